@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto';
+import { constants } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasErrorCode } from './error-code';
+
+const DEFAULT_WAIT_MS = 30_000;
+const LONGEST_PAUSE_MS = 40;
+/** Node versions disagree on how to pad a shorter abstract address, and would then not exclude each other. */
+const ABSTRACT_ADDRESS_BYTES = 108;
+/** From macOS's fcntl.h; Node does not export it. */
+const O_EXLOCK = 0x20;
+
+type Release = () => Promise<void>;
+
+export class LockBusyError extends Error {
+  override readonly name = 'LockBusyError';
+
+  constructor(readonly lockName: string) {
+    super(`Another Wayfinder operation is still working on ${lockName}. Try again when it has finished.`);
+  }
+}
+
+/**
+ * Runs `work` while no other caller on this machine, in this process or another, holds the lock called `name`.
+ *
+ * The operating system owns the lock, so it has no expiry: a holder that dies frees it at once, and one that is only
+ * paused keeps it. It is not re-entrant, and it does not reach into another container.
+ */
+export async function withLock<T>(name: string, work: () => Promise<T>, options: { waitMs?: number } = {}): Promise<T> {
+  const release = await acquire(name, options.waitMs ?? DEFAULT_WAIT_MS);
+  try {
+    return await work();
+  } finally {
+    await release();
+  }
+}
+
+async function acquire(name: string, waitMs: number): Promise<Release> {
+  const key = `wayfinder-${createHash('sha256').update(name).digest('hex')}`;
+  const deadline = performance.now() + waitMs;
+  for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
+    const release = await tryAcquire(key);
+    if (release) return release;
+    if (performance.now() >= deadline) throw new LockBusyError(name);
+    // Jitter keeps waiters that started together from retrying together.
+    await sleep(pauseMs * (0.5 + Math.random()));
+  }
+}
+
+function tryAcquire(key: string): Promise<Release | undefined> {
+  switch (process.platform) {
+    case 'linux':
+      return tryListen(`\0${key}`.padEnd(ABSTRACT_ADDRESS_BYTES, '-'));
+    case 'win32':
+      return tryListen(`\\\\.\\pipe\\${key}`);
+    case 'darwin':
+      // Not os.tmpdir(): an editor and an agent's shell may have different TMPDIRs.
+      return tryLockFile(`/tmp/${key}.lock`);
+    default:
+      throw new Error(`Wayfinder cannot lock files on ${process.platform}. It writes on Linux, macOS and Windows.`);
+  }
+}
+
+function tryListen(path: string): Promise<Release | undefined> {
+  return new Promise((resolve, reject) => {
+    // A connection left open would keep close() from finishing.
+    const server = createServer((connection) => connection.destroy());
+    const release: Release = () =>
+      new Promise((closed) => {
+        server.close(() => {
+          closed();
+        });
+      });
+    server.on('error', (error) => {
+      if (hasErrorCode(error, 'EADDRINUSE')) resolve(undefined);
+      else reject(error);
+    });
+    server.listen({ path, exclusive: true }, () => {
+      resolve(release);
+    });
+  });
+}
+
+/** The file is never deleted: two holders could then lock different files of the same name. */
+async function tryLockFile(path: string): Promise<Release | undefined> {
+  const { O_RDONLY, O_CREAT, O_NONBLOCK, O_NOFOLLOW } = constants;
+  try {
+    const file = await open(path, O_RDONLY | O_CREAT | O_NONBLOCK | O_NOFOLLOW | O_EXLOCK, 0o644);
+    return () => file.close();
+  } catch (error) {
+    if (hasErrorCode(error, 'EAGAIN', 'EWOULDBLOCK')) return undefined;
+    throw error;
+  }
+}
