@@ -1,0 +1,51 @@
+import type { KnownStatus, KnownType, Mode, Ticket } from './ticket';
+
+/** The outcomes that come with a reason instead of an answer. */
+export type UnansweredStatus = 'BLOCKED' | 'DEFERRED' | 'OUT_OF_SCOPE' | 'SUPERSEDED';
+
+export interface AnswerRecord {
+  /** Exactly as it was given. */
+  answer: string;
+  /** Markdown in which every user's text is already protected. */
+  rationale: string;
+  constraints: string;
+}
+
+export interface StatusChange {
+  kind: 'status';
+  status: Exclude<KnownStatus, 'CLAIMED'>;
+  nonBlocking?: boolean;
+  successor?: Ticket;
+}
+
+/** One small write to a ticket. Each can be repeated without doubling anything. */
+export type TicketChange =
+  | StatusChange
+  | ({ kind: 'answer' } & AnswerRecord)
+  /** Marks the packet in the answer's record as persisted, once it has been read back. */
+  | { kind: 'confirm' }
+  | { kind: 'reason'; status: UnansweredStatus; reason: string }
+  /** Keeps the answer or reason as history, so that the ticket can take a new one. */
+  | { kind: 'archive' }
+  | { kind: 'propose'; proposal: string }
+  /** With a rejection, the proposal stays as history; without, its content has become the answer. */
+  | { kind: 'settle-proposal'; rejection?: string }
+  | { kind: 'release' }
+  | { kind: 'title'; title: string }
+  | { kind: 'question'; question: string }
+  | { kind: 'type'; type: KnownType; mode: Mode }
+  | { kind: 'blockers'; blockers: Ticket[] }
+  | { kind: 'still-holds'; blocker: Ticket };
+
+export interface NewTicket {
+  title: string;
+  question: string;
+  type: KnownType;
+  mode: Mode;
+  blockers: Ticket[];
+  isReadinessGate?: boolean;
+  /** A decision that was accepted before the map was charted. */
+  resolved?: AnswerRecord;
+  /** Its one-based place in the chart that creates it. */
+  position?: number;
+}

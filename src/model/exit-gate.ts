@@ -1,0 +1,138 @@
+import { routeDigest } from './digest';
+import type { Effort } from './effort';
+import type { Route } from './route';
+import { isFinished, isHumanChoice, type Ticket } from './ticket';
+import { plural, quoteTitles, sameWordsKey } from './words';
+
+export type Action =
+  | 'advance'
+  | 'review'
+  | 'continue'
+  | 'mend'
+  | 'unblock'
+  | 'reconcile'
+  | 'resume-chart'
+  | 'add-ticket'
+  | 'graduate-fog'
+  | 'set-boundaries'
+  | 'set-acceptor'
+  | 'request-readiness'
+  | 'hand-off'
+  | 'none';
+
+export interface Condition {
+  condition: 1 | 2 | 3 | 4 | 5;
+  title: string;
+  met: boolean;
+  reason: string;
+  /** What to do about it, when it is not met. */
+  action?: Action;
+  handle?: string;
+}
+
+type Verdict = Omit<Condition, 'condition' | 'title'>;
+export type ExitGate = [Condition, Condition, Condition, Condition, Condition];
+
+const met = (reason: string): Verdict => ({ met: true, reason });
+const unmet = (reason: string, action: Action, ticket?: Ticket): Verdict => ({
+  met: false,
+  reason,
+  action,
+  handle: ticket?.handle,
+});
+
+export function checkExitGate(route: Route): ExitGate {
+  const { effort } = route;
+  const unfinished = effort.tickets.filter((ticket) => !isFinished(ticket) && !ticket.isReadinessGate);
+  const first: [Condition, Condition, Condition, Condition] = [
+    { condition: 1, title: 'Boundaries are explicit', ...checkBoundaries(effort) },
+    { condition: 2, title: 'Decisions are settled', ...checkDecisions(route, unfinished) },
+    { condition: 3, title: 'No fog remains', ...checkFog(effort) },
+    { condition: 4, title: 'No ticket is left to work', ...checkWorkLeft(route, unfinished) },
+  ];
+  const earlierMet = first.every((condition) => condition.met);
+  return [...first, { condition: 5, title: 'The acceptor says it is ready', ...checkReadiness(effort, earlierMet) }];
+}
+
+export function awaitsOnlyReadiness(gate: ExitGate): boolean {
+  return gate.slice(0, 4).every((condition) => condition.met);
+}
+
+export function readinessTicket(effort: Effort): Ticket | undefined {
+  return effort.tickets.findLast(
+    (ticket) => ticket.isReadinessGate && ticket.status !== 'SUPERSEDED' && ticket.status !== 'OUT_OF_SCOPE',
+  );
+}
+
+export function isAcceptor(effort: Effort, name: string | undefined): boolean {
+  if (!effort.acceptor || !name) return false;
+  const key = (person: string) => sameWordsKey(person) || person;
+  const [bareName = ''] = effort.acceptor.split(/\s[(<—–]/);
+  return key(name) === key(effort.acceptor) || key(name) === key(bareName);
+}
+
+/** Why a resolved readiness ticket no longer counts, if it does not. */
+export function whyApprovalIsVoid(effort: Effort, ticket: Ticket): string | undefined {
+  if (ticket.type !== 'DECISION') return 'The readiness ticket is not a decision.';
+  if (!isAcceptor(effort, ticket.decidedBy)) return 'Readiness was not decided by the product acceptor.';
+  if (!ticket.approvedRoute) return 'The readiness decision does not record the route that it approved.';
+  if (ticket.approvedRoute !== routeDigest(effort)) return 'The route changed after it was approved.';
+  return undefined;
+}
+
+function checkBoundaries(effort: Effort): Verdict {
+  const missing = [
+    !effort.destination && 'a destination',
+    effort.scope.length === 0 && 'its scope',
+    effort.acceptance.length === 0 && 'its acceptance',
+    !effort.outOfScopeStated && 'what is out of scope',
+  ].filter(Boolean);
+  if (missing.length > 0) return unmet(`The map does not state ${missing.join(', ')}.`, 'set-boundaries');
+  return met('Destination, scope, acceptance and out of scope are stated.');
+}
+
+function checkDecisions(route: Route, unfinished: Ticket[]): Verdict {
+  const explained = (ticket: Ticket) => Boolean(ticket.reason || ticket.answer) || route.waitsFor(ticket).length > 0;
+  const open = unfinished.filter(
+    (ticket) => isHumanChoice(ticket.type) && !(ticket.status === 'BLOCKED' && explained(ticket)),
+  );
+  if (open.length === 0) return met('Every decision is finished, or blocked with its reason.');
+  return ticketsRemain(route, open, `${plural(open.length, 'decision is', 'decisions are')} not settled`);
+}
+
+function checkFog({ fog }: Effort): Verdict {
+  if (fog.length === 0) return met('The map lists no fog.');
+  const count = plural(fog.length, 'patch of fog remains', 'patches of fog remain');
+  return unmet(`${count}: ${quoteTitles(fog)}.`, 'graduate-fog');
+}
+
+function checkWorkLeft(route: Route, unfinished: Ticket[]): Verdict {
+  const left = unfinished.filter(
+    (ticket) =>
+      ticket.status === 'CLAIMED' ||
+      ticket.status === 'DEFERRED' ||
+      (ticket.status === 'OPEN' && route.isFree(ticket)) ||
+      route.heldBecause(ticket) !== undefined,
+  );
+  if (left.length === 0) return met('No ticket is on the frontier, claimed, held or deferred.');
+  const count = plural(left.length, 'ticket is', 'tickets are');
+  return ticketsRemain(route, left, `${count} on the frontier, claimed, held or deferred`);
+}
+
+function ticketsRemain(route: Route, tickets: Ticket[], lead: string): Verdict {
+  const reason = `${lead}: ${quoteTitles(tickets)}.`;
+  const workable = tickets.find((ticket) => ticket.status === 'OPEN' && route.isFree(ticket));
+  return workable ? unmet(reason, 'advance', workable) : unmet(reason, 'unblock', tickets[0]);
+}
+
+function checkReadiness(effort: Effort, earlierMet: boolean): Verdict {
+  if (!effort.acceptor) return unmet('The map names no product acceptor.', 'set-acceptor');
+  const ticket = readinessTicket(effort);
+  if (ticket?.status === 'RESOLVED') {
+    const why = whyApprovalIsVoid(effort, ticket);
+    return why ? unmet(why, 'reconcile', ticket) : met(`${effort.acceptor} approved this route.`);
+  }
+  if (!earlierMet) return unmet(`${effort.acceptor} is asked once the other four hold.`, 'none');
+  if (!ticket) return unmet(`${effort.acceptor} has not been asked yet.`, 'request-readiness');
+  return unmet(`${effort.acceptor} has not decided yet.`, ticket.status === 'OPEN' ? 'advance' : 'unblock', ticket);
+}

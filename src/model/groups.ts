@@ -1,0 +1,63 @@
+import type { Route } from './route';
+import { describeStatus, describeType, isFinished, type Ticket } from './ticket';
+import { describeAge, shorten } from './words';
+
+export const GROUP_TITLES = {
+  needsYou: 'Needs you',
+  frontier: 'Frontier',
+  inProgress: 'In progress',
+  waiting: 'Waiting',
+  decided: 'Decided',
+  outOfScope: 'Out of scope',
+  superseded: 'Superseded',
+} as const;
+export type Group = keyof typeof GROUP_TITLES;
+
+export function groupOf(route: Route, ticket: Ticket): Group {
+  if (ticket.status === 'OUT_OF_SCOPE') return 'outOfScope';
+  if (ticket.status === 'SUPERSEDED') return 'superseded';
+  if (isFinished(ticket)) return 'decided';
+  if (ticket.proposal) return 'needsYou';
+  if (ticket.status === 'CLAIMED') return 'inProgress';
+  return ticket.status === 'OPEN' && route.isFree(ticket) ? 'frontier' : 'waiting';
+}
+
+export function groupTickets(route: Route): Record<Group, Ticket[]> {
+  const groups: Record<Group, Ticket[]> = {
+    needsYou: [],
+    frontier: [],
+    inProgress: [],
+    waiting: [],
+    decided: [],
+    outOfScope: [],
+    superseded: [],
+  };
+  for (const ticket of route.effort.tickets) groups[groupOf(route, ticket)].push(ticket);
+  return groups;
+}
+
+/** The few words beside a ticket's title that say where it stands. */
+export function describeStanding(route: Route, ticket: Ticket, now: number): string {
+  const held = route.heldBecause(ticket);
+  if (held) return `held · ${held}`;
+  const { claim, status } = ticket;
+  const waitsFor = isFinished(ticket) ? [] : route.waitsFor(ticket);
+  const after =
+    waitsFor.length > 0 &&
+    `after ${waitsFor
+      .slice(0, 3)
+      .map(({ title }) => title)
+      .join(', ')}${waitsFor.length > 3 ? ` and ${waitsFor.length - 3} more` : ''}`;
+  const parts: (string | false | undefined)[] = [];
+  if (status === 'CLAIMED') parts.push(claim?.owner, claim?.time && describeAge(claim.time, now), after);
+  else if (status === 'OPEN' && after) parts.push(after);
+  else if (status === 'OPEN') {
+    const unblocks = route.dependentsOf(ticket).filter((dependent) => !isFinished(dependent)).length;
+    parts.push(describeType(ticket), ticket.mode === 'AFK' && 'unattended', unblocks > 0 && `unblocks ${unblocks}`);
+  } else if (status === 'SUPERSEDED') {
+    const successor = ticket.successor === undefined ? undefined : route.ticket(ticket.successor);
+    parts.push(successor && `by ${successor.title}`);
+  } else if (status === 'BLOCKED' || status === 'DEFERRED')
+    parts.push(describeStatus(ticket), after || shorten(ticket.reason || ticket.answer, 100));
+  return parts.filter(Boolean).join(' · ');
+}

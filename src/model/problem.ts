@@ -1,0 +1,42 @@
+export type Severity = 'error' | 'warning' | 'info';
+
+export const SEVERITIES = {
+  'unreadable-file': 'error',
+  'unreadable-blockers': 'error',
+  'dangling-blocker': 'error',
+  'blocker-cycle': 'error',
+  'duplicate-id': 'error',
+  'unknown-status': 'error',
+  'type-mode-mismatch': 'warning',
+  'answered-but-open': 'warning',
+  'indexed-not-resolved': 'warning',
+  'blocked-but-free': 'warning',
+  'blocker-not-answered': 'warning',
+  'rests-on-superseded': 'warning',
+  'stale-claim': 'warning',
+  'broken-link': 'warning',
+  'stale-handoff': 'warning',
+  'closed-unconfirmed': 'warning',
+  'unknown-type': 'info',
+  'resolved-not-indexed': 'info',
+  'duplicate-fog': 'info',
+  'fog-already-ticketed': 'info',
+} as const satisfies Record<string, Severity>;
+
+export type FindingCode = keyof typeof SEVERITIES;
+
+export interface Problem {
+  code: FindingCode;
+  message: string;
+  line?: number;
+  /** The ticket stays off the frontier until this is mended. */
+  holds?: boolean;
+  /** The handle of the other ticket that the problem is about. */
+  related?: string;
+}
+
+export interface Finding extends Omit<Problem, 'holds'> {
+  severity: Severity;
+  /** The ticket it is in, or the map's own handle. */
+  handle: string;
+}

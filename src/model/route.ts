@@ -1,0 +1,117 @@
+import { findCycles } from './cycles';
+import type { Effort } from './effort';
+import type { Problem } from './problem';
+import { isFinished, type Ticket } from './ticket';
+import { addTo, quoteTitles } from './words';
+
+const NONE: readonly Ticket[] = [];
+
+/** An effort's tickets as a graph: what waits for what, what is held, and what can be worked now. */
+export class Route {
+  readonly frontier: Ticket[];
+  private readonly byHandle = new Map<string, Ticket>();
+  private readonly blockers = new Map<Ticket, Ticket[]>();
+  private readonly graphProblems = new Map<Ticket, Problem[]>();
+  private dependents?: Map<Ticket, Ticket[]>;
+
+  constructor(readonly effort: Effort) {
+    for (const ticket of effort.foreign) this.byHandle.set(ticket.handle, ticket);
+    for (const ticket of effort.tickets) this.byHandle.set(ticket.handle, ticket);
+    for (const ticket of effort.tickets) {
+      if (ticket.blockedBy.length > 0) this.blockers.set(ticket, this.followBlockers(ticket));
+    }
+    for (const cycle of findCycles(effort.tickets, (ticket) => this.blockersOf(ticket))) {
+      const message = cycle.length === 1 ? 'It is blocked by itself.' : `${quoteTitles(cycle)} wait for each other.`;
+      for (const ticket of cycle) this.hold(ticket, 'blocker-cycle', message);
+    }
+    this.frontier = effort.tickets.filter((ticket) => ticket.status === 'OPEN' && this.isFree(ticket));
+  }
+
+  ticket(handle: string): Ticket | undefined {
+    return this.byHandle.get(handle);
+  }
+
+  /** For an unfinished ticket, each superseded blocker is replaced by its successor. */
+  blockersOf(ticket: Ticket): readonly Ticket[] {
+    return this.blockers.get(ticket) ?? NONE;
+  }
+
+  waitsFor(ticket: Ticket): Ticket[] {
+    return this.blockersOf(ticket).filter((blocker) => !isFinished(blocker));
+  }
+
+  /** Nothing stands in its way but, perhaps, its own status. */
+  isFree(ticket: Ticket): boolean {
+    return this.blockersOf(ticket).every(isFinished) && this.heldBecause(ticket) === undefined;
+  }
+
+  dependentsOf(ticket: Ticket): readonly Ticket[] {
+    if (!this.dependents) {
+      this.dependents = new Map();
+      for (const [dependent, blockers] of this.blockers) {
+        for (const blocker of blockers) addTo(this.dependents, blocker, dependent);
+      }
+    }
+    return this.dependents.get(ticket) ?? NONE;
+  }
+
+  /** Every ticket that rests on this one, directly or not, nearest first. */
+  downstreamOf(ticket: Ticket): Ticket[] {
+    const found = new Set(this.dependentsOf(ticket));
+    for (const dependent of found) for (const next of this.dependentsOf(dependent)) found.add(next);
+    return [...found].filter((dependent) => dependent !== ticket);
+  }
+
+  problemsOf(ticket: Ticket): readonly Problem[] {
+    const more = this.graphProblems.get(ticket);
+    return more ? [...ticket.problems, ...more] : ticket.problems;
+  }
+
+  heldBecause(ticket: Ticket): string | undefined {
+    const problems = this.problemsOf(ticket);
+    if (problems.length === 0 || isFinished(ticket)) return undefined;
+    return problems.find((problem) => problem.holds)?.message;
+  }
+
+  private followBlockers(ticket: Ticket): Ticket[] {
+    const blockers: Ticket[] = [];
+    const finished = isFinished(ticket);
+    for (const handle of ticket.blockedBy) {
+      const declared = this.byHandle.get(handle);
+      if (!declared) {
+        this.hold(ticket, 'dangling-blocker', `Its blocker ${handle} could not be read.`);
+        continue;
+      }
+      const blocker = finished || declared.status !== 'SUPERSEDED' ? declared : this.successorOf(declared, ticket);
+      if (blocker === declared || !(blockers.includes(blocker) || ticket.blockedBy.includes(blocker.handle))) {
+        blockers.push(blocker);
+      }
+    }
+    return blockers;
+  }
+
+  private successorOf(blocker: Ticket, dependent: Ticket): Ticket {
+    const passed = new Set<Ticket>();
+    let current = blocker;
+    while (current.status === 'SUPERSEDED' && current.successor !== undefined) {
+      passed.add(current);
+      const next = this.byHandle.get(current.successor);
+      if (next === dependent) break;
+      if (!next) {
+        const message = `Its blocker “${current.title}” is superseded by ${current.successor}, which names no single ticket.`;
+        this.hold(dependent, 'dangling-blocker', message);
+        break;
+      }
+      if (passed.has(next)) {
+        this.hold(dependent, 'blocker-cycle', `Its blockers ${quoteTitles([...passed])} supersede each other.`);
+        break;
+      }
+      current = next;
+    }
+    return current;
+  }
+
+  private hold(ticket: Ticket, code: Problem['code'], message: string): void {
+    addTo(this.graphProblems, ticket, { code, message, line: ticket.lines.blockers, holds: true });
+  }
+}

@@ -1,0 +1,84 @@
+import type { Problem } from './problem';
+
+export const TICKET_TYPES = ['DECISION', 'EVIDENCE', 'PROTOTYPE', 'PREREQUISITE'] as const;
+export type KnownType = (typeof TICKET_TYPES)[number];
+export type TicketType = KnownType | 'OTHER';
+export type Mode = 'HITL' | 'AFK';
+export type KnownStatus = 'OPEN' | 'CLAIMED' | 'RESOLVED' | 'DEFERRED' | 'BLOCKED' | 'OUT_OF_SCOPE' | 'SUPERSEDED';
+export type Status = KnownStatus | 'UNKNOWN';
+
+/** Claims made by hand or by other tools have no token, and often no time. */
+export interface Claim {
+  owner: string;
+  time?: string;
+  token?: string;
+}
+
+/** One-based lines in the ticket's text, for findings to point at. */
+export interface TicketLines {
+  type?: number;
+  status?: number;
+  blockers?: number;
+  claim?: number;
+  answer?: number;
+}
+
+export interface Ticket {
+  /** A path relative to the map's folder, or a URL. Unique within an effort, which `id` need not be. */
+  handle: string;
+  id: string;
+  title: string;
+  type: TicketType;
+  /** The type as written, which is all there is to show for OTHER. */
+  typeWord: string;
+  mode: Mode;
+  status: Status;
+  statusText: string;
+  nonBlocking: boolean;
+  /** Also set on a finished ticket whose claim was never released. */
+  claim?: Claim;
+  /** Handles of the declared blockers that exist, finished or not. */
+  blockedBy: string[];
+  successor?: string;
+  /** Superseded blockers that this ticket's answer is recorded to survive. */
+  stillHolds: string[];
+  question: string;
+  answer: string;
+  /** Rationale, sources and constraints, as Markdown. */
+  details: string;
+  /** Why it is blocked, deferred, ruled out or superseded. */
+  reason: string;
+  /** An agent's resolution that waits for a person. */
+  proposal: string;
+  isReadinessGate: boolean;
+  decidedBy?: string;
+  approvedRoute?: string;
+  /** What the reader could not make sense of. */
+  problems: Problem[];
+  lines: TicketLines;
+}
+
+export function isFinished(ticket: Pick<Ticket, 'status' | 'nonBlocking'>): boolean {
+  const { status } = ticket;
+  if (status === 'DEFERRED') return ticket.nonBlocking;
+  return status === 'RESOLVED' || status === 'OUT_OF_SCOPE' || status === 'SUPERSEDED';
+}
+
+export function isHumanChoice(type: TicketType): boolean {
+  return type === 'DECISION' || type === 'PROTOTYPE';
+}
+
+/** A human's choice can never be left to an agent, whatever the ticket is marked. */
+export function modeOf(type: TicketType, marked: Mode | undefined): Mode {
+  if (type === 'EVIDENCE') return marked ?? 'AFK';
+  return type === 'PREREQUISITE' ? (marked ?? 'HITL') : 'HITL';
+}
+
+export function describeStatus(ticket: Pick<Ticket, 'status' | 'nonBlocking'>): string {
+  const word = ticket.status.toLowerCase().replaceAll('_', ' ');
+  return ticket.status === 'DEFERRED' && ticket.nonBlocking ? `${word} (non-blocking)` : word;
+}
+
+export function describeType(ticket: Pick<Ticket, 'type' | 'typeWord'>): string {
+  return ticket.type === 'OTHER' ? ticket.typeWord || 'no type' : ticket.type.toLowerCase();
+}
