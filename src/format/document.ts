@@ -1,0 +1,125 @@
+import { withoutComments } from '../markdown/inline';
+import { outline, VERBATIM_MARK, type Heading, type Line, type Outline } from '../markdown/outline';
+import { readFields, readFieldsAfterUnknownKey, type Field } from './fields';
+import { readFrontMatter } from './front-matter';
+import { fieldNamed, sectionNamed, type FieldName, type SectionName } from './vocabulary';
+
+export interface Section {
+  name: SectionName | undefined;
+  heading: Heading;
+  /** Its body, as positions in the document's lines; `to` is exclusive. */
+  from: number;
+  to: number;
+}
+
+/** A map or ticket, cut into its title, header fields and sections. */
+export interface Document extends Outline {
+  title: Heading | undefined;
+  header: Field[];
+  /** The position of the first line after the header. */
+  headerEnd: number;
+  sections: Section[];
+  /** The line of a merge conflict's first marker. */
+  conflict: number | undefined;
+}
+
+export function readDocument(text: string): Document {
+  const { frontMatter, lines, headings, closer } = outline(text);
+  const sections: Section[] = [];
+  let title: Heading | undefined;
+  const level = headings.some((heading) => heading.level === 2 && heading.first === heading.last) ? 2 : 3;
+  for (const heading of headings) {
+    const first = !title && sections.length === 0;
+    if (heading.level === 1 && first) {
+      title = heading;
+      continue;
+    }
+    if (heading.level > level) continue;
+    const name = sectionNamed(heading.text);
+    const underlined = heading.first !== heading.last;
+    // Fields or prose with a rule straight under them are a heading to Markdown, but not to their author.
+    if (underlined && (heading.text.includes(':') || (!name && lines[heading.last]?.text.trim() === '---'))) continue;
+    const previous = sections.at(-1);
+    if (heading.level === 3 && !name && previous && previous.heading.level < 3) continue;
+    if (previous) previous.to = heading.first;
+    sections.push({ name, heading, from: heading.last + 1, to: lines.length });
+  }
+
+  const header: Field[] = [];
+  if (frontMatter) readFrontMatter(frontMatter.lines, header);
+  const headerEnd = sections[0]?.heading.first ?? lines.length;
+  for (let at = 0; at < headerEnd; at++) {
+    const line = lines[at];
+    if (line?.kind !== 'prose' || (title && at >= title.first && at <= title.last)) continue;
+    const count = header.length;
+    at = readFields(lines, at, header);
+    if (header.length === count) readFieldsAfterUnknownKey(line, header);
+  }
+  const conflict = text.includes('\n>>>>>>> ') ? findConflict([...(frontMatter?.lines ?? []), ...lines]) : undefined;
+  return { text, frontMatter, lines, headings, closer, title, header, headerEnd, sections, conflict };
+}
+
+function findConflict(lines: Line[]): number | undefined {
+  return lines.find((line) => line.kind === 'prose' && line.text.startsWith('<<<<<<< '))?.number;
+}
+
+export function sectionsNamed(document: Document, name: SectionName): Section[] {
+  return document.sections.filter((section) => section.name === name);
+}
+
+export function linesOf(document: Document, section: Section): Line[] {
+  return document.lines.slice(section.from, section.to);
+}
+
+/** The fields that stand in a section, with the heading's own when it is written like one: `## Status: open`. */
+export function fieldsIn(document: Document, section: Section): Field[] {
+  const fields: Field[] = [];
+  const { heading } = section;
+  const headingLine = document.lines[heading.first];
+  if (headingLine && heading.text.includes(':') && fieldNamed(heading.text.split(':', 1)[0] ?? '')) {
+    const skip = headingLine.text.indexOf(heading.text);
+    readFields([{ ...headingLine, text: heading.text, start: headingLine.start + skip }], 0, fields);
+    for (const field of fields) Object.assign(field, { start: headingLine.start, style: 'shared', lead: '' });
+  }
+  for (let at = section.from; at < section.to; at++) {
+    if (document.lines[at]?.kind === 'prose') at = readFields(document.lines, at, fields);
+  }
+  return fields;
+}
+
+export function fieldNamedIn(fields: readonly Field[], name: FieldName): Field | undefined {
+  for (const field of fields) if (field.name === name) return field;
+  return undefined;
+}
+
+/** The Markdown of some lines, without comments, and with protected text given back as it was. */
+export function textOf(document: Document, { from, to }: { from: number; to: number }): string {
+  const first = document.lines[from];
+  const last = document.lines[to - 1];
+  if (!first || !last || from >= to) return '';
+  const whole = document.text.slice(first.start, last.end);
+  if (!whole.includes('<!--')) return withoutClosingRule(whole.trim());
+
+  const lines = document.lines.slice(from, to);
+  const kept = lines
+    .filter((line) => line.kind !== 'comment')
+    .map((line) => {
+      if (line.kind === 'quoted') return line.text.replace(/^> ?/, '');
+      return line.kind === 'code' ? line.text : withoutComments(line.text);
+    });
+  const text = kept.join('\n').trim();
+  return lines.findLast((line) => line.kind !== 'blank')?.kind === 'quoted' ? text : withoutClosingRule(text);
+}
+
+function withoutClosingRule(text: string): string {
+  return text.endsWith('---') ? text.replace(/(?:^|\n)-{3,80}$/, '').trimEnd() : text;
+}
+
+export function isProtected(document: Document, section: Section): boolean {
+  return linesOf(document, section).some((line) => line.text.startsWith(VERBATIM_MARK));
+}
+
+/** Where the last line with something on it ends; for an empty section, where its heading does. */
+export function contentEnd(document: Document, section: Section): number {
+  return linesOf(document, section).findLast((line) => line.kind !== 'blank')?.end ?? section.heading.end;
+}

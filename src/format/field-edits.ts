@@ -1,0 +1,107 @@
+import type { EditableText } from '../markdown/editable-text';
+import type { Document } from './document';
+import type { Field } from './fields';
+import type { FieldName } from './vocabulary';
+
+/** How one field is written: all before its value, and whatever closes its line. */
+export interface FieldStyle {
+  style: Field['style'];
+  lead: string;
+  tail: string;
+}
+
+export type FieldStyles = Partial<Record<FieldName, FieldStyle>>;
+
+const KEYS: Partial<Record<FieldName, string>> = {
+  id: 'ID',
+  blockedBy: 'Blocked by',
+  stillHolds: 'Still holds despite',
+  acceptor: 'Product acceptor',
+};
+const PLAIN: FieldStyle = { style: 'line', lead: 'Key: ', tail: '' };
+const LEAD = /^([\s>*_`|+•-]*)(.*?)([*_`]*\s*[:：=|][*_`]*\s*)$/s;
+
+export function styleOf(text: string, field: Field): FieldStyle {
+  const tail = text.slice(field.valueSpan.end, field.end);
+  return {
+    style: field.style === 'shared' ? 'line' : field.style,
+    lead: /[\s：]$/.test(field.lead) ? field.lead : `${field.lead} `,
+    tail: /^(?:[\s*_`|\\]|<br ?\/?>)*$/.test(tail) && field.style !== 'shared' ? tail : '',
+  };
+}
+
+function isFrontMatter({ style }: { style: Field['style'] }): boolean {
+  return style === 'yaml' || style === 'toml';
+}
+
+/** A new line for `name`: as the effort already writes that key, or else dressed like its neighbour. */
+export function formatField(
+  name: FieldName,
+  value: string | string[],
+  neighbour: FieldStyle,
+  known: FieldStyles,
+): string {
+  const habit = known[name];
+  if (habit?.style === neighbour.style && /^\s*/.exec(habit.lead)?.[0] === /^\s*/.exec(neighbour.lead)?.[0]) {
+    return `${habit.lead}${formatValue(value, habit.style)}${habit.tail}`;
+  }
+  const [, prefix = '', otherKey = 'Key', suffix = ': '] = LEAD.exec(neighbour.lead) ?? [];
+  let key = KEYS[name] ?? name.charAt(0).toUpperCase() + name.slice(1);
+  if (/^[a-z]/.test(otherKey)) key = key.toLowerCase().replaceAll(' ', isFrontMatter(neighbour) ? '_' : ' ');
+  return `${prefix}${key}${suffix}${formatValue(value, neighbour.style)}${neighbour.tail}`;
+}
+
+function formatValue(value: string | string[], style: Field['style']): string {
+  const scalar = (text: string, inList: boolean) => {
+    const plain =
+      style === 'yaml' && !/^[\s\-?:,[\]{}#&*!|>'"%@`]|: | #|:$|\s$/.test(text) && !(inList && /[,()[\]{}]/.test(text));
+    return plain || text === '""' ? text : JSON.stringify(text);
+  };
+  if (!isFrontMatter({ style })) return typeof value === 'string' ? value : value.join(', ');
+  return typeof value === 'string' ? scalar(value, false) : `[${value.map((item) => scalar(item, true)).join(', ')}]`;
+}
+
+export function replaceValue(text: EditableText, field: Field, value: string | string[]): void {
+  const { start, end } = field.valueSpan;
+  const old = text.text.slice(start, end);
+  const bullet = /^[ \t]*\n+([ \t]*[-*+] )/.exec(old)?.[1];
+  if (bullet !== undefined && typeof value !== 'string' && value.length > 0) {
+    text.replace({ start, end }, value.map((item) => `\n${bullet}${formatValue(item, field.style)}`).join(''));
+    return;
+  }
+  const keepsQuotes = typeof value === 'string' && field.style === 'yaml' && old.startsWith('"') && value !== '""';
+  const written = keepsQuotes ? JSON.stringify(value) : formatValue(value, field.style);
+  const before = text.text.charAt(start - 1);
+  const space = written !== '' && field.lead !== '' && !/[\s：]/.test(before) ? ' ' : '';
+  const closes = /[|#<·]/.test(text.text.charAt(end)) && old === '' ? ' ' : '';
+  text.replace({ start, end }, space + written + closes);
+}
+
+/** Adds a field under `anchor`, or starts a header where the document has none. */
+export function addField(
+  text: EditableText,
+  document: Document,
+  anchor: Field | undefined,
+  known: FieldStyles,
+  [name, value]: [FieldName, string | string[]],
+): void {
+  if (anchor?.lead) {
+    const firstOnLine = document.header.find((field) => field.start === anchor.start) ?? anchor;
+    text.insert(anchor.end, `\n${formatField(name, value, styleOf(text.text, firstOnLine), known)}`);
+    return;
+  }
+  const usual = known[name] ?? known.status ?? known.type ?? known.blockedBy ?? PLAIN;
+  const lastInFrontMatter = anchor ? undefined : document.frontMatter?.lines.at(-1);
+  if (lastInFrontMatter && usual.style === 'yaml') {
+    text.insert(lastInFrontMatter.end, `\n${formatField(name, value, usual, known)}`);
+    return;
+  }
+  const line = formatField(name, value, usual.style === 'line' ? usual : PLAIN, known);
+  text.insertBlock(document.title?.end ?? document.frontMatter?.span.end ?? 0, line);
+}
+
+/** A field that shares its line is emptied instead. */
+export function removeField(text: EditableText, field: Field): void {
+  if (field.style === 'shared' || field.lead === '') replaceValue(text, field, 'none');
+  else text.removeLines(field);
+}

@@ -1,0 +1,150 @@
+import type { Block } from '../markdown/blocks';
+import type { EditableText } from '../markdown/editable-text';
+import { escapeInline, findLinks, formatLink, isUrl, plainText } from '../markdown/inline';
+import type { MapEntry, MapStatus } from '../model/effort';
+import { shorten } from '../model/words';
+import { contentEnd, fieldNamedIn, readDocument, sectionsNamed } from './document';
+import { replaceValue } from './field-edits';
+import { acceptorField, blocksIn, isStruck, liveFog, readMapStatus } from './map-reader';
+import { addSection, readForEditing, removeSection, replaceBody } from './section-edits';
+import { fold, isPlaceholder, saysNothing } from './vocabulary';
+
+/** In the order that a map has them. */
+export const MAP_HEADINGS = {
+  destination: 'Destination',
+  authority: 'Authority and persistence',
+  notes: 'Notes',
+  decisions: 'Decisions so far',
+  fog: 'Not yet specified',
+  outOfScope: 'Out of scope',
+  handoff: 'Handoff',
+  chartPlan: 'Chart plan',
+} as const;
+export type MapSection = keyof typeof MAP_HEADINGS;
+type ListSection = 'decisions' | 'fog' | 'outOfScope';
+
+function addMapSection(text: EditableText, name: MapSection, body: string): void {
+  const order = Object.keys(MAP_HEADINGS) as MapSection[];
+  addSection(text, MAP_HEADINGS[name], body, order.slice(order.indexOf(name) + 1));
+}
+
+export function setSection(text: EditableText, name: MapSection, body: string): void {
+  const document = readForEditing(text);
+  const [section] = sectionsNamed(document, name);
+  if (section) replaceBody(text, document, section, body);
+  else addMapSection(text, name, body);
+}
+
+export function appendToSection(text: EditableText, name: MapSection, body: string): void {
+  const document = readForEditing(text);
+  const section = sectionsNamed(document, name).at(-1);
+  if (!section) addMapSection(text, name, body);
+  else if (blocksIn(document, name).every(isStandIn)) replaceBody(text, document, section, body);
+  else text.insertBlock(contentEnd(document, section), body);
+}
+
+export function dropSection(text: EditableText, name: MapSection): void {
+  const document = readDocument(text.text);
+  const [section] = sectionsNamed(document, name);
+  if (section) removeSection(text, document, section);
+}
+
+/** "None yet" gives way to the first entry; a remark in brackets is somebody's note, and stays. */
+function isStandIn(block: Block): boolean {
+  return saysNothing(block.text) || (isPlaceholder(block.text) && !/^[*_]*[(（]/.test(block.text));
+}
+
+/** Adds one line of Markdown to a list, in the list's own style, unless it is there already. */
+export function addEntry(text: EditableText, name: ListSection, entry: string): void {
+  const blocks = blocksIn(readForEditing(text), name);
+  if (blocks.some((block) => block.text === entry)) return;
+  const bullets = blocks.filter((block) => block.marker);
+  const last = bullets.findLast((block) => !/supersed|open|frontier/i.test(block.group));
+  if (last && isStandIn(last)) {
+    text.replace({ start: last.start + last.marker.length, end: last.end }, entry);
+  } else if (last) {
+    const marker = last.marker.replace(/\d+/, (number) => String(Number(number) + 1));
+    const previous = bullets[bullets.indexOf(last) - 1];
+    const loose = previous && text.text.slice(previous.end, last.start) === '\n\n';
+    text.insert(last.end, `${loose ? '\n' : ''}\n${marker}${entry}`);
+  } else if (bullets.length > 0) {
+    const [section] = sectionsNamed(readDocument(text.text), name);
+    text.insertBlock(section?.heading.end ?? 0, `- ${entry}`);
+  } else {
+    // Beside a bullet, paragraphs would stop counting as entries.
+    const paragraphs =
+      name !== 'decisions' && blocks.some((block) => !isPlaceholder(block.text) && !block.text.endsWith(':'));
+    appendToSection(text, name, paragraphs ? entry : `- ${entry}`);
+  }
+}
+
+/** The one line that the map keeps about a ticket. The rest stays in the ticket. */
+export function ticketEntry(text: EditableText, ticket: { title: string; handle: string }, about: string): string {
+  const firstLink = blocksIn(readDocument(text.text), 'decisions').flatMap((block) => findLinks(block.text))[0];
+  const dotted = firstLink?.target.startsWith('./') && !isUrl(ticket.handle);
+  const link = formatLink(ticket.title, dotted ? `./${ticket.handle}` : ticket.handle);
+  const gist = gistOf(about);
+  return gist ? `${link} — ${escapeInline(gist)}` : link;
+}
+
+export function gistOf(answer: string): string {
+  const paragraphs = answer.slice(0, 4000).split(/\n\s*\n/);
+  const first = paragraphs.find((paragraph) => !/^\s*(?:#|```|~~~)/.test(paragraph)) ?? paragraphs[0] ?? '';
+  return shorten(plainText(first.replace(/^\s*(?:[-*+>]|#+)\s+/gm, '').replaceAll('\n', ' ')), 160);
+}
+
+/** Entries are found by their text, since a teammate's edit may have moved them. */
+function findEntry(text: EditableText, name: ListSection, entry: Pick<MapEntry, 'text'>): Block | undefined {
+  return blocksIn(readDocument(text.text), name).findLast((block) => block.text === entry.text);
+}
+
+export function removeEntry(text: EditableText, name: ListSection, entry: Pick<MapEntry, 'text'>): void {
+  const block = findEntry(text, name, entry);
+  if (!block) return;
+  const others = blocksIn(readDocument(text.text), name).filter((other) => other.start !== block.start);
+  const lastBullet = block.marker && others.length > 0 && !others.some((other) => other.marker);
+  // With no bullet left, the paragraph that introduced them would itself count as an entry.
+  if (lastBullet && name !== 'decisions') text.replace(block, `${block.marker}None.`);
+  else text.removeLines(block);
+}
+
+export function removeFog(text: EditableText, entry: Pick<MapEntry, 'text'>): void {
+  if (liveFog(readDocument(text.text)).some((block) => block.text === entry.text)) removeEntry(text, 'fog', entry);
+}
+
+/** Strikes an entry through and says why, keeping its words. */
+export function strikeEntry(text: EditableText, name: ListSection, entry: Pick<MapEntry, 'text'>, note: string): void {
+  const block = findEntry(text, name, entry);
+  if (!block || isStruck(block.text)) return;
+  const start = block.start + block.marker.length;
+  const [firstParagraph = ''] = text.text.slice(start, block.end).split(/\n\s*(?:\n|[-*+] )/, 1);
+  text.insert(start + firstParagraph.trimEnd().length, `~~ (${note})`);
+  text.insert(start, '~~');
+}
+
+/** Only a map that already uses the protocol's statuses is given one. */
+export function setMapStatus(text: EditableText, status: MapStatus): void {
+  const field = fieldNamedIn(readDocument(text.text).header, 'status');
+  const current = field && readMapStatus(field.value);
+  if (field && current && current !== status && fold(field.value).includes(fold(current))) {
+    replaceValue(text, field, /[a-z]/.test(field.value.slice(0, 4)) ? status.toLowerCase() : status);
+  }
+}
+
+export function setUpdated(text: EditableText, time: string): void {
+  const field = fieldNamedIn(readDocument(text.text).header, 'updated');
+  if (field) replaceValue(text, field, /^\d{4}-\d\d-\d\d$/.test(field.value) ? time.slice(0, 10) : time);
+}
+
+export function setAcceptor(text: EditableText, name: string): void {
+  const field = acceptorField(readDocument(text.text));
+  if (field) replaceValue(text, field, escapeInline(name));
+  else appendToSection(text, 'authority', `Product acceptor: ${escapeInline(name)}`);
+}
+
+export function formatBoundary(label: 'Scope' | 'Acceptance', entries: readonly string[]): string {
+  const lines = entries.map(escapeInline);
+  return lines.length === 1
+    ? `${label}: ${lines.join('')}`
+    : [`${label}:\n`, ...lines.map((line) => `- ${line}`)].join('\n');
+}

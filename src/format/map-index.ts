@@ -1,0 +1,73 @@
+import { plainText } from '../markdown/inline';
+import type { Effort, IndexEntry } from '../model/effort';
+import type { Ticket } from '../model/ticket';
+import { sameWordsKey } from '../model/words';
+import { isStruck, type MapBlock, type MapText } from './map-reader';
+
+/** The ticket that a link's target, or a bare id, names in this effort. */
+export type FindTicket = (name: string) => Ticket | undefined;
+
+const LISTS_OPEN_TICKETS = /\b(?:open|frontier|pending|in progress|next|remaining|blocked)\b/i;
+const BARE_NAME =
+  /`([^`\n]{1,300}\.md)`|(?:^[\s*_~]*(?:ticket )?|\bticket |\()(#?[A-Z]{0,4}-?\d+[a-z]?)(?=\s*[—–:)*]|\s-\s|\s\()|(#\d+)\b/gi;
+
+/** Ties the map's lists to its tickets, and applies what only the map says about them. */
+export function indexTickets(
+  map: MapText,
+  tickets: readonly Ticket[],
+  find: FindTicket,
+): Pick<Effort, 'index' | 'indexed'> {
+  const indexed = new Set<string>();
+  const index: IndexEntry[] = [];
+  const hasBullets = map.decisions.some((block) => block.marker);
+  let unlinkedWords = '';
+  for (const block of map.decisions) {
+    let subject: Ticket | undefined;
+    const struck = isStruck(block.text);
+    for (const link of block.links) {
+      const ticket = find(link.target);
+      if (ticket && !struck) indexed.add(ticket.handle);
+      if (link === block.links[0] && !block.text.slice(0, link.start).includes('\n')) subject = ticket;
+    }
+    if (!subject) {
+      for (const match of block.text.matchAll(BARE_NAME)) {
+        const ticket = find(match[1] ?? match[2] ?? match[3] ?? '');
+        if (ticket) indexed.add(ticket.handle);
+      }
+      unlinkedWords += ` ${sameWordsKey(block.text)} `;
+    }
+    if ((hasBullets && !block.marker) || (block.group && LISTS_OPEN_TICKETS.test(block.group))) continue;
+    if (subject?.status === 'RESOLVED' && struck && /supersed/i.test(block.group)) subject.status = 'SUPERSEDED';
+    const [link] = block.links;
+    const record = !subject && link?.start === 0 ? link.target : undefined;
+    const title = subject?.title ?? plainText(block.text.split('\n', 1)[0] ?? '');
+    index.push({ title, text: block.text, line: block.line, ticket: subject?.handle, record, struck });
+  }
+
+  for (const block of map.ruledOut) {
+    for (const ticket of leadingTickets(block, find)) {
+      if (ticket.status === 'RESOLVED' && !index.some((entry) => entry.ticket === ticket.handle))
+        ticket.status = 'OUT_OF_SCOPE';
+    }
+  }
+  if (unlinkedWords) {
+    for (const ticket of tickets) {
+      const unlisted = ticket.status === 'RESOLVED' && !indexed.has(ticket.handle);
+      if (unlisted && unlinkedWords.includes(` ${sameWordsKey(ticket.title)} `)) indexed.add(ticket.handle);
+    }
+  }
+  return { index, indexed };
+}
+
+/** A bullet that starts with a ticket rules it out; one that mentions it later only cites it. */
+function leadingTickets({ text, links }: MapBlock, find: FindTicket): Ticket[] {
+  const tickets: Ticket[] = [];
+  let from = 0;
+  for (const link of links) {
+    if (!/^(?:[\s*_~,/&+]|and\b)*$/.test(text.slice(from, link.start))) break;
+    const ticket = find(link.target);
+    if (ticket) tickets.push(ticket);
+    from = link.end;
+  }
+  return tickets;
+}

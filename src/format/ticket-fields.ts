@@ -1,0 +1,104 @@
+import { fieldsIn, linesOf, type Document, type Section } from './document';
+import { readClaim, readMode, readStatus, readType } from './field-values';
+import type { Field } from './fields';
+import type { FieldName } from './vocabulary';
+
+/** The fields that count: the header's, and those later ones that cannot be mistaken for prose. */
+export interface TicketFields {
+  all: Field[];
+  first: Partial<Record<FieldName, Field>>;
+}
+
+const STARTS_WITH_REFERENCE = /^[`*_]*(?:#?[A-Z]{0,4}-?\d|\[|\.\.?\/)/;
+const MAY_HOLD_A_FIELD = /[:：|]|blocked by|depends on/i;
+
+export function findTicketFields(document: Document): TicketFields {
+  const first: TicketFields['first'] = {};
+  let all = document.header;
+  for (const field of all) {
+    const earlier = first[field.name];
+    if (!earlier || (earlier.value === '' && field.value !== '')) first[field.name] = field;
+  }
+  let inHeader: Set<FieldName> | undefined;
+  for (const section of document.sections) {
+    const fields = laterFields(document, section);
+    if (fields.length === 0) continue;
+    inHeader ??= new Set(all.map((field) => family(field.name)));
+    for (const field of fields) {
+      if (inHeader.has(family(field.name)) && field.name !== 'stillHolds') continue;
+      all = [...all, field];
+      first[field.name] ??= field;
+    }
+  }
+  return { all, first };
+}
+
+function family(name: FieldName): FieldName {
+  return name === 'dependsOn' ? 'blockedBy' : name;
+}
+
+function laterFields(document: Document, section: Section): Field[] {
+  if (section.name === 'history' || section.name === 'proposal') return [];
+  if (section.name === 'status' || section.name === 'type') {
+    const line = linesOf(document, section).find(({ kind }) => kind === 'prose');
+    if (line && !/[:：]/.test(section.heading.text)) {
+      const { start, end, number, text } = line;
+      const field = {
+        name: section.name,
+        value: text.trim(),
+        valueSpan: { start, end },
+        start,
+        end,
+        lead: '',
+        line: number,
+      };
+      return [{ ...field, style: 'shared' as const }].filter((candidate) => isKnown(candidate, section));
+    }
+  }
+  const end = document.lines[section.to - 1]?.end;
+  if (!MAY_HOLD_A_FIELD.test(document.text.slice(section.heading.start, end))) return [];
+  const fields = fieldsIn(document, section);
+  const known = new Set(fields.filter((field) => isKnown(field, section)));
+  // A header that stands below the question brings its other lines along.
+  const followers = [...fields.entries(), ...[...fields.entries()].reverse()];
+  for (const [at, field] of followers) {
+    const joins = (other: Field | undefined) =>
+      other &&
+      known.has(other) &&
+      other.name !== 'answer' &&
+      Math.max(other.start - field.end, field.start - other.end) <= 2;
+    if (COMPANIONS.has(field.name) && (joins(fields[at - 1]) || joins(fields[at + 1]))) known.add(field);
+  }
+  return fields.filter((field) => known.has(field));
+}
+
+const COMPANIONS = new Set<FieldName>(['assignee', 'claim', 'claimedAt', 'labels', 'blocks', 'supersededBy', 'other']);
+
+function isKnown({ name, value, lead }: Field, section: Section): boolean {
+  switch (name) {
+    case 'blockedBy':
+      // A wrapped sentence can begin with "blocker:", but only a field begins with "Blocked by:".
+      return !/blockers?\W*$/i.test(lead) || STARTS_WITH_REFERENCE.test(value);
+    case 'dependsOn':
+      return /blocked by|depends on|depende de/i.test(lead) && STARTS_WITH_REFERENCE.test(value);
+    case 'status':
+      return readStatus(value).clean && !/state/i.test(lead);
+    case 'type':
+      return readType(value).type !== undefined && !/^\W*\w+ [a-z]/.test(value);
+    case 'mode':
+      return readMode(value) !== undefined;
+    case 'claim':
+      return readClaim(value)?.token !== undefined;
+    case 'answer':
+      return !/answer|respuesta|resposta/i.test(lead) && section.name !== 'answer';
+    case 'gate':
+      return /^readiness$/i.test(value);
+    case 'decidedBy':
+    case 'approvedRoute':
+      return section.name === 'rationale' || section.name === 'answer';
+    case 'stillHolds':
+      return true;
+    default:
+      return false;
+  }
+}
