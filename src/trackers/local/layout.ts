@@ -1,0 +1,117 @@
+import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { MAX_TICKETS } from '../../model/effort';
+import { InputError, messageOf } from '../../model/errors';
+import type { Problem } from '../../model/problem';
+
+export const HANDOFF_FILE = 'handoff.yaml';
+
+const MARKDOWN = /\.(?:md|markdown)$/i;
+const NOT_A_TICKET =
+  /^(?:\.|~\$)|^(?:readme|index|map)\.|^(?:_|0+[-_]|(?:ticket|issue|task|decision)[-_.])*template(?:[-_](?:ticket|issue|task))?\.|^_template|[._]template\.|\.tmpl\./i;
+const NOT_A_TICKET_FOLDER = /^(?:\.|(?:assets|research|prototypes|_?templates?|node_modules)$)/i;
+
+export function isMapName(name: string): boolean {
+  return name.toLowerCase() === 'map.md';
+}
+
+export function isTicketFolder(name: string): boolean {
+  return /^(?:tickets|issues)$/i.test(name);
+}
+
+/** Whether a path relative to the map's folder is where a ticket would be. */
+export function isTicketHandle(handle: string): boolean {
+  const parts = handle.split('/');
+  const name = parts.pop() ?? '';
+  if (!MARKDOWN.test(name) || NOT_A_TICKET.test(name)) return false;
+  const [top, ...below] = parts;
+  return top === undefined
+    ? /^ticket-/i.test(name)
+    : isTicketFolder(top) && !below.some((folder) => NOT_A_TICKET_FOLDER.test(folder));
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+export function handleFor(folder: string, path: string): string {
+  return relative(folder, path).split(sep).join('/');
+}
+
+/** The real path of the map that a user named by its file or its folder. */
+export function locateMap(named: string): string {
+  let path = resolve(named);
+  try {
+    if (statSync(path).isDirectory()) {
+      const name = readdirSync(path).find(isMapName);
+      if (!name) throw new InputError(`There is no map.md in ${named}.`);
+      path = join(path, name);
+    }
+    return join(realpathSync(dirname(path)), basename(path));
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    throw new InputError(missing ? `${named} does not exist.` : `${named} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+export interface Listing {
+  handles: string[];
+  /** Those that are symbolic links, and so need checking before they are read. */
+  links: Set<string>;
+  /** The ticket folders that exist, even empty. */
+  folders: string[];
+  hasHandoff: boolean;
+  problems: Problem[];
+}
+
+export function listTickets(folder: string): Listing {
+  const entries = readdirSync(folder, { withFileTypes: true });
+  const listing: Listing = { handles: [], links: new Set(), folders: [], hasHandoff: false, problems: [] };
+  const take = (entry: Dirent, handle: string) => {
+    if (entry.isSymbolicLink()) listing.links.add(handle);
+    if (listing.handles.push(handle) > MAX_TICKETS) {
+      throw new InputError(
+        `The map in ${folder} has more than ${MAX_TICKETS.toLocaleString('en')} tickets, which is the limit.`,
+      );
+    }
+  };
+  const unread = (handle: string, why: string) => {
+    listing.problems.push({ code: 'unreadable-file', message: `The tickets in ${handle}/ were not read: ${why}` });
+  };
+
+  const pending: string[] = [];
+  for (const entry of entries) {
+    if (entry.name === HANDOFF_FILE) listing.hasHandoff = entry.isFile();
+    if (!isTicketFolder(entry.name)) continue;
+    if (entry.isDirectory()) pending.push(entry.name);
+    else if (entry.isSymbolicLink()) unread(entry.name, 'it is a symbolic link.');
+  }
+  listing.folders = [...pending];
+  if (pending.length === 0) {
+    for (const entry of entries) if (!entry.isDirectory() && isTicketHandle(entry.name)) take(entry, entry.name);
+  }
+  for (const below of pending) {
+    let children: Dirent[] = [];
+    try {
+      children = readdirSync(join(folder, below), { withFileTypes: true });
+    } catch (error) {
+      unread(below, messageOf(error));
+    }
+    // A folder with a map of its own is another effort.
+    if (below.includes('/') && children.some((entry) => isMapName(entry.name))) continue;
+    for (const entry of children) {
+      const { name } = entry;
+      if (entry.isDirectory()) {
+        if (!NOT_A_TICKET_FOLDER.test(name)) pending.push(`${below}/${name}`);
+      } else if (MARKDOWN.test(name) && !NOT_A_TICKET.test(name)) take(entry, `${below}/${name}`);
+    }
+  }
+  return listing;
+}
+
+export function locateFolder(named: string): string {
+  if (!statSync(named, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${named} is not a folder.`);
+  return realpathSync(named);
+}

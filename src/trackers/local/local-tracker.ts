@@ -1,0 +1,39 @@
+import type { Effort } from '../../model/effort';
+import { Blocked } from '../../model/errors';
+import type { Tracker, TrackerWriter } from '../../workflow/tracker';
+import { EffortReader } from './effort-reader';
+import { locateMap } from './layout';
+import type { WriteGuard } from './write-file';
+
+/** A map kept as Markdown files. */
+export class LocalTracker implements Tracker {
+  readonly location: string;
+  readonly reader: EffortReader;
+
+  constructor(
+    mapOrFolder: string,
+    private readonly guard?: WriteGuard,
+  ) {
+    this.location = locateMap(mapOrFolder);
+    this.reader = new EffortReader(this.location);
+  }
+
+  async read(): Promise<Effort> {
+    return (await this.reader.read()).effort;
+  }
+
+  async change<T>(work: (writer: TrackerWriter) => Promise<T>): Promise<T> {
+    // Most runs only read, and are spared loading the writer and the sockets that the lock needs.
+    const [{ LocalWriter }, { withLock, LockBusyError }] = await Promise.all([
+      import('./local-writer'),
+      import('../../system/lock'),
+    ]);
+    try {
+      return await withLock(this.reader.folder, () => work(new LocalWriter(this.reader, this.guard)));
+    } catch (error) {
+      if (error instanceof LockBusyError)
+        throw new Blocked('Another process is writing to this map and has not finished. Try again.');
+      throw error;
+    }
+  }
+}

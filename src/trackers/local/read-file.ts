@@ -1,0 +1,45 @@
+import { closeSync, constants, openSync, readSync, realpathSync } from 'node:fs';
+import { decodeText, type DecodedText } from '../../format/encoding';
+import { MAX_FILE_BYTES } from '../../model/effort';
+import { messageOf } from '../../model/errors';
+import { isInside } from './layout';
+
+export type FileContent = DecodedText | { text?: undefined; unreadable: string; missing: boolean };
+
+// One buffer a byte longer than the limit finds an oversized file with no stat call, and without reading the rest.
+let buffer: Buffer | undefined;
+
+/** The bytes are only good until the next call. */
+export function readBytes(path: string): Buffer {
+  buffer ??= Buffer.allocUnsafeSlow(MAX_FILE_BYTES + 1);
+  // A named pipe would otherwise wait for a writer for ever.
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    let length = 0;
+    for (let count = 1; count > 0 && length < buffer.length; length += count) {
+      count = readSync(descriptor, buffer, length, buffer.length - length, null);
+    }
+    return buffer.subarray(0, length);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** `within` is given for a symbolic link, which may not lead out of that folder. */
+export function readTextFile(path: string, within?: string): FileContent {
+  const unreadable = (why: string, missing = false) => ({ unreadable: why, missing });
+  try {
+    if (within !== undefined && !isInside(within, realpathSync(path))) {
+      return unreadable('It is a symbolic link that leads out of the effort.');
+    }
+    const bytes = readBytes(path);
+    if (bytes.length > MAX_FILE_BYTES) return unreadable('The file is larger than 2 MiB, which is the limit.');
+    return decodeText(bytes) ?? unreadable('The file is binary, not text.');
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ELOOP') return unreadable('It is a symbolic link that loops.');
+    if (code === 'ENOENT')
+      return unreadable(within ? 'It is a symbolic link to nothing.' : 'The file no longer exists.', !within);
+    return unreadable(`The file cannot be read: ${messageOf(error)}`);
+  }
+}

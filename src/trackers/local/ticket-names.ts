@@ -1,0 +1,132 @@
+import { posix } from 'node:path';
+import type { TicketNames } from '../../format/references';
+import { isUrl, linkPath } from '../../markdown/inline';
+import { addTo, sameWordsKey } from '../../model/words';
+import { idKey } from '../../model/ticket-id';
+import { leadingId, splitId, stemOf } from './file-names';
+
+export interface Named {
+  handle: string;
+  id: string;
+  title: string;
+  statedId?: string | undefined;
+}
+
+const NONE: readonly string[] = [];
+const LONGEST_RANGE = 20_000;
+
+/** Finds an effort's tickets by any name that people use for them. The rarer indexes are built on first use. */
+export class LocalNames implements TicketNames {
+  /** The ticket or map whose text is being read; relative paths start from its folder. */
+  from = '';
+  readonly byId = new Map<string, string[]>();
+  private readonly exactIds = new Map<string, string[]>();
+  private readonly handles = new Set<string>();
+  private readonly indexes = new Map<string, Map<string, string[]>>();
+
+  constructor(
+    private readonly tickets: readonly Named[],
+    /** The map's folder, with forward slashes. */
+    private readonly folder: string,
+    /** The handle of a ticket in another effort, given a path from the map's folder. */
+    private readonly findForeign: (path: string) => string | undefined,
+  ) {
+    for (const { handle, id } of tickets) {
+      const key = idKey(id);
+      this.handles.add(handle);
+      addTo(this.byId, key, handle);
+      this.exactIds.set(id, this.byId.get(key) ?? []);
+    }
+  }
+
+  named(name: string): readonly string[] {
+    const exact = this.exactIds.get(name);
+    if (exact) return exact;
+    if (this.from === '' && this.handles.has(name)) return [name];
+    if (/[/\\]|\.(?:md|markdown)(?:#|$)/i.test(name)) return isUrl(name) ? NONE : this.atPath(linkPath(name));
+    return (
+      this.byId.get(idKey(name)) ??
+      this.index('stem', ({ handle }) => stemOf(handle).toLowerCase()).get(name.toLowerCase()) ??
+      this.index('stated', ({ statedId }) => idKey(statedId ?? '')).get(idKey(name)) ??
+      this.index('long', ({ handle }) => idKey(leadingId(stemOf(handle))?.long ?? '')).get(idKey(name)) ??
+      this.index('slug', ({ handle, id }) =>
+        stemOf(handle)
+          .slice(id.length + 1)
+          .toLowerCase(),
+      ).get(name.toLowerCase()) ??
+      NONE
+    );
+  }
+
+  titled(title: string): readonly string[] {
+    return this.index('title', (ticket) => sameWordsKey(ticket.title)).get(sameWordsKey(title)) ?? NONE;
+  }
+
+  between(from: string, to: string): readonly string[] | undefined {
+    const first = splitId(idKey(from));
+    const last = splitId(idKey(to));
+    if (!first || !last || (last.prefix !== '' && last.prefix !== first.prefix)) return undefined;
+    const [low, high] = [Number(first.digits), Number(last.digits)];
+    const exists = (number: number) => this.byId.has(`${first.prefix}${number}`);
+    if (low >= high || high - low > LONGEST_RANGE || !exists(low) || !exists(high)) return undefined;
+    const inRange = (id: string) => {
+      const parts = splitId(idKey(id));
+      return parts?.prefix === first.prefix && Number(parts.digits) >= low && Number(parts.digits) <= high;
+    };
+    return this.tickets.filter(({ id }) => inRange(id)).map(({ handle }) => handle);
+  }
+
+  /** The path from the map's folder that a path written in `from` most likely means. */
+  relativeToMap(path: string): string {
+    const absolute = posix.resolve('/', this.folder, posix.dirname(this.from), path);
+    return posix.relative(posix.resolve('/', this.folder), absolute);
+  }
+
+  private atPath(written: string): readonly string[] {
+    const path = written.replace(/^\.\//, '');
+    if (this.from === '' && this.handles.has(path)) return [path];
+    const byHandle = this.index('handle', ({ handle }) => foldPath(handle));
+    const candidates = [this.relativeToMap(path), posix.normalize(path), ...this.fromAncestors(path)];
+    for (const candidate of candidates) {
+      const found = this.handles.has(candidate)
+        ? [candidate]
+        : (byHandle.get(foldPath(candidate)) ?? byHandle.get(foldPath(`${candidate}.md`)));
+      if (found) return found;
+    }
+    if (!path.includes('/'))
+      return this.index('stem', ({ handle }) => stemOf(handle).toLowerCase()).get(stemOf(path).toLowerCase()) ?? NONE;
+    for (const candidate of candidates) {
+      const foreign = this.findForeign(candidate);
+      if (foreign !== undefined) return [foreign];
+    }
+    return NONE;
+  }
+
+  /** Agents often write a path from the repository's root, which is one of the map's ancestors. */
+  private fromAncestors(path: string): string[] {
+    const parts = this.folder.split('/');
+    const [top] = path.replace(/^\//, '').split('/', 1);
+    const depths = path.startsWith('../')
+      ? []
+      : [...parts.keys()].filter((at) => parts[at] === top || at === parts.length - 1);
+    return depths
+      .reverse()
+      .map((at) => posix.relative(`/${this.folder}`, posix.join('/', ...parts.slice(0, at), path)));
+  }
+
+  private index(name: string, keyOf: (ticket: Named) => string): Map<string, string[]> {
+    let index = this.indexes.get(name);
+    if (!index) {
+      index = new Map();
+      for (const ticket of this.tickets) addTo(index, keyOf(ticket), ticket.handle);
+      index.delete('');
+      this.indexes.set(name, index);
+    }
+    return index;
+  }
+}
+
+/** A link typed on a Mac or on Windows works there whatever its case or accents' form. */
+function foldPath(path: string): string {
+  return path.normalize('NFC').toLowerCase();
+}
