@@ -1,0 +1,97 @@
+import type { Assessment } from '../model/assessment';
+import { describeStanding, GROUP_TITLES, groupTickets } from '../model/groups';
+import { isFinished } from '../model/ticket';
+import { oneLine } from '../model/words';
+
+/** One line of the report. Every string in it is plain text, for each medium to escape in its own way. */
+export interface ReportLine {
+  lead?: string;
+  link?: { text: string; handle: string; line?: number | undefined };
+  text?: string;
+}
+
+export interface ReportSection {
+  heading: string;
+  lines: ReportLine[];
+}
+
+export const UNSEEN_BY_CODE = 'Code cannot see decisions that contradict each other, or fog that nobody wrote down.';
+
+/** The protocol's read-only report. */
+export function buildReport(assessment: Assessment, now: number): ReportSection[] {
+  const { effort, route, findings, gate, next } = assessment;
+  const groups = groupTickets(route);
+  const mapLink = (text: string, line?: number) => ({ text, handle: effort.handle, line });
+  const finishedCount = effort.tickets.filter(isFinished).length;
+  const nextTicket = next.handle === undefined ? undefined : route.ticket(next.handle);
+  const sections: ReportSection[] = [
+    {
+      heading: 'Next',
+      lines: [{ text: next.message, link: nextTicket && { text: nextTicket.id, handle: nextTicket.handle } }],
+    },
+    {
+      heading: 'Destination and authority',
+      lines: [
+        { lead: 'Destination', text: oneLine(effort.goal) || 'not stated' },
+        { lead: 'Scope', text: effort.scope.join('; ') || 'not stated' },
+        { lead: 'Acceptance', text: effort.acceptance.join('; ') || 'not stated' },
+        { lead: 'Product acceptor', text: effort.acceptor ?? 'not named' },
+      ],
+    },
+    {
+      heading: 'Persistence',
+      lines: [
+        {
+          link: mapLink(effort.handle),
+          text: [effort.backend, effort.status, assessment.healthy ? 'healthy' : 'needs attention']
+            .filter(Boolean)
+            .join(' · '),
+        },
+        { text: `${finishedCount} of ${effort.tickets.length} tickets are finished.` },
+        ...(effort.handoff
+          ? [{ link: { text: 'Handoff packet', handle: effort.handoff.handle }, text: effort.handoff.outcome }]
+          : []),
+      ],
+    },
+    ...(['needsYou', 'frontier', 'inProgress', 'waiting'] as const).map((group) => ({
+      heading: GROUP_TITLES[group],
+      lines: groups[group].map((ticket) => ({
+        link: { text: ticket.title, handle: ticket.handle },
+        text: describeStanding(route, ticket, now),
+      })),
+    })),
+    { heading: 'Fog', lines: effort.fog.map((entry) => ({ link: mapLink(entry.title, entry.line) })) },
+    {
+      heading: 'Findings',
+      lines: [
+        ...findings.map(({ severity, code, handle, line, message }) => ({
+          lead: severity,
+          link: { text: route.ticket(handle)?.title ?? 'The map', handle, line },
+          text: `${message} (${code})`,
+        })),
+        { text: `${findings.length === 0 ? 'None. ' : ''}${UNSEEN_BY_CODE}` },
+      ],
+    },
+    {
+      heading: `Exit gate: ${gate.filter(({ met }) => met).length} of 5`,
+      lines: gate.map(({ met, title, reason }) => ({ lead: `${met ? '✓' : '✗'} ${title}`, text: reason })),
+    },
+  ];
+  return sections.filter((section) => section.lines.length > 0);
+}
+
+/** A map's text must not be able to drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\n -~\u00a0-\uffff]/g, ' ');
+}
+
+export function reportAsText(assessment: Assessment, now: number): string {
+  const formatLine = ({ lead, link, text }: ReportLine) => {
+    const place = link && link.text !== link.handle ? ` (${link.handle}${link.line ? `:${link.line}` : ''})` : '';
+    return `  ${lead ? `${lead}: ` : ''}${[link && link.text + place, text].filter(Boolean).join(' — ')}`;
+  };
+  const sections = buildReport(assessment, now).map(({ heading, lines }) =>
+    [heading, ...lines.map(formatLine)].join('\n'),
+  );
+  return printable([assessment.effort.title, ...sections].join('\n\n'));
+}
