@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { build } from 'esbuild';
 
@@ -44,3 +44,12 @@ for (const library of libraries) {
   const stdin = { contents: `module.exports = require(${JSON.stringify(library)});`, resolveDir: import.meta.dirname };
   await build({ ...forNode, stdin, outfile: `dist/lib/${fileFor(library)}.js` });
 }
+
+const pages = readdirSync(new URL('webview', import.meta.url)).filter((name) => name !== 'shared');
+await build({
+  ...shared,
+  entryPoints: Object.fromEntries(pages.map((page) => [page, `webview/${page}/main.tsx`])),
+  outdir: 'dist/webview',
+  target: 'es2022',
+  loader: { '.ttf': 'file' },
+});

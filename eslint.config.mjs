@@ -19,6 +19,8 @@ export default defineConfig(
     rules: {
       'wayfinder/layers': 'error',
       'wayfinder/no-cycles': 'error',
+      // The editor's API takes anything with a `dispose` where its types name the Disposable class.
+      '@typescript-eslint/no-unsafe-class-instance-assignment': 'off',
       '@typescript-eslint/restrict-template-expressions': [
         'error',
         { allowNumber: true, allowAny: false, allowBoolean: false, allowNullish: false, allowRegExp: false },

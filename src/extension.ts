@@ -1,1 +1,28 @@
-export function activate(): void {}
+import * as vscode from 'vscode';
+import type { App } from './vscode/app';
+import { registerCommands } from './vscode/commands';
+import { LocalMaps } from './vscode/local-maps';
+import { Maps } from './vscode/maps';
+import { MyClaims } from './vscode/my-claims';
+import { Problems } from './vscode/problems';
+import { showMapView } from './vscode/tree/map-view';
+
+export function activate(context: vscode.ExtensionContext) {
+  const log = vscode.window.createOutputChannel('Wayfinder', { log: true });
+  const maps = new Maps(context.workspaceState);
+  const localMaps = new LocalMaps(maps, log);
+  const app: App = {
+    context,
+    log,
+    maps,
+    claims: new MyClaims(context.globalState),
+    refresh: () => localMaps.refresh(),
+  };
+  const mapView = showMapView(app);
+  const problems = new Problems(maps);
+  const mapsFound = app.refresh();
+  void mapsFound.then(() => vscode.commands.executeCommand('setContext', 'wayfinder.searched', true));
+  context.subscriptions.push(log, maps, localMaps, mapView, problems, registerCommands(app, mapsFound));
+  // Not a public API: it lets the tests inside the extension host see what the user would.
+  return { app, rows: mapView.rows, mapsFound };
+}

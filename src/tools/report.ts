@@ -1,10 +1,12 @@
 import type { Assessment } from '../model/assessment';
 import { describeStanding, GROUP_TITLES, groupTickets } from '../model/groups';
+import type { Severity } from '../model/problem';
 import { isFinished } from '../model/ticket';
 import { oneLine } from '../model/words';
 
 /** One line of the report. Every string in it is plain text, for each medium to escape in its own way. */
 export interface ReportLine {
+  mark?: Severity | 'met' | 'unmet';
   lead?: string;
   link?: { text: string; handle: string; line?: number | undefined };
   text?: string;
@@ -27,15 +29,15 @@ export function buildReport(assessment: Assessment, now: number): ReportSection[
   const sections: ReportSection[] = [
     {
       heading: 'Next',
-      lines: [{ text: next.message, link: nextTicket && { text: nextTicket.id, handle: nextTicket.handle } }],
+      lines: [nextTicket ? { link: { text: next.message, handle: nextTicket.handle } } : { text: next.message }],
     },
     {
       heading: 'Destination and authority',
       lines: [
-        { lead: 'Destination', text: oneLine(effort.goal) || 'not stated' },
-        { lead: 'Scope', text: effort.scope.join('; ') || 'not stated' },
-        { lead: 'Acceptance', text: effort.acceptance.join('; ') || 'not stated' },
-        { lead: 'Product acceptor', text: effort.acceptor ?? 'not named' },
+        { lead: 'Destination:', text: oneLine(effort.goal) || 'not stated' },
+        { lead: 'Scope:', text: effort.scope.join('; ') || 'not stated' },
+        { lead: 'Acceptance:', text: effort.acceptance.join('; ') || 'not stated' },
+        { lead: 'Product acceptor:', text: effort.acceptor ?? 'not named' },
       ],
     },
     {
@@ -65,16 +67,16 @@ export function buildReport(assessment: Assessment, now: number): ReportSection[
       heading: 'Findings',
       lines: [
         ...findings.map(({ severity, code, handle, line, message }) => ({
-          lead: severity,
+          mark: severity,
           link: { text: route.ticket(handle)?.title ?? 'The map', handle, line },
           text: `${message} (${code})`,
         })),
-        { text: `${findings.length === 0 ? 'None. ' : ''}${UNSEEN_BY_CODE}` },
+        ...(findings.length === 0 ? [{ text: 'None.' }] : []),
       ],
     },
     {
       heading: `Exit gate: ${gate.filter(({ met }) => met).length} of 5`,
-      lines: gate.map(({ met, title, reason }) => ({ lead: `${met ? '✓' : '✗'} ${title}`, text: reason })),
+      lines: gate.map(({ met, title, reason }) => ({ mark: met ? 'met' : 'unmet', lead: `${title}.`, text: reason })),
     },
   ];
   return sections.filter((section) => section.lines.length > 0);
@@ -86,12 +88,12 @@ export function printable(text: string): string {
 }
 
 export function reportAsText(assessment: Assessment, now: number): string {
-  const formatLine = ({ lead, link, text }: ReportLine) => {
+  const formatLine = ({ mark, lead, link, text }: ReportLine) => {
     const place = link && link.text !== link.handle ? ` (${link.handle}${link.line ? `:${link.line}` : ''})` : '';
-    return `  ${lead ? `${lead}: ` : ''}${[link && link.text + place, text].filter(Boolean).join(' — ')}`;
+    return `  ${mark ? `[${mark}] ` : ''}${lead ? `${lead} ` : ''}${[link && link.text + place, text].filter(Boolean).join(' — ')}`;
   };
   const sections = buildReport(assessment, now).map(({ heading, lines }) =>
     [heading, ...lines.map(formatLine)].join('\n'),
   );
-  return printable([assessment.effort.title, ...sections].join('\n\n'));
+  return printable([assessment.effort.title, ...sections, UNSEEN_BY_CODE].join('\n\n'));
 }

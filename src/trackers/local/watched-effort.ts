@@ -1,0 +1,99 @@
+import { watch, type FSWatcher } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Effort } from '../../model/effort';
+import { coalesce } from '../../system/coalesce';
+import { EffortReader, type Snapshot } from './effort-reader';
+import { handleFor, isInside } from './layout';
+
+const SETTLE_MS = 25;
+
+/** Keeps one effort read as its files change, re-reading only those that did. */
+export class WatchedEffort {
+  private readonly reader: EffortReader;
+  private readonly watchers = new Map<string, FSWatcher>();
+  /** Absent when anything may have changed. */
+  private changed: Set<string> | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private disposed = false;
+  private readonly readSoon = coalesce(() => this.read());
+
+  constructor(
+    mapPath: string,
+    private readonly onRead: (result: { effort: Effort } | { error: unknown }) => void,
+  ) {
+    this.reader = new EffortReader(mapPath);
+  }
+
+  refresh(): Promise<void> {
+    this.changed = undefined;
+    return this.readSoon();
+  }
+
+  /** Takes word of any changed path, and ignores those that are not its business. */
+  notice(path: string): void {
+    const { folder, last } = this.reader;
+    const inside = isInside(folder, path);
+    if (!inside && !isInside(path, folder) && ![...(last?.foreignFolders ?? [])].some((other) => isInside(other, path)))
+      return;
+    if (inside && /\.tmp$/.test(path)) return;
+    if (inside && /\.(?:md|markdown|yaml)$/i.test(path)) this.changed?.add(handleFor(folder, path));
+    else if (!inside || !/\.\w+$/.test(path) || path === folder || this.watchers.has(path)) this.changed = undefined;
+    else return;
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      void this.readSoon();
+    }, SETTLE_MS);
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    clearTimeout(this.timer);
+    this.unwatch();
+  }
+
+  private async read(): Promise<void> {
+    const { changed } = this;
+    this.changed = new Set();
+    // A folder that was deleted and made again, as in a branch switch, needs a new watcher.
+    if (!changed) this.unwatch();
+    try {
+      if (this.reader.last) this.watchFolders(this.reader.last);
+      const snapshot = await this.reader.read(changed);
+      // Whatever changed before a new watcher began has to be looked for.
+      if (this.watchFolders(snapshot)) this.watchFolders(await this.reader.read());
+      if (!this.disposed) this.onRead({ effort: (this.reader.last ?? snapshot).effort });
+    } catch (error) {
+      this.changed = undefined;
+      if (!this.disposed) this.onRead({ error });
+    }
+  }
+
+  /** The editor's own watcher is slower, and can be told to ignore these folders. Returns whether any was new. */
+  private watchFolders({ listing, effort }: Snapshot): boolean {
+    const before = this.watchers.size;
+    const handles = [...listing.handles, ...effort.foreign.map(({ handle }) => handle)];
+    for (const below of this.disposed ? [] : new Set(['.', ...listing.folders, ...handles.map(dirname)])) {
+      const folder = join(this.reader.folder, below);
+      if (this.watchers.has(folder)) continue;
+      try {
+        const watcher = watch(folder, (_, name) => {
+          this.notice(join(folder, name ?? ''));
+        });
+        this.watchers.set(
+          folder,
+          watcher.on('error', () => {
+            this.notice(folder);
+          }),
+        );
+      } catch {
+        // The folder is gone, or the system has no watchers left. The editor's events and its focus still refresh.
+      }
+    }
+    return this.watchers.size > before;
+  }
+
+  private unwatch(): void {
+    for (const watcher of this.watchers.values()) watcher.close();
+    this.watchers.clear();
+  }
+}

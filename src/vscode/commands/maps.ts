@@ -1,0 +1,36 @@
+import * as vscode from 'vscode';
+import type { Finding } from '../../model/problem';
+import { applyFix } from '../../workflow/fixes';
+import { reconcile } from '../../workflow/reconcile';
+import type { App } from '../app';
+import { chooseMap, type Target } from '../target';
+
+/** Opens the ticket's or map's own text: its file, or its page. */
+export async function openSource({ maps }: App, target: Target): Promise<void> {
+  const map = maps.get(target.map ?? '') ?? (await chooseMap(maps, target));
+  const handle = target.handle ?? map.assessment?.effort.handle;
+  const uri = handle === undefined ? vscode.Uri.file(map.location) : map.uriOf(handle);
+  const line = (target.line ?? 1) - 1;
+  await vscode.commands.executeCommand('vscode.open', uri, { selection: new vscode.Range(line, 0, line, 0) });
+}
+
+export async function reconcileMap({ maps }: App, target: Target): Promise<void> {
+  const map = await chooseMap(maps, target);
+  await reconcile(map.tracker);
+  await map.refresh();
+  vscode.window.setStatusBarMessage('$(check) The map agrees with its tickets', 4000);
+}
+
+export async function quickFix({ maps }: App, target: Target & { finding?: Finding }): Promise<void> {
+  const map = await chooseMap(maps, target);
+  if (target.finding) await applyFix(map.tracker, target.finding);
+  await map.refresh();
+}
+
+export async function hideMap({ maps }: App, target: Target): Promise<void> {
+  await maps.setHidden(maps.get(target.map ?? '') ?? (await chooseMap(maps, target)), true);
+}
+
+export async function unhideMap({ maps }: App, target: Target): Promise<void> {
+  await maps.setHidden(maps.get(target.map ?? '') ?? (await chooseMap(maps, target)), false);
+}

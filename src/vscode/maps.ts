@@ -1,0 +1,76 @@
+import * as vscode from 'vscode';
+import type { Assessment } from '../model/assessment';
+import type { Tracker } from '../workflow/tracker';
+
+/** A map that this window shows, wherever it is kept. */
+export interface OpenMap {
+  /** Its tracker's location, which identifies it. */
+  readonly location: string;
+  /** What to call it until it has been read. */
+  readonly name: string;
+  readonly tracker: Tracker;
+  /** The checkout that it belongs to. */
+  readonly checkout: string;
+  /** As it was last read. */
+  assessment?: Assessment;
+  /** Why the last attempt to read it failed. */
+  error?: string;
+  uriOf(handle: string): vscode.Uri;
+  refresh(): Promise<void>;
+  /** The name that the user claims and decides under. */
+  userName(): Promise<string>;
+}
+
+export type ReadMap = OpenMap & { assessment: Assessment };
+
+export function isRead(map: OpenMap): map is ReadMap {
+  return map.assessment !== undefined;
+}
+
+const HIDDEN = 'hiddenMaps';
+
+/** Every map of the window. The tree, the Problems panel and the editors all draw from here. */
+export class Maps implements vscode.Disposable {
+  private readonly open = new Map<string, OpenMap>();
+  private readonly changes = new vscode.EventEmitter<OpenMap>();
+  readonly onDidChange = this.changes.event;
+
+  constructor(private readonly state: vscode.Memento) {}
+
+  get all(): OpenMap[] {
+    return [...this.open.values()].sort((a, b) => (a.location < b.location ? -1 : 1));
+  }
+
+  get(location: string): OpenMap | undefined {
+    return this.open.get(location);
+  }
+
+  /** Adds the map, or announces that it has changed. */
+  put(map: OpenMap): void {
+    this.open.set(map.location, map);
+    this.changes.fire(map);
+  }
+
+  remove(map: OpenMap): void {
+    if (this.open.delete(map.location)) this.changes.fire(map);
+  }
+
+  isHidden(map: OpenMap): boolean {
+    return this.state.get<string[]>(HIDDEN, []).includes(map.location);
+  }
+
+  /** Finished and hidden maps fold away, and raise nothing. */
+  isQuiet(map: OpenMap): boolean {
+    return this.isHidden(map) || map.assessment?.finished === true;
+  }
+
+  async setHidden(map: OpenMap, hidden: boolean): Promise<void> {
+    const others = this.state.get<string[]>(HIDDEN, []).filter((location) => location !== map.location);
+    await this.state.update(HIDDEN, hidden ? [...others, map.location] : others);
+    this.changes.fire(map);
+  }
+
+  dispose(): void {
+    this.changes.dispose();
+  }
+}

@@ -1,0 +1,90 @@
+import * as vscode from 'vscode';
+import type { Finding, Severity } from '../model/problem';
+import { addTo } from '../model/words';
+import { isRead, type Maps, type OpenMap } from './maps';
+import { targetOfFile } from './target';
+
+const SOURCE = 'Wayfinder';
+const SEVERITY: Record<Severity, vscode.DiagnosticSeverity> = {
+  error: vscode.DiagnosticSeverity.Error,
+  warning: vscode.DiagnosticSeverity.Warning,
+  info: vscode.DiagnosticSeverity.Information,
+};
+
+/** Fixes that need the user to choose or confirm something. */
+const FOLLOW_UPS: Partial<Record<Finding['code'], { title: string; command: string }>> = {
+  'stale-claim': { title: 'Release the claim…', command: 'wayfinder.releaseClaim' },
+};
+
+/** Puts each finding in the Problems panel on its line, with a quick fix where one is safe. */
+export class Problems implements vscode.CodeActionProvider, vscode.Disposable {
+  private readonly collection = vscode.languages.createDiagnosticCollection('wayfinder');
+  private readonly shown = new Map<string, vscode.Uri[]>();
+  private readonly subscriptions: vscode.Disposable[];
+
+  constructor(private readonly maps: Maps) {
+    const kinds = { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] };
+    this.subscriptions = [
+      this.collection,
+      maps.onDidChange((map) => {
+        this.show(map);
+      }),
+      vscode.languages.registerCodeActionsProvider({ pattern: '**/*.{md,MD,markdown}' }, this, kinds),
+    ];
+  }
+
+  async provideCodeActions(document: vscode.TextDocument, range: vscode.Range): Promise<vscode.CodeAction[]> {
+    const target = targetOfFile(this.maps, document.uri);
+    const map = this.maps.get(target?.map ?? '');
+    if (!target || !map || !isRead(map) || this.maps.isQuiet(map) || !vscode.workspace.isTrusted) return [];
+    const { effort, findings } = map.assessment;
+    const here = findings.filter(
+      ({ handle, line = 1 }) =>
+        handle === (target.handle ?? effort.handle) && line > range.start.line && line <= range.end.line + 1,
+    );
+    const { fixFor } = await import('../workflow/fixes');
+    return here.flatMap((finding) => {
+      const fix = fixFor(effort, finding);
+      const followUp = FOLLOW_UPS[finding.code];
+      const commands = [fix && { title: fix.title, command: 'wayfinder.applyFix' }, followUp].filter(
+        (command) => command !== undefined,
+      );
+      return commands.map((command) => {
+        const action = new vscode.CodeAction(command.title, vscode.CodeActionKind.QuickFix);
+        action.command = { ...command, arguments: [{ ...target, finding }] };
+        action.diagnostics = [toDiagnostic(finding)];
+        return action;
+      });
+    });
+  }
+
+  dispose(): void {
+    for (const subscription of this.subscriptions) subscription.dispose();
+  }
+
+  private show(map: OpenMap): void {
+    const byHandle = new Map<string, vscode.Diagnostic[]>();
+    const speaks = this.maps.get(map.location) === map && !this.maps.isQuiet(map);
+    for (const finding of speaks ? (map.assessment?.findings ?? []) : [])
+      addTo(byHandle, finding.handle, toDiagnostic(finding));
+    const entries = [...byHandle].map(([handle, diagnostics]): [vscode.Uri, vscode.Diagnostic[]] => [
+      map.uriOf(handle),
+      diagnostics,
+    ]);
+    const cleared = (this.shown.get(map.location) ?? []).map((uri): [vscode.Uri, undefined] => [uri, undefined]);
+    this.collection.set([...cleared, ...entries]);
+    this.shown.set(
+      map.location,
+      entries.map(([uri]) => uri),
+    );
+  }
+}
+
+function toDiagnostic({ line = 1, message, severity, code }: Finding): vscode.Diagnostic {
+  const diagnostic = new vscode.Diagnostic(
+    new vscode.Range(line - 1, 0, line - 1, 10_000),
+    message,
+    SEVERITY[severity],
+  );
+  return Object.assign(diagnostic, { source: SOURCE, code });
+}

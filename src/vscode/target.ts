@@ -1,0 +1,83 @@
+import * as vscode from 'vscode';
+import { InputError } from '../model/errors';
+import { describeStanding } from '../model/groups';
+import type { Ticket } from '../model/ticket';
+import { findTicket } from '../workflow/find-ticket';
+import { inert } from './inert';
+import { isRead, type Maps, type ReadMap } from './maps';
+
+/** What a command is about. Tree rows and webviews pass one; from the palette there is none, and the user is asked. */
+export interface Target {
+  map?: string;
+  handle?: string;
+  /** The text of a fog entry. */
+  fog?: string;
+  line?: number;
+}
+
+/** The user dismissed a question, which ends the command quietly. */
+export class Cancelled extends Error {}
+
+export async function orCancel<T>(asked: Thenable<T | undefined>): Promise<T> {
+  const answer = await asked;
+  if (answer === undefined) throw new Cancelled();
+  return answer;
+}
+
+/** The map or ticket that a file is. */
+export function targetOfFile(maps: Maps, uri: vscode.Uri): Target | undefined {
+  for (const map of maps.all.filter(isRead)) {
+    const folder = map.uriOf('.');
+    if (folder.scheme !== 'file' || !uri.fsPath.startsWith(folder.fsPath)) continue;
+    const handle = uri.path.slice(folder.path.length + 1);
+    if (handle === map.assessment.effort.handle) return { map: map.location };
+    if (map.assessment.route.ticket(handle)) return { map: map.location, handle };
+  }
+  return undefined;
+}
+
+export async function chooseMap(maps: Maps, target: Target): Promise<ReadMap> {
+  if (target.map !== undefined) {
+    const map = maps.get(target.map);
+    if (!map || !isRead(map)) throw new InputError(map?.error ?? 'That map is no longer in this workspace.');
+    return map;
+  }
+  const read = maps.all.filter(isRead);
+  const live = read.filter((map) => !maps.isQuiet(map));
+  const [only] = read.length === 1 ? read : live.length === 1 ? live : [];
+  const openFile = vscode.window.activeTextEditor && targetOfFile(maps, vscode.window.activeTextEditor.document.uri);
+  if (openFile) return chooseMap(maps, openFile);
+  if (only) return only;
+  if (read.length === 0) throw new InputError('There is no Wayfinder map in this workspace.');
+  const items = [...live, ...read.filter((map) => maps.isQuiet(map))].map((map) => ({
+    label: inert(map.assessment.effort.title),
+    description: inert(map.name),
+    map,
+  }));
+  return (await orCancel(vscode.window.showQuickPick(items, { placeHolder: 'Which map?', matchOnDescription: true })))
+    .map;
+}
+
+export interface TicketChoice {
+  prompt: string;
+  /** What to say when no ticket fits. */
+  none: string;
+  fits: (ticket: Ticket) => boolean;
+}
+
+export async function chooseTicket(
+  map: ReadMap,
+  target: Target,
+  { prompt, none, fits }: TicketChoice,
+): Promise<Ticket> {
+  const { effort } = map.assessment;
+  if (target.handle !== undefined) return findTicket(effort, target.handle);
+  const items = effort.tickets.filter(fits).map((ticket) => ticketItem(map, ticket));
+  if (items.length === 0) throw new InputError(none);
+  return (await orCancel(vscode.window.showQuickPick(items, { placeHolder: prompt, matchOnDescription: true }))).ticket;
+}
+
+export function ticketItem(map: ReadMap, ticket: Ticket): vscode.QuickPickItem & { ticket: Ticket } {
+  const standing = describeStanding(map.assessment.route, ticket, Date.now());
+  return { label: inert(ticket.title), description: inert([ticket.id, standing].filter(Boolean).join(' · ')), ticket };
+}

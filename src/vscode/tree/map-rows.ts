@@ -1,0 +1,197 @@
+import type { MapEntry } from '../../model/effort';
+import type { Condition } from '../../model/exit-gate';
+import { describeStanding, GROUP_TITLES, groupOf, groupTickets, type Group } from '../../model/groups';
+import { iconOf } from '../../model/icons';
+import { isFinished, type Ticket } from '../../model/ticket';
+import { shorten } from '../../model/words';
+import { gistOf } from '../../format/map-edits';
+import { ACTION_COMMANDS } from '../actions';
+import type { App } from '../app';
+import { isRead, type OpenMap, type ReadMap } from '../maps';
+import type { Row } from './row';
+import { ticketTooltip, tooltip } from './tooltips';
+
+const LONGEST_OPEN_GROUP = 40;
+const GROUP_COLORS: Partial<Record<Group, string>> = {
+  needsYou: 'list.warningForeground',
+  frontier: 'charts.blue',
+  decided: 'testing.iconPassed',
+};
+
+export function rootRows(app: App): Row[] {
+  const { maps } = app;
+  const live = maps.all.filter((map) => !maps.isQuiet(map));
+  const quiet = maps.all.filter((map) => maps.isQuiet(map));
+  const rows = live.map((map) => mapRow(app, map, live.length <= 3));
+  if (quiet.length === 0) return rows;
+  const label = quiet.some((map) => maps.isHidden(map)) ? 'Finished and hidden' : 'Finished';
+  // With nothing else to show, a closed row would make the view look empty.
+  const alone = live.length === 0;
+  const children = () => quiet.map((map) => mapRow(app, map, alone && quiet.length === 1));
+  return [
+    ...rows,
+    {
+      id: `finished ${String(alone)}`,
+      label,
+      description: String(quiet.length),
+      icon: 'archive',
+      expanded: alone,
+      children,
+    },
+  ];
+}
+
+function mapRow(app: App, map: OpenMap, expanded: boolean): Row {
+  const common = { id: map.location, map: map.location, traits: ['map', app.maps.isHidden(map) ? 'hidden' : 'shown'] };
+  if (!isRead(map)) {
+    return {
+      ...common,
+      label: map.name,
+      description: map.error,
+      icon: 'error',
+      color: 'errorForeground',
+      command: 'wayfinder.openSource',
+    };
+  }
+  const { effort } = map.assessment;
+  return {
+    ...common,
+    label: effort.title,
+    description: `${effort.tickets.filter(isFinished).length} of ${effort.tickets.length} · ${effort.backend}`,
+    icon: 'map',
+    tooltip: () =>
+      tooltip(effort.title, [map.name, effort.status].filter(Boolean).join(' · '), [['Destination', effort.goal]]),
+    expanded,
+    children: () => new MapRows(map).all(),
+  };
+}
+
+class MapRows {
+  constructor(private readonly map: ReadMap) {}
+
+  all(): Row[] {
+    const { effort, route, gate } = this.map.assessment;
+    const groups = groupTickets(route);
+    const tickets = (group: Group, expanded: boolean, more: MapEntry[] = []) =>
+      this.group(group, GROUP_TITLES[group], groups[group].length + more.length, expanded, () => [
+        ...groups[group].map((ticket) => this.ticket(ticket)),
+        ...more.map((entry) => this.entry(entry, group === 'decided' ? 'link' : 'close')),
+      ]);
+    const isAboutTicket = (entry: MapEntry) => groups.outOfScope.some(({ handle }) => entry.text.includes(handle));
+    const fogRow = (entry: MapEntry) => ({ ...this.entry(entry, 'cloud'), fog: entry.text, traits: ['fog'] });
+    return [
+      this.next(),
+      this.destination(),
+      ...tickets('needsYou', true),
+      ...tickets('frontier', true),
+      ...tickets('inProgress', true),
+      ...tickets('waiting', true),
+      ...this.group('fog', 'Fog', effort.fog.length, true, () => effort.fog.map(fogRow)),
+      ...tickets(
+        'decided',
+        false,
+        effort.index.filter((entry) => entry.record !== undefined && !entry.struck),
+      ),
+      ...tickets(
+        'outOfScope',
+        false,
+        effort.outOfScope.filter((entry) => !isAboutTicket(entry)),
+      ),
+      ...tickets('superseded', false),
+      {
+        ...this.at('gate'),
+        label: 'Exit gate',
+        description: `${gate.filter(({ met }) => met).length} of 5`,
+        traits: ['gate'],
+        children: () => gate.map((condition) => this.condition(condition)),
+      },
+    ];
+  }
+
+  private at(key: string): Pick<Row, 'id' | 'map'> {
+    return { id: `${this.map.location} ${key}`, map: this.map.location };
+  }
+
+  private group(key: string, label: string, count: number, open: boolean, children: () => Row[]): Row[] {
+    if (count === 0) return [];
+    const expanded = open && count <= LONGEST_OPEN_GROUP;
+    return [{ ...this.at(key), label, description: String(count), traits: [`${key}Group`], expanded, children }];
+  }
+
+  private next(): Row {
+    const { next, route } = this.map.assessment;
+    const ticket = next.handle === undefined ? undefined : route.ticket(next.handle);
+    const done = next.action === 'none';
+    return {
+      ...this.at('next'),
+      handle: next.handle,
+      label: done ? next.message : `Next: ${next.action === 'advance' && ticket ? ticket.title : next.message}`,
+      icon: done ? 'check' : 'arrow-right',
+      color: 'charts.blue',
+      command: ACTION_COMMANDS[next.action],
+      tooltip: () => tooltip(next.message, '', [['Question', ticket?.question ?? '']]),
+    };
+  }
+
+  private destination(): Row {
+    const { effort } = this.map.assessment;
+    const parts: [string, string][] = [
+      ['', effort.goal],
+      ...effort.scope.map((text): [string, string] => ['Scope', text]),
+      ...effort.acceptance.map((text): [string, string] => ['Acceptance', text]),
+    ];
+    const child = ([label, text]: [string, string], at: number): Row => ({
+      ...this.at(`destination ${at}`),
+      label: `${label && `${label}: `}${shorten(gistOf(text), 200) || 'Not stated'}`,
+      icon: label === 'Scope' ? 'target' : label ? 'checklist' : 'milestone',
+      command: 'wayfinder.openSource',
+      tooltip: () => tooltip(label || 'Destination', '', [['', text]]),
+    });
+    return {
+      ...this.at('destination'),
+      label: 'Destination',
+      tooltip: () => tooltip('Destination', '', parts),
+      children: () => parts.map(child),
+    };
+  }
+
+  private ticket(ticket: Ticket): Row {
+    const { route } = this.map.assessment;
+    const group = groupOf(route, ticket);
+    return {
+      ...this.at(`ticket ${ticket.handle}`),
+      handle: ticket.handle,
+      label: ticket.title,
+      description: describeStanding(route, ticket, Date.now()) || gistOf(ticket.answer || ticket.reason),
+      icon: iconOf(route, ticket),
+      color: route.heldBecause(ticket) ? 'list.errorForeground' : GROUP_COLORS[group],
+      traits: ['ticket', group, ticket.status.toLowerCase(), !isFinished(ticket) && 'unfinished'],
+      command: 'wayfinder.openSource',
+      tooltip: () => ticketTooltip(route, ticket),
+    };
+  }
+
+  private entry({ title, text, line }: MapEntry, icon: string): Row {
+    return {
+      ...this.at(`line ${line}`),
+      line,
+      label: title,
+      icon,
+      command: 'wayfinder.openSource',
+      tooltip: () => tooltip(title, '', [['', text === title ? '' : text]]),
+    };
+  }
+
+  private condition({ condition, title, met, reason, action, handle }: Condition): Row {
+    return {
+      ...this.at(`condition ${condition}`),
+      handle,
+      label: title,
+      description: met ? undefined : reason,
+      icon: met ? 'pass' : 'circle-large-outline',
+      color: met ? 'testing.iconPassed' : undefined,
+      command: action && ACTION_COMMANDS[action],
+      tooltip: () => tooltip(title, reason, []),
+    };
+  }
+}

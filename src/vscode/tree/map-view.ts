@@ -1,0 +1,23 @@
+import * as vscode from 'vscode';
+import { groupTickets } from '../../model/groups';
+import { plural } from '../../model/words';
+import type { App } from '../app';
+import { isRead } from '../maps';
+import { rootRows } from './map-rows';
+import { RowProvider } from './row-provider';
+
+/** The Maps view, its badge, and the context keys that decide which commands apply. */
+export function showMapView(app: App): { rows: RowProvider } & vscode.Disposable {
+  const { maps } = app;
+  const rows = new RowProvider(() => rootRows(app));
+  const view = vscode.window.createTreeView('wayfinder.maps', { treeDataProvider: rows, showCollapseAll: true });
+  const subscription = maps.onDidChange(() => {
+    const live = maps.all.filter(isRead).filter((map) => !maps.isQuiet(map));
+    const groups = live.map((map) => groupTickets(map.assessment.route));
+    const value = groups.reduce((sum, { frontier, needsYou }) => sum + frontier.length + needsYou.length, 0);
+    view.badge = value > 0 ? { value, tooltip: `${plural(value, 'ticket')} can be worked now` } : undefined;
+    void vscode.commands.executeCommand('setContext', 'wayfinder.hasMap', maps.all.length > 0);
+    rows.refresh();
+  });
+  return Object.assign(vscode.Disposable.from(subscription, view, rows), { rows });
+}

@@ -1,0 +1,143 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as vscode from 'vscode';
+import { eventually } from '../../support/eventually';
+
+const MAP = '# Bakery\n\n## Destination\n\nOpen.\n\n## Decisions so far\n\n## Not yet specified\n';
+const ticket = (title, header = 'Status: open') => `# ${title}\n\nType: grilling\n${header}\n\n## Question\n\nWhich?\n`;
+
+function write(folder, files) {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+}
+
+describe('maps in the extension host', () => {
+  const [first, second] = vscode.workspace.workspaceFolders.map((folder) => folder.uri.fsPath);
+  const effort = join(first, '.scratch/bakery');
+  let wayfinder;
+
+  const rowsAt = (...labels) =>
+    labels.reduce(
+      (rows, label) => rows.find((row) => row.label === label)?.children() ?? [],
+      wayfinder.rows.getChildren(),
+    );
+  const shows = (path, labels) =>
+    eventually(() =>
+      assert.deepEqual(
+        rowsAt(...path).map((row) => row.label),
+        labels,
+      ),
+    );
+  const problems = (name) =>
+    vscode.languages.getDiagnostics(vscode.Uri.file(join(effort, name))).filter(({ source }) => source === 'Wayfinder');
+
+  before(async () => {
+    wayfinder = await vscode.extensions.getExtension('wayfinder.wayfinder').activate();
+    await wayfinder.mapsFound;
+    write(first, { '.gitignore': '.scratch/\n' });
+  });
+
+  afterEach(async () => {
+    for (const folder of [join(first, '.scratch'), join(second, 'docs')])
+      rmSync(folder, { recursive: true, force: true });
+    await shows([], []);
+  });
+
+  it('finds maps that appear in any workspace folder, git-ignored or not, and no other map.md', async () => {
+    write(effort, { 'map.md': MAP, 'issues/01-oven.md': ticket('Oven') });
+    write(second, {
+      'docs/wayfinder/MAP.md': MAP.replace('Bakery', 'Café'),
+      'docs/site/map.md': '# Site map\n',
+      'docs/node_modules/x/map.md': MAP,
+    });
+    await shows([], ['Bakery', 'Café']);
+    await shows(['Bakery', 'Frontier'], ['Oven']);
+  });
+
+  it('keeps up while many files are written, changed and deleted', async () => {
+    write(effort, { 'map.md': MAP });
+    await shows([], ['Bakery']);
+    const numbers = Array.from({ length: 200 }, (_, at) => at + 1);
+    for (const n of numbers) {
+      write(effort, { [`issues/${n}-q.md`]: ticket(`Q${n}`) });
+      if (n % 20 === 0) await new Promise((resolve) => setTimeout(resolve, 15));
+    }
+    for (const n of numbers.slice(2))
+      write(effort, { [`issues/${n}-q.md`]: ticket(`Q${n}`, 'Status: open\nBlocked by: 2') });
+    rmSync(join(effort, 'issues/1-q.md'));
+    await shows(['Bakery', 'Frontier'], ['Q2']);
+    assert.equal(rowsAt('Bakery', 'Waiting').length, 198);
+    assert.equal(rowsAt('Bakery', 'Waiting')[0].description, 'after Q2');
+  });
+
+  it('follows a branch switch, and the edits after it', async () => {
+    const git = (...args) =>
+      execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: second });
+    const commit = (branch, files) => {
+      git('checkout', '-qb', branch);
+      rmSync(join(second, 'docs'), { recursive: true, force: true });
+      write(second, files);
+      git('add', '-A');
+      git('commit', '-qm', branch);
+    };
+    commit('ovens', { 'docs/map.md': MAP, 'docs/tickets/01-oven.md': ticket('Oven') });
+    commit('sites', { 'docs/map.md': MAP, 'docs/tickets/02-site.md': ticket('Site') });
+    await shows(['Bakery', 'Frontier'], ['Site']);
+    git('checkout', '-q', 'ovens');
+    await shows(['Bakery', 'Frontier'], ['Oven']);
+    write(second, { 'docs/tickets/01-oven.md': ticket('Stove') });
+    await shows(['Bakery', 'Frontier'], ['Stove']);
+  });
+
+  it('puts findings on their lines, fixes the safe ones, and goes quiet when the map is finished', async () => {
+    write(effort, {
+      'map.md': MAP,
+      'issues/01-oven.md': ticket('Oven', 'Status: resolved'),
+      'issues/02-site.md': ticket('Site', 'Status: blocked\nBlocked by: 01'),
+      'issues/03-mill.md': ticket('Mill', 'Status: open\nBlocked by: 09'),
+    });
+    const summary = (name) => problems(name).map(({ code, range, severity }) => [code, range.start.line + 1, severity]);
+    await eventually(() =>
+      assert.deepEqual(summary('issues/03-mill.md'), [['dangling-blocker', 5, vscode.DiagnosticSeverity.Error]]),
+    );
+    assert.deepEqual(summary('issues/02-site.md'), [['blocked-but-free', 4, vscode.DiagnosticSeverity.Warning]]);
+
+    const { uri } = await vscode.workspace.openTextDocument(join(effort, 'issues/02-site.md'));
+    const actions = await vscode.commands.executeCommand(
+      'vscode.executeCodeActionProvider',
+      uri,
+      problems('issues/02-site.md')[0].range,
+    );
+    const { command } = actions.find(({ title }) => title === 'Mark it open');
+    await vscode.commands.executeCommand(command.command, ...command.arguments);
+    assert.equal(readFileSync(uri.fsPath, 'utf8'), ticket('Site', 'Status: open\nBlocked by: 01'));
+
+    write(effort, {
+      'issues/02-site.md': ticket('Site', 'Status: closed'),
+      'issues/03-mill.md': ticket('Mill', 'Status: closed\nBlocked by: 09'),
+    });
+    await shows([], ['Finished']);
+    assert.deepEqual(
+      ['01-oven', '02-site', '03-mill'].flatMap((name) => problems(`issues/${name}.md`)),
+      [],
+    );
+  });
+
+  it('does not write a file that has unsaved changes, and does once they are saved', async () => {
+    write(effort, { 'map.md': `${MAP}\n- Hours\n`, 'issues/01-oven.md': ticket('Oven', 'Status: resolved') });
+    await shows([], ['Bakery']);
+    const document = await vscode.workspace.openTextDocument(join(effort, 'map.md'));
+    const edit = new vscode.WorkspaceEdit();
+    edit.insert(document.uri, new vscode.Position(document.lineCount, 0), '- Prices\n');
+    await vscode.workspace.applyEdit(edit);
+    await vscode.commands.executeCommand('wayfinder.reconcile');
+    assert.doesNotMatch(readFileSync(document.fileName, 'utf8'), /01-oven/);
+    await document.save();
+    await vscode.commands.executeCommand('wayfinder.reconcile');
+    assert.match(readFileSync(document.fileName, 'utf8'), /01-oven[^]*- Prices/);
+  });
+});
