@@ -2,7 +2,7 @@ import { withoutComments } from '../markdown/inline';
 import { outline, VERBATIM_MARK, type Heading, type Line, type Outline } from '../markdown/outline';
 import { readFields, readFieldsAfterUnknownKey, type Field } from './fields';
 import { readFrontMatter } from './front-matter';
-import { fieldNamed, sectionNamed, type FieldName, type SectionName } from './vocabulary';
+import { sectionNamed, type FieldName, type SectionName } from './vocabulary';
 
 export interface Section {
   name: SectionName | undefined;
@@ -22,6 +22,8 @@ export interface Document extends Outline {
   /** The line of a merge conflict's first marker. */
   conflict: number | undefined;
 }
+
+const HEADER_FENCE = /^```(?:ya?ml|text)?\s*$/;
 
 export function readDocument(text: string): Document {
   const { frontMatter, lines, headings, closer } = outline(text);
@@ -48,15 +50,36 @@ export function readDocument(text: string): Document {
   const header: Field[] = [];
   if (frontMatter) readFrontMatter(frontMatter.lines, header);
   const headerEnd = sections[0]?.heading.first ?? lines.length;
-  for (let at = 0; at < headerEnd; at++) {
-    const line = lines[at];
-    if (line?.kind !== 'prose' || (title && at >= title.first && at <= title.last)) continue;
-    const count = header.length;
-    at = readFields(lines, at, header);
-    if (header.length === count) readFieldsAfterUnknownKey(line, header);
-  }
+  readHeader(lines, headerEnd, title, header);
   const conflict = text.includes('\n>>>>>>> ') ? findConflict([...(frontMatter?.lines ?? []), ...lines]) : undefined;
   return { text, frontMatter, lines, headings, closer, title, header, headerEnd, sections, conflict };
+}
+
+function readHeader(lines: Line[], end: number, title: Heading | undefined, into: Field[]): void {
+  let isFirst = true;
+  for (let at = 0; at < end; at++) {
+    const line = lines[at];
+    if (!line || line.kind === 'blank' || (title && at >= title.first && at <= title.last)) continue;
+    if (isFirst && HEADER_FENCE.test(line.text)) at = readFencedHeader(lines, at, into);
+    else if (mayHoldFields(line)) {
+      const count = into.length;
+      at = readFields(lines, at, into);
+      if (into.length === count) readFieldsAfterUnknownKey(line, into);
+    }
+    isFirst = false;
+  }
+}
+
+/** A fence that opens the document holds its fields; any later one is an example. Returns where it closes. */
+function readFencedHeader(lines: Line[], opening: number, into: Field[]): number {
+  const closing = lines.findIndex((line, at) => at > opening && line.text.startsWith('```'));
+  if (closing < 0) return opening;
+  readFrontMatter(lines.slice(opening + 1, closing), into);
+  return closing;
+}
+
+function mayHoldFields(line: Line | undefined): boolean {
+  return line?.kind === 'prose' || (line?.kind === 'heading' && line.text.startsWith('###'));
 }
 
 function findConflict(lines: Line[]): number | undefined {
@@ -76,13 +99,13 @@ export function fieldsIn(document: Document, section: Section): Field[] {
   const fields: Field[] = [];
   const { heading } = section;
   const headingLine = document.lines[heading.first];
-  if (headingLine && heading.text.includes(':') && fieldNamed(heading.text.split(':', 1)[0] ?? '')) {
+  if (headingLine && /:|^(?:blocked by|depends on) /i.test(heading.text)) {
     const skip = headingLine.text.indexOf(heading.text);
     readFields([{ ...headingLine, text: heading.text, start: headingLine.start + skip }], 0, fields);
     for (const field of fields) Object.assign(field, { start: headingLine.start, style: 'shared', lead: '' });
   }
   for (let at = section.from; at < section.to; at++) {
-    if (document.lines[at]?.kind === 'prose') at = readFields(document.lines, at, fields);
+    if (mayHoldFields(document.lines[at])) at = readFields(document.lines, at, fields);
   }
   return fields;
 }

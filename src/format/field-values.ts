@@ -40,8 +40,10 @@ function leadingPhrase<T>(folded: string, table: Map<string, T>): { value: T; re
   return undefined;
 }
 
+const STRUCK = /~~[^~]{1,2000}~~|<(s|del)>[^<]{1,2000}<\/\1>/g;
+
 export function withoutStruck(text: string): string {
-  return text.includes('~~') ? text.replace(/~~[^~]{1,2000}~~/g, ' ') : text;
+  return text.includes('~~') || text.includes('</') ? text.replace(STRUCK, ' ') : text;
 }
 
 export interface StatusReading {
@@ -51,17 +53,26 @@ export interface StatusReading {
   clean: boolean;
 }
 
+/** What a remark can turn a status into: "closed (out of scope)", "open (claimed by sam)". */
+const NARROWS_TO: Partial<Record<KnownStatus, KnownStatus[]>> = {
+  RESOLVED: ['OUT_OF_SCOPE', 'SUPERSEDED'],
+  OUT_OF_SCOPE: ['SUPERSEDED'],
+  OPEN: ['CLAIMED', 'DEFERRED'],
+};
+const HEDGE = /^ ?(?:\?|ish\b)/;
+const ARROW = /^ ?(?:→|->|=>)/;
+/** What may follow a remark that is a status, and not the start of a sentence. */
+const AFTER_A_STATUS = /^(?:\s*(?:$|[^a-z\s])| (?:by|of|for|in|to)\b)/;
+
 export const readStatus = remembered((written): StatusReading => {
   const lead = leadingPhrase(fold(withoutStruck(written.slice(0, 500))), STATUSES);
-  if (!lead || /^ ?(?:\?|ish\b|→|->|=>)/.test(lead.rest))
+  const remark = lead && leadingPhrase(lead.rest.replace(/^\W*as /, ''), STATUSES);
+  // "open → resolved" may record a change, or only plan one.
+  if (!lead || HEDGE.test(lead.rest) || (remark && ARROW.test(lead.rest))) {
     return { status: 'UNKNOWN', nonBlocking: false, clean: false };
-  let status = lead.value;
-  // "closed (out of scope)" changes the state; "resolved — delivery is out of scope" does not.
-  const remark = leadingPhrase(lead.rest.replace(/^\W*as /, ''), STATUSES);
-  const qualifies = remark && /^(?:\s*(?:$|[^a-z\s])| (?:by|of|for|in)\b)/.test(remark.rest);
-  if (qualifies && (status === 'RESOLVED' || status === 'OUT_OF_SCOPE')) {
-    if (remark.value === 'OUT_OF_SCOPE' || remark.value === 'SUPERSEDED') status = remark.value;
   }
+  const narrows = remark && NARROWS_TO[lead.value]?.includes(remark.value) && AFTER_A_STATUS.test(remark.rest);
+  const status = narrows ? remark.value : lead.value;
   return {
     status,
     nonBlocking: status === 'DEFERRED' && /^\W*(?:as )?non ?blocking/.test(lead.rest),
@@ -96,12 +107,12 @@ export const readMode = remembered((written): Mode | undefined => {
 });
 
 const NOBODY =
-  /^(?:none|nobody|no one|null|nil|false|unclaimed|unassigned|released|tbd|sin asignar|nadie|ninguem|未认领)\W*$/;
-const NOBODY_WITH_REMARK = /^(?:none|nobody|unclaimed|unassigned) [(—–-]/;
+  /^(?:none|nobody|no one|null|nil|false|unclaimed|unassigned|not (?:yet )?(?:claimed|assigned)|released|tbd|sin asignar|nadie|ninguem|未认领)(?: yet)?\W*$/;
+const NOBODY_WITH_REMARK = /^(?:none|nobody|unclaimed|unassigned)(?: [(—–-]|[,;.] )/;
 const TIME = /\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?/g;
 
 export const isNobody = remembered((written) => {
-  const words = withoutDecoration(fold(withoutStruck(written)));
+  const words = withoutDecoration(fold(withoutStruck(written.slice(0, 500))));
   if (words === '' || NOBODY.test(words) || NOBODY_WITH_REMARK.test(words)) return true;
   return isPlaceholder(written) && !/^\[[^\]]+\]$/.test(written);
 });

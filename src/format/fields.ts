@@ -19,10 +19,19 @@ export interface Field extends Span {
 }
 
 const LONGEST_KEY = 48;
+/** More than a list may hold, so one that is cut off here is reported as unreadable. */
+const LONGEST_WRAPPED_VALUE = 101_000;
 const COLON = /[:：]/;
 const SEPARATOR =
-  /(?:[·•|;,.；，]|\s[—–/-]|\s\s|\s(?=\*\*)|<br ?\/?>)\s*((?:\*\*|__)?[^\s:：·•|;,.()][^:：·•|;,.()]{0,30})[:：]/g;
-const BLOCKED_WITHOUT_COLON = /^([\s>*_-]*(?:blocked by|depends on)[*_]*\s+)\S/i;
+  /(?:[·•|;,.；，]|\s[—–/-]|\s\s|\s(?=\*\*|(?:Type|Mode|Status|Assignee|Blocked[ -][Bb]y):)|<br ?\/?>)\s*((?:\*\*|__)?[^\s:：·•|;,.()][^:：·•|;,.()]{0,30})[:：]/g;
+const BLOCKED_WITHOUT_COLON = /^([\s>#*_-]*(?:blocked[ -](?:by|on)|depends on)[*_]*\s+)\S/i;
+/** A key alone on its line, in bold or as a sub-heading, with its list below. */
+const BLOCKED_LABEL = /^(?:#{3,6} +|\*\*)(?:blocked[ -]by|depends on|blockers)\**\s*$/i;
+const FIELD_AFTER_UNKNOWN_KEY = /^[^.:：]{1,30}[:：].*[·•|]/;
+const BLOCKED_AFTER_PROSE = /[·•|;.—] +[*_]*Blocked[ -][Bb]y[*_]*:/;
+const STARTS_WITH_TICKET = /^(?:#?[A-Z]{0,3}-?\d|\[)/;
+const ONLY_IDS = /^(?:#?[A-Z]{0,3}-?\d+(?:, |$))+$/;
+const LIST_FIELDS: readonly FieldName[] = ['blockedBy', 'dependsOn', 'needs', 'blocks'];
 
 const keyIn = remembered((lead) => fieldNamed(lead.replace(/^[\s>]*(?:(?:[-*+•]|\d+[.)])\s+)?/, '')));
 
@@ -36,6 +45,7 @@ export function readFields(lines: readonly Line[], at: number, into: Field[]): n
   const name = colon > 0 ? keyIn(text.slice(0, colon)) : undefined;
   let field: Field;
   if (name) field = fieldAt(line, name, 0, colon + 1);
+  else if (BLOCKED_LABEL.test(text)) field = fieldAt(line, 'blockedBy', text.length, text.length);
   else {
     const lead = BLOCKED_WITHOUT_COLON.exec(text)?.[1];
     if (lead === undefined) return at;
@@ -44,14 +54,14 @@ export function readFields(lines: readonly Line[], at: number, into: Field[]): n
   into.push(field);
   if (field.name !== 'title' && field.name !== 'claim' && COLON.test(field.value))
     field = splitShared(line, field, into);
-  const isList = field.name === 'blockedBy' || field.name === 'dependsOn' || field.name === 'blocks';
-  return isList ? readContinuation(lines, at, field) : at;
+  return LIST_FIELDS.includes(field.name) ? readContinuation(lines, at, field) : at;
 }
 
-/** Fields may also follow a key that we do not know: `Sprint: 4 · Status: open`. */
+/** Fields may also follow prose, or a key that we do not know: `Sprint: 4 · Status: open`. */
 export function readFieldsAfterUnknownKey(line: Line, into: Field[]): void {
-  if (!/^[^.:：]{1,30}[:：].*[·•|]/.test(line.text.slice(0, 500))) return;
-  splitShared(line, fieldAt(line, 'other', 0, line.text.search(COLON) + 1), into);
+  const text = line.text.slice(0, 500);
+  if (FIELD_AFTER_UNKNOWN_KEY.test(text)) splitShared(line, fieldAt(line, 'other', 0, text.search(COLON) + 1), into);
+  else if (BLOCKED_AFTER_PROSE.test(text)) splitShared(line, fieldAt(line, 'other', 0, 0), into);
 }
 
 function fieldAt(line: Line, name: FieldName, keyStart: number, afterColon: number): Field {
@@ -115,11 +125,14 @@ function splitShared(line: Line, first: Field, into: Field[]): Field {
 
 /** A list of blockers may wrap, or follow its key as bullets. */
 function readContinuation(lines: readonly Line[], at: number, field: Field): number {
-  const indent = lines[at]?.text.search(/\S/) ?? 0;
+  if (field.value !== '' && lines[at + 1]?.kind !== 'prose') return at;
+  const keyLine = lines[at]?.text ?? '';
+  const indent = keyLine.search(/\S/);
   const keyIsBullet = /^\s*[-*+] /.test(field.lead);
   let last = at;
   const gap = field.value === '' && lines[at + 1]?.kind === 'blank' ? 1 : 0;
   for (let next = at + 1 + gap, line = lines[next]; line?.kind === 'prose'; line = lines[++next]) {
+    if (field.value.length > LONGEST_WRAPPED_VALUE) break;
     const colon = line.text.slice(0, LONGEST_KEY).search(COLON);
     if (colon > 0 && keyIn(line.text.slice(0, colon))) break;
     const bullet = bulletOf(line.text);
@@ -129,12 +142,7 @@ function readContinuation(lines: readonly Line[], at: number, field: Field): num
       (field.items ??= field.value ? [field.value] : []).push(text);
     } else if (field.items && deeper) {
       field.items.push(`${field.items.pop() ?? ''} ${text}`);
-    } else if (
-      bullet === undefined &&
-      !field.items &&
-      (!gap || last > at) &&
-      (deeper || continues(field.value, text))
-    ) {
+    } else if (bullet === undefined && !field.items && (deeper || continues(field.value, text, keyLine))) {
       field.value = `${field.value} ${text}`.trim();
     } else break;
     field.end = field.valueSpan.end = line.end;
@@ -144,17 +152,22 @@ function readContinuation(lines: readonly Line[], at: number, field: Field): num
   return last;
 }
 
-function continues(value: string, next: string): boolean {
+function continues(value: string, next: string, keyLine: string): boolean {
+  if (value === '') return STARTS_WITH_TICKET.test(next) || BLOCKED_LABEL.test(keyLine);
   const tail = value.slice(-600);
   if (/(?:[,;&+、，]|\band)$/.test(tail) || tail.split(/[([]/).length > tail.split(/[)\]]/).length) return true;
-  return (value === '' && /^(?:#?[A-Z]{0,3}-?\d|\[)/.test(next)) || /^(?:and |& )(?:#?[A-Z]{0,3}-?\d|\[)/.test(next);
+  return /^(?:and|&) /.test(next)
+    ? STARTS_WITH_TICKET.test(next.replace(/^\S+ /, ''))
+    : ONLY_IDS.test(next.slice(0, 600));
 }
 
 function cellsOf(line: Line): (Span & { text: string })[] {
-  return [...line.text.matchAll(/\|( *)((?:\\\||[^|]){0,2000})(?=\|)/g)].map(({ index, 1: gap = '', 2: cell = '' }) => {
-    const start = line.start + index + 1 + gap.length;
-    return { start, end: start + cell.trimEnd().length, text: cell.trimEnd() };
-  });
+  return [...line.text.matchAll(/\|( *)((?:\\\||[^|]){0,2000})(?=\||(?<=[^\s|])$)/g)].map(
+    ({ index, 1: gap = '', 2: cell = '' }) => {
+      const start = line.start + index + 1 + gap.length;
+      return { start, end: start + cell.trimEnd().length, text: cell.trimEnd() };
+    },
+  );
 }
 
 /** `| Type | grilling |` is one field; a row of keys over a single row of values is several. */

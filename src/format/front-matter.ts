@@ -5,6 +5,8 @@ import { fieldNamed } from './vocabulary';
 
 const KEY = /^([ \t]*)(["']?[^\s:=：#-][^:=：]{0,40}?)[ \t]*(?:[:：]|(=))[ \t]*/;
 const GROUPING_KEY = /^(?:wayfinder|metadata|meta|ticket)$/i;
+/** The parser is slow on a huge value, which is then read as plain text. */
+const LONGEST_YAML = 20_000;
 const FLAT_LIST = /^\[[^[\]{}"']*\]$/;
 
 /** Reads flat keys and lists line by line, so that front matter need not be valid YAML. */
@@ -124,6 +126,7 @@ function readMapping(lines: readonly Line[], into: Field[]): void {
 
 /** The fence is our own, so a `---js` block is never run; the failsafe schema keeps `010` a string. */
 function parseYaml(source: string): Record<string, unknown> | undefined {
+  if (source.length > LONGEST_YAML) return undefined;
   const parse = (text: string) => loadYaml().parse(text, { schema: 'failsafe', logLevel: 'error' }) as object;
   try {
     return loadGrayMatter()(`---\n${source}\n---\n`, { language: 'yaml', engines: { yaml: parse } }).data;

@@ -44,10 +44,10 @@ export function indexTickets(
     index.push({ title, text: block.text, line: block.line, ticket: subject?.handle, record, struck });
   }
 
+  const decided = new Set(map.ruledOut.length > 0 ? index.map((entry) => entry.ticket) : []);
   for (const block of map.ruledOut) {
     for (const ticket of leadingTickets(block, find)) {
-      if (ticket.status === 'RESOLVED' && !index.some((entry) => entry.ticket === ticket.handle))
-        ticket.status = 'OUT_OF_SCOPE';
+      if (ticket.status === 'RESOLVED' && !decided.has(ticket.handle)) ticket.status = 'OUT_OF_SCOPE';
     }
   }
   if (unlinkedWords) {

@@ -1,9 +1,11 @@
-import { findLinks, plainText } from '../markdown/inline';
+import { plainText } from '../markdown/inline';
 import type { Problem } from '../model/problem';
 import { shorten } from '../model/words';
 import { withoutStruck } from './field-values';
-import type { Mention } from './ticket-reader';
-import { fold, withoutDecoration } from './vocabulary';
+import { idInBrackets, isBareNumber, isPaddedId, looksLikeName, parseItem, rangeIn, splitLeadingId } from './list-item';
+import type { Item, Word } from './list-item';
+import { insideBrackets, opensRemark, readNone, splitOutsideBrackets, withoutBrackets, type Piece } from './list-text';
+import type { Mention } from './mentions';
 
 /** How a tracker turns names into handles. Each gives every ticket that matches. */
 export interface TicketNames {
@@ -19,19 +21,20 @@ export interface References {
   problems: Problem[];
 }
 
-const PLAIN_IDS = /^[A-Z]{0,4}-?\d+(?:, [A-Z]{0,4}-?\d+)*$/;
-const NONE =
-  /^(?:none|nothing|no|nil|null|n\/a|na|no (?:blockers?|dependencies|one)|not blocked|unblocked|ningun[oa]|nenhuma?|nada|aucun|无|暂无|没有)(?: (?:yet|now|currently|so far|for now|open|known|remaining|outstanding|here|blocks this|blocking|required))?(?= *(?:$|[^a-z0-9\s]))/;
-const EXCEPTION =
-  /^\W*(?:(?:except|other than|apart from|besides|but for|only|after|once|until)\b|(?<=[,;&+] ?)#?[a-z]{0,4}-?\d+\W*$)/;
-const ID = String.raw`#?(?:[A-Za-z]{1,8}-?)?\d+[a-z]?`;
-const RANGE = new RegExp(String.raw`^(${ID})\s*(?:[-–—~]|\.{2,3}|…|\s(?:to|through|thru|a)\s)\s*(${ID})(?![\w-])`);
-const LOOKS_LIKE_NAME = new RegExp(String.raw`^(?:${ID}(?:[-_.].*)?|.*\.(?:md|markdown)(?:#.*)?|\.\.?[/\\].*)$`, 'is');
-const LEADING_WORDS =
-  /^(?:\[[ xX]\]\s+|(?:and|also|both|then|plus|only|all of|blocked by|depends on|tickets?|issues?|no\.)\s+)+/i;
-const SEPARATOR = /[,;，；、·\n]|\s(?:and|&|\+|y|e|和)\s/y;
-const DASH = /\s[-–—]{1,2}\s|—|[:：]\s/;
 const LONGEST_LIST = 100_000;
+const LONGEST_TITLE = 400;
+const MOST_PIECES_IN_A_TITLE = 5;
+const MOST_PROBLEMS = 20;
+const DEEPEST_BRACKETS = 3;
+
+const PLAIN_IDS = /^[A-Z]{0,4}-?\d+(?:, [A-Z]{0,4}-?\d+)*$/;
+const LINE_BREAK_TAG = /<br ?\/?>/g;
+const LEADING_DASH = /^[-–—]\s+(?=\S)/;
+const ENDS_A_REMARK = /^[;；·]$/;
+const JOINING_WORD = /^(?:or|then|after|plus)$/i;
+/** Said of the blockers just named, as in "01, resolved". */
+const STATE_REMARK =
+  /^\W*(?:(?:both|all|now) )?(?:resolved|done|closed|cleared|unblocked|none (?:remaining|left))\W*$/i;
 
 /** Reads a list of tickets as people write one. What cannot be read is a problem, never "no tickets". */
 export function readReferences(mention: Mention, names: TicketNames, into: References): void {
@@ -40,7 +43,7 @@ export function readReferences(mention: Mention, names: TicketNames, into: Refer
   const reader = new ListReader(mention, names, into);
   if (text.length > LONGEST_LIST) reader.unreadable(text);
   else if (PLAIN_IDS.test(text)) for (const id of text.split(', ')) reader.readId(id);
-  else reader.readList(withoutStruck(text).trim(), 0);
+  else reader.readList(withoutStruck(text).replace(LINE_BREAK_TAG, '; ').replace(/\s+/g, ' ').trim());
 }
 
 /** A list's items as they are written, each with its remark. */
@@ -48,7 +51,11 @@ export function splitReferences(text: string): string[] {
   return splitOutsideBrackets(text.replace(/^\[([^[\]]*)\]$/, '$1')).map((piece) => piece.text.trim());
 }
 
+/** Each `take` step tries one reading, and says whether it fitted. */
 class ListReader {
+  /** Mirrors a long `into.handles`, which is slow to search. */
+  private seen: Set<string> | undefined;
+
   constructor(
     private readonly mention: Mention,
     private readonly names: TicketNames,
@@ -60,24 +67,16 @@ class ListReader {
     this.add(id, handles.length > 0 ? handles : this.names.titled(id));
   }
 
-  readList(text: string, depth: number): void {
-    if (this.takeTitle(text) || this.saysNone(text)) return;
-    const inner = /^[*_`"']*[([（]([^]*)[)\]）][*_`"'.]*$/.exec(text)?.[1];
+  readList(text: string, depth = 0): void {
+    if (this.takeTitle(text) || this.takeNone(text)) return;
+    const hadStruckItem = withoutStruck(this.mention.text) !== this.mention.text;
     // A list that is all in brackets is not a remark, unless what it remarks on was struck out.
-    if (inner !== undefined && depth < 3 && isBalanced(inner) && !this.mention.text.includes('~~')) {
-      this.readList(inner.trim(), depth + 1);
-      return;
-    }
-    const pieces = splitOutsideBrackets(text.replace(/^[-–—]\s+(?=\S)/, ''));
-    let inRemark = this.mention.text.trimStart().startsWith('~~') && /^[-–—:]/.test(text);
-    for (let at = 0; at < pieces.length; at++) {
-      const piece = pieces[at];
-      if (!piece) continue;
-      if (piece.after === ';' && this.mention.form === 'list') inRemark = false;
-      const joined = this.titleAcross(pieces, at);
-      if (joined > at) at = joined;
-      else if (!this.readItem(piece.text, inRemark) && !inRemark) this.unreadable(piece.text);
-      inRemark ||= this.mention.form !== 'list' || DASH.test(withoutBrackets(withoutLinks(piece.text)));
+    const inner = hadStruckItem || depth >= DEEPEST_BRACKETS ? undefined : insideBrackets(text);
+    if (inner !== undefined) this.readList(inner, depth + 1);
+    else if (!hadStruckItem || !STATE_REMARK.test(text)) {
+      // A long dash stands for "none", so what follows it is a remark.
+      const startsInRemark = (hadStruckItem ? /^[-–—:]/ : /^[–—] /).test(text);
+      this.readPieces(splitOutsideBrackets(text.replace(LEADING_DASH, '')), startsInRemark);
     }
   }
 
@@ -86,175 +85,134 @@ class ListReader {
     this.problem('unreadable-blockers', `Its blocker “${shorten(text, 80)}” names no ticket.`);
   }
 
-  private saysNone(text: string): boolean {
-    const folded = fold(text.slice(0, 300));
-    if (/^[-–—~∅.\s]*(?:$|\[ ?\])|^[-–—]+ ?\(/.test(folded) || /^\(? ?[-–—] ?\)?$/.test(folded)) return true;
-    const words = withoutDecoration(folded);
-    const none = NONE.exec(words)?.[0];
-    if (none === undefined || /^no\. ?\d/.test(words) || /^\[[^\]]*\]\(/.test(text)) return false;
-    if (EXCEPTION.test(words.slice(none.length))) this.unreadable(text);
-    return true;
+  private readPieces(pieces: Piece[], startsInRemark: boolean): void {
+    const isList = this.mention.form === 'list';
+    let inRemark = startsInRemark;
+    let next = 0;
+    for (const [at, { text, after }] of pieces.entries()) {
+      if (at < next) continue;
+      if (this.into.problems.length >= MOST_PROBLEMS) return;
+      if (isList && ENDS_A_REMARK.test(after)) inRemark = false;
+      next = at + this.takeTitleAcross(pieces.slice(at, at + MOST_PIECES_IN_A_TITLE));
+      const understood = next > at || this.takeItem(parseItem(text), inRemark) || (at > 0 && STATE_REMARK.test(text));
+      if (!understood && !inRemark) this.unreadable(text);
+      inRemark ||= !isList || opensRemark(text);
+    }
+  }
+
+  private takeNone(text: string): boolean {
+    const none = readNone(text);
+    if (none === 'contradicted') this.unreadable(text);
+    return none !== undefined;
   }
 
   private takeTitle(text: string): boolean {
-    const handles = text.length < 400 && !text.includes('](') ? this.names.titled(plainText(text)) : [];
+    const handles = this.titled(text);
     if (handles.length === 0 || this.names.named(text).length > 0) return false;
     this.add(text, handles);
     return true;
   }
 
-  /** A title may hold commas or "and" of its own. Returns the position of the last piece that it takes. */
-  private titleAcross(pieces: Piece[], at: number): number {
-    for (let last = Math.min(at + 4, pieces.length - 1); last > at; last--) {
-      const joined = pieces
-        .slice(at, last + 1)
-        .reduce((text, piece) => `${text}${text && piece.after}${piece.text}`, '');
-      if (this.takeTitle(joined) || this.takeTitle(withoutBrackets(joined))) return last;
+  /** A title may hold commas or "and" of its own. Returns how many pieces it takes up. */
+  private takeTitleAcross(pieces: Piece[]): number {
+    for (let count = pieces.length; count > 1; count--) {
+      const parts = pieces.slice(0, count).map(({ text, after }, at) => (at === 0 ? text : after + text));
+      const joined = parts.join('').trim();
+      if (this.takeTitle(joined) || this.takeTitle(withoutBrackets(joined)) || this.takeIdAndTitle(joined))
+        return count;
     }
-    return at;
+    return 0;
+  }
+
+  /** "2 Pick a site": the title shows that the number is an id. */
+  private takeIdAndTitle(text: string): boolean {
+    const split = splitLeadingId(text);
+    if (!split) return false;
+    const handles = this.names.named(split.id);
+    const agrees = handles.length === 1 && this.titled(withoutBrackets(split.rest)).includes(handles[0] ?? '');
+    if (agrees) this.add(split.id, handles);
+    return agrees;
   }
 
   /** In a remark, only what is unmistakably a ticket counts. */
-  private readItem(written: string, inRemark: boolean): boolean {
-    const item = written.trim().replace(LEADING_WORDS, '');
-    if (this.takeTitle(item)) return true;
-    const links = findLinks(item);
-    // A link counts as its target, so each is swapped for one word that no other step can split.
-    const marked = links.reduceRight(
-      (text, link, at) => `${text.slice(0, link.start)} \uE000${at} ${text.slice(link.end)}`,
-      item,
+  private takeItem(item: Item, inRemark: boolean): boolean {
+    const { text, head, words } = item;
+    return (
+      this.takeTitle(text) ||
+      head === '' ||
+      this.takeTitle(head) ||
+      this.takeName(head) ||
+      this.takeRange(head, inRemark) ||
+      this.takeIdAndTitle(head) ||
+      this.takeWords(words, inRemark) ||
+      (!inRemark && this.takeName(idInBrackets(text)))
     );
-    const [head = ''] = withoutBrackets(
-      marked.replace(/\[\[([^\]|]{1,200})[^\]]{0,200}\]\]/g, '$1').replace(/^\[([^\]]{1,200})\]/, '$1'),
-    )
-      .replace(/[*`"“”]|(?<!\w)['_]|['_](?!\w)/g, '')
-      .replace(/(\d)\s*[-–—]\s*(?=#?[A-Z]{0,4}\d+\s*$)|(\d)—(?=[A-Z]{0,4}\d)/g, '$1$2-')
-      .split(DASH, 1);
-    const bare = head
-      .trim()
-      .replace(LEADING_WORDS, '')
-      .replace(/[.!。]$/, '');
-    if (withoutDecoration(bare) === '' && !bare.includes('\uE000')) return !/[?？…]/.test(bare);
-    if (this.takeTitle(bare)) return true;
+  }
 
-    const whole = this.names.named(bare);
-    const range = whole.length === 0 ? RANGE.exec(bare) : null;
-    const members = range && this.names.between(range[1] ?? '', range[2] ?? '');
-    if (whole.length > 0) this.add(bare, whole);
-    else if (range && members) for (const handle of members) this.add(bare, [handle]);
-    else if (range && !inRemark) this.add(range[0], []);
-    else {
-      const words = bare
-        .split(/\s+|(?<=\d)\/(?=#?[A-Z]{0,4}\d+\b(?!-))/)
-        .filter((word) => /[\w\uE000\u3040-\ud7ff]/.test(word));
-      const targets = words.map((word) =>
-        word.startsWith('\uE000') ? links[Number(word.slice(1))]?.target : undefined,
-      );
-      return this.readWords(words, targets, inRemark) || (!inRemark && this.readBracketedId(bare, item));
-    }
+  private takeName(name: string | undefined): boolean {
+    const handles = name === undefined ? [] : this.names.named(name);
+    if (name !== undefined && handles.length > 0) this.add(name, handles);
+    return handles.length > 0;
+  }
+
+  private takeRange(head: string, inRemark: boolean): boolean {
+    const range = rangeIn(head);
+    if (!range) return false;
+    const members = this.names.between(range.from, range.to);
+    if (members) for (const handle of members) this.add(head, [handle]);
+    else if (inRemark) return false;
+    else this.add(range.text, []);
     return true;
   }
 
   /** "02 05", "02 then 05" and "02 must land first" name tickets; "3 quotes from suppliers" does not. */
-  private readWords(words: string[], targets: (string | undefined)[], inRemark: boolean): boolean {
-    const [first = ''] = words;
-    const isName = (word: string, at: number) =>
-      targets[at] !== undefined || LOOKS_LIKE_NAME.test(word) || (this.names.named(word).length > 0 && /\W/.test(word));
-    const isBareNumber = (word: string) => /^[1-9]\d*(?:[a-z]|-[a-z].*)?$/.test(word);
-    const allNames = words.every((word, at) => isName(word, at) || /^(?:or|then|after|plus)$/i.test(word));
-    if (!isName(first, 0) && targets[1] === undefined) return false;
-    if (!isName(first, 0) && inRemark) return false;
-    const own = this.names.named(targets[0] ?? first);
-    const titledSo = own.length === 1 && this.names.titled(words.slice(1).join(' ')).includes(own[0] ?? '');
-    if (!allNames && !titledSo && (isBareNumber(first) || (inRemark && targets[0] === undefined))) return false;
-    if (inRemark && own.length === 0 && targets[0] === undefined && !/^#?[A-Z]{0,4}-?0\d/.test(first)) return false;
-    for (const [at, word] of words.entries()) {
-      if (!isName(word, at) || (at > 0 && titledSo)) continue;
-      const name = targets[at] ?? word;
-      const handles = this.names.named(name);
-      const certain = at === 0 || allNames || (targets[at] !== undefined && !isName(first, 0));
-      if (certain || (this.mention.form === 'list' && handles.length > 0 && !isBareNumber(word)))
-        this.add(name, handles);
+  private takeWords(words: Word[], inRemark: boolean): boolean {
+    const [first, second] = words;
+    if (!first) return false;
+    const leadsWithName = this.isName(first);
+    // One word may introduce a link: "See [Oven](01-oven.md)".
+    if (!leadsWithName && (inRemark || !second?.isLink)) return false;
+    const onlyNames = words.every((word) => this.isName(word) || JOINING_WORD.test(word.text));
+    if (!onlyNames && isBareNumber(first)) return false;
+    if (inRemark && !first.isLink && !isPaddedId(first) && this.names.named(first.text).length === 0) return false;
+
+    for (const word of words.filter((candidate) => this.isName(candidate))) {
+      const handles = this.names.named(word.text);
+      const certain = word === first || onlyNames || (word.isLink && !leadsWithName);
+      const likely = this.mention.form === 'list' && handles.length > 0 && !isBareNumber(word);
+      if (certain || likely) this.add(word.text, handles);
     }
     return true;
   }
 
-  /** "The oven (01)": the id in brackets is the ticket, when the words before it are from that ticket's title. */
-  private readBracketedId(words: string, item: string): boolean {
-    const id = new RegExp(String.raw`\((${ID})\)`).exec(item)?.[1];
-    const handles = id === undefined || !/^#|^0|^[A-Za-z]/.test(id) || words === '' ? [] : this.names.named(id);
-    if (handles.length > 0) this.add(item, handles);
-    return handles.length > 0;
+  private isName(word: Word): boolean {
+    return looksLikeName(word) || (/\W/.test(word.text) && this.names.named(word.text).length > 0);
+  }
+
+  private titled(text: string): readonly string[] {
+    return text.length < LONGEST_TITLE && !text.includes('](') ? this.names.titled(plainText(text)) : [];
   }
 
   private add(name: string, handles: readonly string[]): void {
-    const [handle] = handles;
-    if (handle === undefined) {
-      if (this.mention.form !== 'optional')
-        this.problem('dangling-blocker', `Its blocker “${shorten(name, 80)}” does not exist.`);
-    } else if (handles.length > 1) {
-      this.problem(
-        'duplicate-id',
-        `Its blocker “${shorten(name, 80)}” could be any of ${handles.slice(0, 5).join(', ')}.`,
-      );
-    } else if (!this.into.handles.includes(handle)) this.into.handles.push(handle);
+    const handle = handles[0];
+    if (handles.length > 1) {
+      const some = handles.slice(0, 5).join(', ');
+      this.problem('duplicate-id', `Its blocker “${shorten(name, 80)}” could be any of ${some}.`);
+    } else if (handle !== undefined) this.addOnce(handle);
+    else if (this.mention.form !== 'optional') {
+      this.problem('dangling-blocker', `Its blocker “${shorten(name, 80)}” does not exist.`);
+    }
+  }
+
+  private addOnce(handle: string): void {
+    const { handles } = this.into;
+    if (this.seen ? this.seen.has(handle) : handles.includes(handle)) return;
+    this.seen?.add(handle);
+    if (handles.push(handle) === 50) this.seen = new Set(handles);
   }
 
   private problem(code: Problem['code'], message: string): void {
-    if (this.into.problems.length < 20)
-      this.into.problems.push({ code, message, line: this.mention.line, holds: true });
+    const { problems } = this.into;
+    if (problems.length < MOST_PROBLEMS) problems.push({ code, message, line: this.mention.line, holds: true });
   }
-}
-
-interface Piece {
-  text: string;
-  /** The separator before it. */
-  after: string;
-}
-
-function splitOutsideBrackets(text: string): Piece[] {
-  const pieces: Piece[] = [];
-  // An unclosed bracket must not swallow the blockers after it.
-  const nests = isBalanced(text);
-  let depth = 0;
-  let start = 0;
-  let after = '';
-  for (let at = 0; at < text.length; at++) {
-    depth += nests ? depthChange(text.charAt(at)) : 0;
-    SEPARATOR.lastIndex = at;
-    const separator = depth === 0 ? SEPARATOR.exec(text)?.[0] : undefined;
-    if (separator === undefined || separator === '\n') continue;
-    pieces.push({ text: text.slice(start, at), after });
-    after = separator === '；' ? ';' : separator;
-    start = at + separator.length;
-    at = start - 1;
-  }
-  pieces.push({ text: text.slice(start), after });
-  return pieces;
-}
-
-function depthChange(character: string): number {
-  return '([（'.includes(character) ? 1 : ')]）'.includes(character) ? -1 : 0;
-}
-
-function isBalanced(text: string): boolean {
-  let depth = 0;
-  for (const character of text) if ((depth += depthChange(character)) < 0) return false;
-  return depth === 0;
-}
-
-function withoutBrackets(text: string): string {
-  if (!isBalanced(text)) return text;
-  let depth = 0;
-  let kept = '';
-  for (const character of text) {
-    const change = depthChange(character);
-    if (depth === 0) kept += change === 0 ? character : ' ';
-    depth += change;
-  }
-  return kept;
-}
-
-function withoutLinks(text: string): string {
-  return findLinks(text).reduceRight((rest, link) => `${rest.slice(0, link.start)}link${rest.slice(link.end)}`, text);
 }

@@ -10,11 +10,11 @@ export interface TicketFields {
 }
 
 const STARTS_WITH_REFERENCE = /^[`*_]*(?:#?[A-Z]{0,4}-?\d|\[|\.\.?\/)/;
-const MAY_HOLD_A_FIELD = /[:：|]|blocked by|depends on/i;
+const MAY_HOLD_A_FIELD = /[:：|]|block(?:ed[ -](?:by|on)|ers)|depends on/i;
 
 export function findTicketFields(document: Document): TicketFields {
   const first: TicketFields['first'] = {};
-  let all = document.header;
+  const all = document.header.slice();
   for (const field of all) {
     const earlier = first[field.name];
     if (!earlier || (earlier.value === '' && field.value !== '')) first[field.name] = field;
@@ -23,10 +23,10 @@ export function findTicketFields(document: Document): TicketFields {
   for (const section of document.sections) {
     const fields = laterFields(document, section);
     if (fields.length === 0) continue;
-    inHeader ??= new Set(all.map((field) => family(field.name)));
+    inHeader ??= new Set(all.filter(({ name }) => name !== 'needs').map(({ name }) => family(name)));
     for (const field of fields) {
       if (inHeader.has(family(field.name)) && field.name !== 'stillHolds') continue;
-      all = [...all, field];
+      all.push(field);
       first[field.name] ??= field;
     }
   }
@@ -34,7 +34,7 @@ export function findTicketFields(document: Document): TicketFields {
 }
 
 function family(name: FieldName): FieldName {
-  return name === 'dependsOn' ? 'blockedBy' : name;
+  return name === 'dependsOn' || name === 'needs' ? 'blockedBy' : name;
 }
 
 function laterFields(document: Document, section: Section): Field[] {
@@ -69,9 +69,12 @@ function laterFields(document: Document, section: Section): Field[] {
       Math.max(other.start - field.end, field.start - other.end) <= 2;
     if (COMPANIONS.has(field.name) && (joins(fields[at - 1]) || joins(fields[at + 1]))) known.add(field);
   }
-  return fields.filter((field) => known.has(field));
+  // A doubtful "Depends on" beside the question still counts for the tickets that it names.
+  const doubtful = section.name === 'question' ? fields.filter((f) => f.name === 'dependsOn' && !known.has(f)) : [];
+  return [...fields.filter((field) => known.has(field)), ...doubtful.map((field) => ({ ...field, name: NEEDS }))];
 }
 
+const NEEDS: FieldName = 'needs';
 const COMPANIONS = new Set<FieldName>(['assignee', 'claim', 'claimedAt', 'labels', 'blocks', 'supersededBy', 'other']);
 
 function isKnown({ name, value, lead }: Field, section: Section): boolean {
@@ -80,7 +83,10 @@ function isKnown({ name, value, lead }: Field, section: Section): boolean {
       // A wrapped sentence can begin with "blocker:", but only a field begins with "Blocked by:".
       return !/blockers?\W*$/i.test(lead) || STARTS_WITH_REFERENCE.test(value);
     case 'dependsOn':
-      return /blocked by|depends on|depende de/i.test(lead) && STARTS_WITH_REFERENCE.test(value);
+      // A field in a heading has no lead.
+      return /^$|blocked[ -](?:by|on)|depends on|depende de/i.test(lead) && STARTS_WITH_REFERENCE.test(value);
+    case 'blocks':
+      return section.name === 'question' && STARTS_WITH_REFERENCE.test(value) && !/^[1-9]\d* [a-z]/.test(value);
     case 'status':
       return readStatus(value).clean && !/state/i.test(lead);
     case 'type':

@@ -1,20 +1,14 @@
-import { splitBlocks } from '../markdown/blocks';
 import { plainText } from '../markdown/inline';
 import type { Problem } from '../model/problem';
 import { isFinished, isHumanChoice, modeOf, type Claim, type Status, type Ticket } from '../model/ticket';
-import { isProtected, linesOf, readDocument, textOf, type Document, type Section } from './document';
+import { isProtected, readDocument, textOf, type Document, type Section } from './document';
 import { findTime, isNobody, readClaim, readMode, readStatus, readType, statusRemark } from './field-values';
 import type { Field } from './fields';
+import { findBlockers, findSuccessor, mentionsOf, supersededBy, type Mention } from './mentions';
 import { findTicketFields, type TicketFields } from './ticket-fields';
 import { isPlaceholder, type SectionName } from './vocabulary';
 
-/** Text that names other tickets. Only the whole effort can say which. */
-export interface Mention {
-  text: string;
-  line: number;
-  /** `leading`: a ticket, then a comment. `optional`: the same, and it may name no ticket at all. */
-  form: 'list' | 'leading' | 'optional';
-}
+export type { Mention };
 
 /** All that a ticket's own text says about it. */
 export interface TicketText extends Omit<Ticket, 'handle' | 'id' | 'blockedBy' | 'successor' | 'stillHolds'> {
@@ -27,10 +21,13 @@ export interface TicketText extends Omit<Ticket, 'handle' | 'id' | 'blockedBy' |
 
 const UNANSWERED =
   /^[\W_]*(?:tbd|tbc|todo|pending|open|unresolved|unanswered|not (?:yet )?(?:resolved|answered|decided|started)(?: yet)?|no (?:answer|resolution)(?: yet)?|to be (?:determined|decided|filled|written|recorded)\b.{0,60}|pendiente|待定)[\W_]*$/i;
+/** An aside in italics that only says when the answer will come. */
+const ANSWER_TO_COME =
+  /^[*_](?:unresolved|pending|open|not yet|(?:to be )?(?:filled|recorded|written) (?:in )?(?:on|at|when))\b[^\n*_]{0,120}[*_]$/i;
 const TYPE_COMMENT = /<!--\s*(wayfinder:(?!map|last-id|key)[^>]{1,80}?)\s*-->/i;
 
 export function isNoAnswer(text: string): boolean {
-  return text.length <= 2000 && (isPlaceholder(text) || UNANSWERED.test(text));
+  return text.length <= 2000 && (isPlaceholder(text) || UNANSWERED.test(text) || ANSWER_TO_COME.test(text));
 }
 
 export function readTicketText(text: string): TicketText {
@@ -49,7 +46,7 @@ export function readTicketText(text: string): TicketText {
   let status = stated?.status ?? impliedStatus(first.labels, answer, parts.ruledOut);
   const disposition = status === 'RESOLVED' && first.disposition && readStatus(first.disposition.value).status;
   if (disposition === 'OUT_OF_SCOPE' || disposition === 'SUPERSEDED') status = disposition;
-  if (first.supersededBy && !isNobody(first.supersededBy.value)) status = 'SUPERSEDED';
+  if (supersededBy(fields)) status = 'SUPERSEDED';
   if (status === 'UNKNOWN') {
     const message = `Its status “${statusText.slice(0, 80)}” is not one that Wayfinder knows.`;
     problems.push({ code: 'unknown-status', message, line: first.status?.line, holds: true });
@@ -145,9 +142,10 @@ function readSections(document: Document) {
 /** Tickets with no Question heading ask it in their opening prose, or under a heading of their own. */
 function questionWithoutHeading(document: Document, { all }: TicketFields): string {
   if (document.sections.some((section) => section.name === 'question')) return '';
+  const fieldEnds = new Set(all.map(({ end }) => end));
   const from = Math.max(
     (document.title?.last ?? -1) + 1,
-    document.lines.findLastIndex((line, at) => at < document.headerEnd && all.some(({ end }) => end === line.end)) + 1,
+    document.lines.findLastIndex((line, at) => at < document.headerEnd && fieldEnds.has(line.end)) + 1,
   );
   const unnamed = document.sections.find((section) => section.name === undefined);
   return textOf(document, { from, to: document.headerEnd }) || (unnamed ? textOf(document, unnamed) : '');
@@ -182,52 +180,4 @@ function findClaim({ first }: TicketFields, status: Status, finished: boolean): 
     return { time, ...readClaim(first.assignee.value), owner: first.assignee.value };
   if (status !== 'CLAIMED') return undefined;
   return { owner: 'someone', time, ...readClaim(statusRemark(first.status?.value ?? '').replace(/^by /, '')) };
-}
-
-function mentionsOf(fields: Field[], name: Field['name']): Mention[] {
-  const mentions: Mention[] = [];
-  for (const field of fields) if (field.name === name) addMentions(field, mentions);
-  return mentions;
-}
-
-function addMentions(field: Field, into: Mention[]): void {
-  if (!field.items) into.push({ text: field.value, line: field.line, form: 'list' });
-  else for (const text of field.items) into.push({ text, line: field.line, form: 'list' });
-}
-
-function findBlockers(document: Document, { all, first }: TicketFields): Mention[] {
-  const mentions: Mention[] = [];
-  for (const field of all) if (field.name === 'blockedBy' || field.name === 'dependsOn') addMentions(field, mentions);
-  const inHeader = first.blockedBy !== undefined || first.dependsOn !== undefined;
-  for (const section of document.sections) {
-    if (section.name !== 'blockedBy' && section.name !== 'dependencies') continue;
-    const blocks = splitBlocks(linesOf(document, section));
-    const bullets = blocks.filter((block) => block.marker);
-    const form = inHeader || section.name === 'dependencies' ? 'optional' : bullets.length > 0 ? 'leading' : 'list';
-    for (const block of blocks) {
-      const isComment = bullets.length > 0 ? !block.marker : block !== blocks[0];
-      const text = block.marker ? block.text : block.text.replace(/\n(?=#?[A-Z]{0,3}-?\d|\[)/g, '; ');
-      mentions.push({ text, line: block.line, form: isComment ? 'optional' : form });
-    }
-  }
-  const remark =
-    first.status &&
-    first.status.value.length > 10 &&
-    /\b(?:blocked (?:by|on)|waiting (?:on|for))\b:?(.*)/is.exec(first.status.value);
-  if (remark && first.status && !/\b(?:was|not|longer) blocked/i.test(first.status.value)) {
-    const text = (remark[1] ?? '').replace(/^([^(]*)\)/, '$1');
-    const demands = !inHeader && /blocked/i.test(remark[0]) && readStatus(first.status.value).status === 'OPEN';
-    mentions.push({ text, line: first.status.line, form: demands ? 'list' : 'optional' });
-  }
-  return mentions;
-}
-
-function findSuccessor({ first }: TicketFields): Mention | undefined {
-  const field = first.supersededBy && !isNobody(first.supersededBy.value) ? first.supersededBy : first.status;
-  const text =
-    field === first.supersededBy
-      ? field?.value
-      : /(?:\b(?:by|of|por|see)\b:?|→|->)(.*)/is.exec(field?.value ?? '')?.[1];
-  if (!field || text === undefined) return undefined;
-  return { text: text.replace(/^([^(]*(?:\([^()]*\)[^()]*)?)\)$/, '$1'), line: field.line, form: 'leading' };
 }

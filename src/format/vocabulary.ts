@@ -13,7 +13,11 @@ const FIELD_WORDS = {
   claimedAt: 'claimed at|claimed on',
   blockedBy:
     'blocked by|blocked on|blocker|blockers|bloqueado por|bloqueada por|bloque par|阻塞于|被阻塞于|被阻塞|阻塞',
-  dependsOn: 'depends on|depends|dependencies|deps|requires|waiting on|waits on|depende de|依赖|依赖于|前置',
+  dependsOn:
+    'depends on|depends|dependency|dependencies|deps|requires|blocked|waiting on|waiting for|waits on|waits for|' +
+    'depende de|依赖|依赖于|前置',
+  /** As often about things as about tickets, so only the tickets that it names count. */
+  needs: 'needs|after|prerequisite|prerequisites|prereqs',
   blocks: 'blocks|bloquea|bloquea a|bloqueia',
   supersededBy: 'superseded by|replaced by',
   disposition: 'disposition|state reason',
@@ -41,8 +45,8 @@ const SECTION_WORDS = {
   ruledOut: 'ruled out',
   reason: 'why blocked|why deferred|why superseded',
   history: 'earlier|rejected proposal',
-  blockedBy: 'blocked by|blockers|depends on|bloqueado por|depende de|阻塞于',
-  dependencies: 'dependencies|依赖',
+  blockedBy: 'blocked by|blocked on|blockers|depends on|bloqueado por|depende de|阻塞于',
+  dependencies: 'dependencies|prerequisites|waiting on|waiting for|依赖',
   status: 'status|estado|状态',
   type: 'type|tipo|类型',
   destination: 'destination|destino|目的地|目标|终点',
@@ -107,7 +111,7 @@ const SECTIONS = wordTable(SECTION_WORDS);
 
 export const fieldNamed = remembered((key) => {
   const words = withoutDecoration(fold(key.replace(/([a-z])([A-Z])/g, '$1 $2')));
-  return FIELDS.get(words.replace(/ ?\(s\)$/, ''));
+  return FIELDS.get(words.replace(/ ?\([^()]*\)$/, ''));
 });
 
 export const sectionNamed = remembered((heading) => {

@@ -15,8 +15,10 @@ export function findFindings(route: Route, now: number): Finding[] {
   const { effort } = route;
   const findings: Finding[] = [];
   let ticket: Ticket | undefined;
-  const report: Report = ({ code, message, line, related }) => {
-    const harmless = ticket && isFinished(ticket) && ABOUT_BLOCKERS.includes(code);
+  const report: Report = ({ code, message, line, related, holds }) => {
+    // A duplicated id holds only the ticket that names it as a blocker.
+    const aboutBlockers = ABOUT_BLOCKERS.includes(code) || (code === 'duplicate-id' && holds);
+    const harmless = aboutBlockers && ticket && isFinished(ticket);
     const severity = harmless ? 'info' : SEVERITIES[code];
     findings.push({ code, severity, message, handle: ticket?.handle ?? effort.handle, line: line ?? 1, related });
   };

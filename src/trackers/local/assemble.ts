@@ -1,6 +1,6 @@
 import { indexTickets } from '../../format/map-index';
 import type { MapText } from '../../format/map-reader';
-import { readReferences, type References } from '../../format/references';
+import { readReferences, type References, type TicketNames } from '../../format/references';
 import type { Mention, TicketText } from '../../format/ticket-reader';
 import { isUrl, linkPath, plainText } from '../../markdown/inline';
 import type { Effort } from '../../model/effort';
@@ -121,7 +121,7 @@ function linkTicket({ ticket, read }: Row, names: LocalNames, byHandle: Map<stri
     for (const mention of mentions) readReferences(mention, names, found);
     return found;
   };
-  for (const handle of resolve(read.blocks).handles) {
+  for (const handle of dependentsNamed(read.blocks, names)) {
     const dependent = byHandle.get(handle);
     if (dependent && !dependent.blockedBy.includes(ticket.handle)) dependent.blockedBy.push(ticket.handle);
   }
@@ -132,6 +132,23 @@ function linkTicket({ ticket, read }: Row, names: LocalNames, byHandle: Map<stri
     const unknown = handles.length > 1 || problems.some(({ code }) => code !== 'unreadable-blockers');
     ticket.successor = unknown ? `“${read.successor.text.trim()}”` : handles[0];
   }
+}
+
+/** A name that fits several tickets blocks them all, since it must not leave the one that it means free. */
+function dependentsNamed(mentions: Mention[], names: LocalNames): string[] {
+  const found: References = { handles: [], problems: [] };
+  const ambiguous: string[] = [];
+  const noting = (handles: readonly string[]) => {
+    if (handles.length > 1) for (const handle of handles) ambiguous.push(handle);
+    return handles;
+  };
+  const watched: TicketNames = {
+    named: (name) => noting(names.named(name)),
+    titled: (title) => noting(names.titled(title)),
+    between: (from, to) => names.between(from, to),
+  };
+  for (const mention of mentions) readReferences(mention, watched, found);
+  return [...found.handles, ...ambiguous];
 }
 
 function reportDuplicates(names: LocalNames, byHandle: Map<string, Ticket>): void {
