@@ -1,5 +1,6 @@
 import type { EditableText } from '../markdown/editable-text';
 import type { Document } from './document';
+import { isNobody } from './field-values';
 import type { Field } from './fields';
 import type { FieldName } from './vocabulary';
 
@@ -18,7 +19,7 @@ const KEYS: Partial<Record<FieldName, string>> = {
   stillHolds: 'Still holds despite',
   acceptor: 'Product acceptor',
 };
-const PLAIN: FieldStyle = { style: 'line', lead: 'Key: ', tail: '' };
+export const PLAIN: FieldStyle = { style: 'line', lead: 'Key: ', tail: '' };
 const LEAD = /^([\s>*_`|+•-]*)(.*?)([*_`]*\s*[:：=|][*_`]*\s*)$/s;
 
 export function styleOf(text: string, field: Field): FieldStyle {
@@ -30,7 +31,7 @@ export function styleOf(text: string, field: Field): FieldStyle {
   };
 }
 
-function isFrontMatter({ style }: { style: Field['style'] }): boolean {
+export function isFrontMatter({ style }: { style: Field['style'] }): boolean {
   return style === 'yaml' || style === 'toml';
 }
 
@@ -43,21 +44,28 @@ export function formatField(
 ): string {
   const habit = known[name];
   if (habit?.style === neighbour.style && /^\s*/.exec(habit.lead)?.[0] === /^\s*/.exec(neighbour.lead)?.[0]) {
-    return `${habit.lead}${formatValue(value, habit.style)}${habit.tail}`;
+    return `${habit.lead}${formatValue(name, value, habit.style)}`.trimEnd() + habit.tail;
   }
   const [, prefix = '', otherKey = 'Key', suffix = ': '] = LEAD.exec(neighbour.lead) ?? [];
   let key = KEYS[name] ?? name.charAt(0).toUpperCase() + name.slice(1);
   if (/^[a-z]/.test(otherKey)) key = key.toLowerCase().replaceAll(' ', isFrontMatter(neighbour) ? '_' : ' ');
-  return `${prefix}${key}${suffix}${formatValue(value, neighbour.style)}${neighbour.tail}`;
+  return `${prefix}${key}${suffix}${formatValue(name, value, neighbour.style)}${neighbour.tail}`;
 }
 
-function formatValue(value: string | string[], style: Field['style']): string {
+/** `like` is the value being replaced, whose quotation marks are kept. */
+function formatValue(name: FieldName, value: string | string[], style: Field['style'], like = ''): string {
+  // The effort's word for nobody is copied as written: `""`, `~` or `[]` in quotation marks would be somebody.
+  if ((name === 'assignee' || name === 'claimedAt') && typeof value === 'string' && isNobody(value)) return value;
+  if (!isFrontMatter({ style })) {
+    const written = typeof value === 'string' ? value : value.join(', ');
+    return style === 'row' ? written.replace(/(?<!\\)\|/g, '\\|') : written;
+  }
+  const quote = /^[\s[-]*(["'])/.exec(like)?.[1];
   const scalar = (text: string, inList: boolean) => {
-    const plain =
-      style === 'yaml' && !/^[\s\-?:,[\]{}#&*!|>'"%@`]|: | #|:$|\s$/.test(text) && !(inList && /[,()[\]{}]/.test(text));
-    return plain || text === '""' ? text : JSON.stringify(text);
+    if (quote === "'" && !text.includes("'")) return `'${text}'`;
+    const special = /^[\s\-?:,[\]{}#&*!|>'"%@`]|: | #|:$|\s$/.test(text) || (inList && /[,()[\]{}]/.test(text));
+    return style === 'yaml' && !quote && !special ? text : JSON.stringify(text);
   };
-  if (!isFrontMatter({ style })) return typeof value === 'string' ? value : value.join(', ');
   return typeof value === 'string' ? scalar(value, false) : `[${value.map((item) => scalar(item, true)).join(', ')}]`;
 }
 
@@ -66,12 +74,18 @@ export function replaceValue(text: EditableText, field: Field, value: string | s
   const old = text.text.slice(start, end);
   const bullet = /^[ \t]*\n+([ \t]*[-*+] )/.exec(old)?.[1];
   if (bullet !== undefined && typeof value !== 'string' && value.length > 0) {
-    text.replace({ start, end }, value.map((item) => `\n${bullet}${formatValue(item, field.style)}`).join(''));
+    text.replace(
+      { start, end },
+      value.map((item) => `\n${bullet}${formatValue(field.name, item, field.style, old)}`).join(''),
+    );
     return;
   }
-  const keepsQuotes = typeof value === 'string' && field.style === 'yaml' && old.startsWith('"') && value !== '""';
-  const written = keepsQuotes ? JSON.stringify(value) : formatValue(value, field.style);
+  const written = formatValue(field.name, value, field.style, old);
   const before = text.text.charAt(start - 1);
+  if (written === '' && before === ' ' && end === field.end) {
+    text.replace({ start: start - 1, end }, '');
+    return;
+  }
   const space = written !== '' && field.lead !== '' && !/[\s：]/.test(before) ? ' ' : '';
   const closes = /[|#<·]/.test(text.text.charAt(end)) && old === '' ? ' ' : '';
   text.replace({ start, end }, space + written + closes);
@@ -96,8 +110,14 @@ export function addField(
     text.insert(lastInFrontMatter.end, `\n${formatField(name, value, usual, known)}`);
     return;
   }
-  const line = formatField(name, value, usual.style === 'line' ? usual : PLAIN, known);
-  text.insertBlock(document.title?.end ?? document.frontMatter?.span.end ?? 0, line);
+  startHeader(text, document, formatField(name, value, usual.style === 'line' ? usual : PLAIN, known));
+}
+
+/** Puts lines under the title, set off by a blank line only where the document has one there. */
+export function startHeader(text: EditableText, document: Document, lines: string): void {
+  const at = document.title?.end ?? document.frontMatter?.span.end ?? 0;
+  if (at > 0 && !text.text.startsWith('\n\n', at)) text.insert(at, `\n${lines}`);
+  else text.insertBlock(at, lines);
 }
 
 /** A field that shares its line is emptied instead. */

@@ -1,9 +1,10 @@
+import type { Span } from '../markdown/outline';
 import type { KnownStatus, KnownType } from '../model/ticket';
 import { addTo } from '../model/words';
-import { readDocument } from './document';
+import { readDocument, type Document } from './document';
 import { styleOf, type FieldStyle, type FieldStyles } from './field-edits';
 import { isNobody, readStatus, readType } from './field-values';
-import { findTicketFields } from './ticket-fields';
+import { findTicketFields, type TicketFields } from './ticket-fields';
 import { DECORATION, saysNothing, type FieldName } from './vocabulary';
 
 export type Layout = 'contract' | 'upstream';
@@ -15,7 +16,14 @@ export interface Habits {
   /** Fields that most tickets carry even when they are empty. */
   standing: Set<FieldName>;
   statusWords: Partial<Record<KnownStatus, string>>;
+  /** The usual word for open would still be there to learn if one ticket stopped using it. */
+  sharesOpenWord: boolean;
   typeWords: Partial<Record<KnownType, string>>;
+  typeIn: 'type' | 'labels' | 'comment';
+  /** What divides the fields, where they share one line. */
+  fieldSeparator: string | undefined;
+  /** Where blockers have a section instead of a field. */
+  blockersHeading: string | undefined;
   /** Some tools forbid a status, and read it from the answer. */
   statesStatus: boolean;
   noBlockers: string;
@@ -28,6 +36,7 @@ export interface Habits {
   titleInFrontMatter: boolean;
 }
 
+const TYPE_COMMENT = /(?<=<!--\s*wayfinder:)(?!map|key|last-id)[a-z-]+/;
 const SAMPLES: Record<Layout, string> = {
   contract:
     '# Title\n\nID: T1\nType: DECISION\nMode: HITL\nStatus: OPEN\nBlocked by: none\nClaim: none\n\n## Question\n\n## Resolution\n',
@@ -39,11 +48,29 @@ const UPSTREAM_TYPES: Record<KnownType, string> = {
   PROTOTYPE: 'prototype',
   PREREQUISITE: 'task',
 };
-const TRANSLATED: Record<string, Partial<Record<KnownStatus, string>>> = {
-  abierto: { RESOLVED: 'cerrado' },
-  cerrado: { OPEN: 'abierto' },
-  closed: { OUT_OF_SCOPE: 'closed (out of scope)' },
-};
+/** Words that go together: an effort that uses one of a set is given the others. */
+const WORD_SETS: Partial<Record<KnownStatus, string>>[] = [
+  { RESOLVED: 'closed', OUT_OF_SCOPE: 'closed (out of scope)' },
+  {
+    OPEN: 'abierto',
+    CLAIMED: 'reclamado',
+    RESOLVED: 'cerrado',
+    DEFERRED: 'aplazado',
+    BLOCKED: 'bloqueado',
+    OUT_OF_SCOPE: 'fuera de alcance',
+  },
+  {
+    OPEN: '未解决',
+    CLAIMED: '已认领',
+    RESOLVED: '已解决',
+    DEFERRED: '已推迟',
+    BLOCKED: '已阻塞',
+    OUT_OF_SCOPE: '范围外',
+  },
+];
+
+/** A claimed ticket's status notes an open word that nothing else would bring back: `claimed (was needs-triage)`. */
+export const FORMER_WORD = / \(was ([^()]+)\)/;
 
 /** `layout` only matters for an effort that has no tickets to learn from. */
 export function learnHabits(ticketTexts: readonly string[], layout: Layout): Habits {
@@ -71,7 +98,11 @@ export function learnHabits(ticketTexts: readonly string[], layout: Layout): Hab
       ) as FieldName[],
     ),
     statusWords,
+    sharesOpenWord: (seen.get('status:OPEN') ?? []).filter((word) => word === statusWords.OPEN).length > 1,
     typeWords: Object.fromEntries(under('type:')),
+    typeIn: (usual('typeIn') ?? 'type') as Habits['typeIn'],
+    fieldSeparator: inMost('fieldSeparator') ? usual('fieldSeparator') : undefined,
+    blockersHeading: fields.blockedBy ? undefined : usual('heading:blockedBy'),
     statesStatus: inMost('field:status'),
     noBlockers: usual('noBlockers') ?? 'none',
     nobody: usual('empty:assignee') ?? '',
@@ -83,7 +114,9 @@ export function learnHabits(ticketTexts: readonly string[], layout: Layout): Hab
   };
 }
 
-function noteHabits(text: string, note: (habit: string, value: string | undefined) => void): void {
+type Note = (habit: string, value: string | undefined) => void;
+
+function noteHabits(text: string, note: Note): void {
   const document = readDocument(text);
   const { first } = findTicketFields(document);
   for (const field of Object.values(first)) {
@@ -92,23 +125,59 @@ function noteHabits(text: string, note: (habit: string, value: string | undefine
     if ((field.name === 'claim' || field.name === 'assignee') && isNobody(field.value))
       note(`empty:${field.name}`, written);
   }
-  if (first.status) {
-    const word = statusWordIn(first.status.value);
-    const { status } = readStatus(first.status.value);
-    const triage = /ready-for|needs-/.test(word);
-    if (!triage && readStatus(word).status === status) note(`status:${status}`, word);
-  }
-  const type = first.type && readType(first.type.value).type;
-  if (first.type && type) note(`type:${type}`, first.type.value.split(/\s/, 1)[0]);
-  const blockers = (first.blockedBy ?? first.dependsOn)?.value;
-  if (blockers !== undefined && (saysNothing(blockers) || /^[—–-]$/.test(blockers))) note('noBlockers', blockers);
-  else if (blockers && /\d/.test(blockers)) note('namesTicketsBy', referenceForm(blockers));
-  for (const { name, heading } of document.sections) {
-    if (name === 'question' || name === 'answer')
+  if (first.status) noteStatus(first.status.value, note);
+  noteType(document, first, note);
+  const blockers = first.blockedBy ?? first.dependsOn;
+  if (blockers) noteBlockers(blockers.value, note);
+  noteLayout(document, note);
+}
+
+function noteStatus(written: string, note: Note): void {
+  const { status } = readStatus(written);
+  const isTriage = (word: string) => /ready-for|needs-/.test(word);
+  const word = statusWordIn(written);
+  if (!isTriage(word) && status !== 'UNKNOWN' && readStatus(word).status === status) note(`status:${status}`, word);
+  const former = formerWordIn(written);
+  if (former && !isTriage(former)) note('status:OPEN', former);
+}
+
+function noteType(document: Document, { type: field, labels }: TicketFields['first'], note: Note): void {
+  const type = field && readType(field.value).type;
+  if (field && type) note(`type:${type}`, field.value.split(/[\s,;]/, 1)[0]);
+  if (field) note('typeIn', 'type');
+  else if (labels && /wayfinder[:/-]/.test(labels.value)) note('typeIn', 'labels');
+  else if (findTypeComment(document)) note('typeIn', 'comment');
+}
+
+function noteBlockers(written: string, note: Note): void {
+  if (saysNothing(written) || /^[—–-]$/.test(written)) note('noBlockers', written);
+  else if (/\d/.test(written)) note('namesTicketsBy', referenceForm(written));
+}
+
+function noteLayout({ text, header, sections, title }: Document, note: Note): void {
+  for (const { name, heading } of sections) {
+    if (name === 'question' || name === 'answer' || name === 'blockedBy')
       note(`heading:${name}`, /^[^(:—–\d]+/.exec(heading.text)?.[0].replace(/[\s-]+$/, ''));
   }
-  note('heading:title', document.title?.text);
-  note('titleSeparator', /^[A-Z]{0,4}-?\d+( [—–-] |[:.] )/.exec(document.title?.text ?? '')?.[1]);
+  note('heading:title', title?.text);
+  note('titleSeparator', /^[A-Z]{0,4}-?\d+( [—–-] |[:.] )/.exec(title?.text ?? '')?.[1]);
+  const [field] = header;
+  if (field?.style === 'shared' && field.lead)
+    note('fieldSeparator', /^ [·•|] /.exec(text.slice(field.valueSpan.end, field.end))?.[0]);
+}
+
+/** Where the word stands in `<!-- wayfinder:research -->`. */
+export function findTypeComment({ lines }: Document): Span | undefined {
+  for (const { kind, text, start } of lines) {
+    const word = kind === 'code' || kind === 'quoted' ? null : TYPE_COMMENT.exec(text);
+    if (word) return { start: start + word.index, end: start + word.index + word[0].length };
+  }
+  return undefined;
+}
+
+export function formerWordIn(written: string): string | undefined {
+  const word = FORMER_WORD.exec(written)?.[1];
+  return word && readStatus(word).status === 'OPEN' ? word : undefined;
 }
 
 function referenceForm(blockers: string): Habits['namesTicketsBy'] {
@@ -131,9 +200,11 @@ function mostCommon(values: readonly string[]): string | undefined {
   return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
-export function statusWord({ statusWords }: Habits, status: KnownStatus): string {
+export function statusWord({ statusWords }: Pick<Habits, 'statusWords'>, status: KnownStatus): string {
   const used = Object.values(statusWords);
-  const known = statusWords[status] ?? used.map((word) => TRANSLATED[word]?.[status]).find(Boolean);
+  const known =
+    statusWords[status] ??
+    WORD_SETS.find((set) => set[status] && Object.values(set).some((word) => used.includes(word)))?.[status];
   if (known) return known;
   const example = /[A-Za-z]{2}/.exec(used[0] ?? '')?.[0] ?? '';
   if (/[A-Z]{2}/.test(example)) return status;
@@ -142,9 +213,10 @@ export function statusWord({ statusWords }: Habits, status: KnownStatus): string
 }
 
 export function typeWord({ typeWords }: Habits, type: KnownType): string {
-  const [example = ''] = Object.values(typeWords);
+  // "prototype" is in both vocabularies, so it cannot tell them apart.
+  const example = typeWords.DECISION ?? typeWords.EVIDENCE ?? typeWords.PREREQUISITE ?? typeWords.PROTOTYPE ?? '';
   const [, before = '', word = '', after = ''] = /^(`?(?:wayfinder:)?)(.*?)(`?)$/.exec(example) ?? [];
-  const ours = /^(?:decision|evidence|prerequisite|PROTOTYPE)$/.test(word) || /^[A-Z]+$/.test(word);
+  const ours = /^(?:decision|evidence|prerequisite)$/.test(word) || /^[A-Z]+$/.test(word);
   return (
     typeWords[type] ??
     before + (ours ? (/^[A-Z]/.test(word) ? type : type.toLowerCase()) : UPSTREAM_TYPES[type]) + after

@@ -3,10 +3,10 @@ import type { EditableText } from '../markdown/editable-text';
 import { escapeInline, findLinks, formatLink, isUrl, plainText } from '../markdown/inline';
 import type { MapEntry, MapStatus } from '../model/effort';
 import { shorten } from '../model/words';
-import { contentEnd, fieldNamedIn, readDocument, sectionsNamed } from './document';
+import { fieldNamedIn, readDocument, sectionsNamed } from './document';
 import { replaceValue } from './field-edits';
 import { acceptorField, blocksIn, isStruck, liveFog, readMapStatus } from './map-reader';
-import { addSection, readForEditing, removeSection, replaceBody } from './section-edits';
+import { addSection, appendBlock, readForEditing, removeSection, replaceBody } from './section-edits';
 import { fold, isPlaceholder, saysNothing } from './vocabulary';
 
 /** In the order that a map has them. */
@@ -28,9 +28,11 @@ function addMapSection(text: EditableText, name: MapSection, body: string): void
   addSection(text, MAP_HEADINGS[name], body, order.slice(order.indexOf(name) + 1));
 }
 
+/** A section that stands twice is read as one, so it is written as one. */
 export function setSection(text: EditableText, name: MapSection, body: string): void {
   const document = readForEditing(text);
-  const [section] = sectionsNamed(document, name);
+  const [section, ...others] = sectionsNamed(document, name);
+  for (const other of others.reverse()) removeSection(text, document, other);
   if (section) replaceBody(text, document, section, body);
   else addMapSection(text, name, body);
 }
@@ -38,15 +40,21 @@ export function setSection(text: EditableText, name: MapSection, body: string): 
 export function appendToSection(text: EditableText, name: MapSection, body: string): void {
   const document = readForEditing(text);
   const section = sectionsNamed(document, name).at(-1);
-  if (!section) addMapSection(text, name, body);
-  else if (blocksIn(document, name).every(isStandIn)) replaceBody(text, document, section, body);
-  else text.insertBlock(contentEnd(document, section), body);
+  if (!section) {
+    addMapSection(text, name, body);
+    return;
+  }
+  const present = text.text.slice(section.heading.end, document.lines[section.to - 1]?.end);
+  if (`${present}\n`.includes(`\n${body}\n`)) return;
+  const blocks = blocksIn(document, name);
+  const standIn = blocks.every(isStandIn) ? blocks.at(-1) : undefined;
+  if (standIn) text.replace(standIn, body);
+  else appendBlock(text, document, section, body);
 }
 
 export function dropSection(text: EditableText, name: MapSection): void {
   const document = readDocument(text.text);
-  const [section] = sectionsNamed(document, name);
-  if (section) removeSection(text, document, section);
+  for (const section of sectionsNamed(document, name).reverse()) removeSection(text, document, section);
 }
 
 /** "None yet" gives way to the first entry; a remark in brackets is somebody's note, and stays. */

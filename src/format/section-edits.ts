@@ -1,4 +1,5 @@
 import type { EditableText } from '../markdown/editable-text';
+import type { Line } from '../markdown/outline';
 import { contentEnd, linesOf, readDocument, textOf, type Document, type Section } from './document';
 import { contentOf } from './ticket-reader';
 import type { SectionName } from './vocabulary';
@@ -41,19 +42,28 @@ export function fillSection(
   const document = readForEditing(text);
   const empty = document.sections.find((section) => section.name === name && contentOf(document, section) === '');
   if (!empty) addSection(text, heading, body, before);
-  else if (textOf(document, empty) === '') text.insertBlock(contentEnd(document, empty), body);
+  else if (textOf(document, empty) === '') appendBlock(text, document, empty, body);
   else replaceBody(text, document, empty, body);
+}
+
+/** A section's lines, up to the rule that may divide it from the next. */
+function bodyLines(document: Document, section: Section): Line[] {
+  const lines = linesOf(document, section).filter((line) => line.kind !== 'blank');
+  const last = lines.at(-1);
+  return last?.kind === 'prose' && /^-{3,}$/.test(last.text) ? lines.slice(0, -1) : lines;
+}
+
+export function appendBlock(text: EditableText, document: Document, section: Section, block: string): void {
+  if (block) text.insertBlock(bodyLines(document, section).at(-1)?.end ?? section.heading.end, block);
 }
 
 /** Comments at the start or end of the section stay, since tools leave their marks there. */
 export function replaceBody(text: EditableText, document: Document, section: Section, body: string): void {
-  const lines = linesOf(document, section);
-  const content = lines.filter(
-    (line, at) => line.kind !== 'blank' && (line.kind !== 'comment' || lines[at + 1]?.kind === 'quoted'),
-  );
+  const lines = bodyLines(document, section);
+  const content = lines.filter((line, at) => line.kind !== 'comment' || lines[at + 1]?.kind === 'quoted');
   const [first] = content;
   const last = content.at(-1);
-  if (!first || !last) text.insertBlock(contentEnd(document, section), body);
+  if (!first || !last) appendBlock(text, document, section, body);
   else if (body) text.replace({ start: first.start, end: last.end }, body);
   else text.removeLines({ start: first.start, end: last.end });
 }

@@ -1,9 +1,11 @@
 import type { EditableText } from '../markdown/editable-text';
 import type { AnswerRecord, UnansweredStatus } from '../model/changes';
 import { contentEnd, linesOf, readDocument, sectionsNamed, type Section } from './document';
+import { liftFields } from './lift-fields';
 import { protect, tidy } from './protect';
 import {
   addSection,
+  appendBlock,
   fillSection,
   readForEditing,
   removeSection,
@@ -55,15 +57,15 @@ function addToSection(
 ): void {
   const document = readForEditing(text);
   const filled = sectionsNamed(document, name).findLast((section) => contentOf(document, section) !== '');
-  if (filled) text.insertBlock(contentEnd(document, filled), body);
+  if (filled) appendBlock(text, document, filled, body);
   else fillSection(text, name, heading, body, before);
 }
 
 export function confirmPersistence(text: EditableText): void {
   const document = readDocument(text.text);
   const lines = sectionsNamed(document, 'rationale').flatMap((section) => linesOf(document, section));
-  const pending = lines.findLast((line) => line.kind === 'code' && line.text === 'persistence: pending');
-  if (pending) text.replace(pending, 'persistence: confirmed');
+  const latest = lines.findLast((line) => line.kind === 'code' && line.text.startsWith('persistence: '));
+  if (latest?.text === 'persistence: pending') text.replace(latest, 'persistence: confirmed');
 }
 
 export function writeReason(text: EditableText, status: UnansweredStatus, reason: string): void {
@@ -71,11 +73,12 @@ export function writeReason(text: EditableText, status: UnansweredStatus, reason
   const name = status === 'OUT_OF_SCOPE' ? 'ruledOut' : 'reason';
   const present = sectionsNamed(document, name).at(-1);
   if (present?.heading.text === REASON_HEADINGS[status] && contentOf(document, present) === tidy(reason)) return;
-  archive(text, ['reason']);
+  archive(text, ['reason', name]);
   fillSection(text, name, REASON_HEADINGS[status], protect(reason, sectionLevel(document)));
 }
 
 export function archive(text: EditableText, names: readonly SectionName[] = OUTCOME_SECTIONS): void {
+  liftFields(text, names);
   const document = readDocument(text.text);
   const isOutcome = (section: Section) =>
     section.name && names.includes(section.name) && contentOf(document, section) !== '';
@@ -89,11 +92,27 @@ export function archive(text: EditableText, names: readonly SectionName[] = OUTC
 }
 
 export function writeQuestion(text: EditableText, question: string, heading: string): void {
+  if (readTicketText(text.text).question === tidy(question)) return;
+  // The question may have been shown, and so come back, with the fields that stood inside it.
+  const lifted = liftFields(text, ['question']);
+  const prose = question.split('\n').filter((line) => !lifted.includes(line));
+  removeOpeningQuestion(text);
   const document = readForEditing(text);
-  const [section] = sectionsNamed(document, 'question');
-  const body = protect(question, sectionLevel(document));
+  const [section, ...others] = sectionsNamed(document, 'question');
+  const body = protect(prose.join('\n'), sectionLevel(document));
+  for (const other of others.reverse()) removeSection(text, document, other);
   if (section) replaceBody(text, document, section, body);
   else addSection(text, heading, body, [...OUTCOME_SECTIONS, 'proposal']);
+}
+
+/** With no Question heading, the prose under the header is the question. */
+function removeOpeningQuestion(text: EditableText): void {
+  const document = readDocument(text.text);
+  const { question } = readTicketText(text.text);
+  if (question === '' || sectionsNamed(document, 'question').length > 0) return;
+  const header = text.text.slice(0, document.lines[document.headerEnd]?.start);
+  const start = header.lastIndexOf(question);
+  if (start >= (document.title?.end ?? 0)) text.removeLines({ start, end: start + question.length });
 }
 
 /** A newer proposal does not erase one that nobody has looked at. */
@@ -101,9 +120,9 @@ export function writeProposal(text: EditableText, proposal: string): void {
   const document = readDocument(text.text);
   const present = sectionsNamed(document, 'proposal').at(-1);
   const end = present && contentEnd(document, present);
-  if (present && text.text.slice(present.heading.end, end).trim() === proposal) return;
+  if (present && text.text.slice(present.heading.end, end).trim() === tidy(proposal)) return;
   archive(text, ['proposal']);
-  fillSection(text, 'proposal', PROPOSAL_HEADING, proposal);
+  fillSection(text, 'proposal', PROPOSAL_HEADING, tidy(proposal));
 }
 
 export function settleProposal(text: EditableText, rejection: string | undefined): void {
@@ -111,7 +130,7 @@ export function settleProposal(text: EditableText, rejection: string | undefined
   for (const section of sectionsNamed(document, 'proposal').reverse()) {
     if (rejection === undefined) removeSection(text, document, section);
     else {
-      text.insertBlock(contentEnd(document, section), rejection);
+      appendBlock(text, document, section, rejection);
       renameSection(text, section, 'Rejected proposal');
     }
   }

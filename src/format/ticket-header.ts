@@ -1,11 +1,22 @@
 import type { EditableText } from '../markdown/editable-text';
 import { escapeInline } from '../markdown/inline';
 import { isFinished, modeOf, type Claim, type KnownStatus, type KnownType, type Mode } from '../model/ticket';
+import { oneLine } from '../model/words';
 import { readDocument } from './document';
 import { addField, removeField, replaceValue } from './field-edits';
-import { formatClaim, isNobody, readMode, readStatus, readType } from './field-values';
+import { formatClaim, isNobody, readClaim, readMode, readStatus, readType } from './field-values';
 import type { Field } from './fields';
-import { statusWord, statusWordIn, typeWord, upstreamTypeWord, type Habits } from './habits';
+import {
+  findTypeComment,
+  FORMER_WORD,
+  formerWordIn,
+  statusWord,
+  statusWordIn,
+  typeWord,
+  upstreamTypeWord,
+  type Habits,
+} from './habits';
+import { tidy } from './protect';
 import { findTicketFields } from './ticket-fields';
 import { readTicketText } from './ticket-reader';
 import type { FieldName } from './vocabulary';
@@ -41,25 +52,26 @@ export class TicketHeader {
   /** Keeps any id that the heading repeats. */
   setTitle(title: string, idPrefixOf: (heading: string) => string): void {
     const { title: heading } = readDocument(this.text.text);
-    if (heading) {
+    if (heading?.text === '') this.text.replace(heading, `# ${escapeInline(title)}`);
+    else if (heading) {
       const start = this.text.text.indexOf(heading.text, heading.start + (heading.first === heading.last ? 1 : 0));
       this.text.replace({ start, end: start + heading.text.length }, idPrefixOf(heading.text) + escapeInline(title));
     }
-    if (this.field('title')) this.set('title', title);
+    if (this.field('title')) this.set('title', oneLine(tidy(title)));
     else if (!heading)
       this.text.insertBlock(readDocument(this.text.text).frontMatter?.span.end ?? 0, `# ${escapeInline(title)}`);
   }
 
   setType(type: KnownType, mode: Mode): void {
     const labels = this.field('labels');
-    const comment = /(?<=^<!--\s*wayfinder:)(?!map|key)[a-z-]+/m.exec(this.text.text);
+    const comment = findTypeComment(readDocument(this.text.text));
     const items = labels?.items ?? labels?.value.split(/,\s*/) ?? [];
     const label = items.find((item) => readType(item).type ?? /^wayfinder:/.test(item));
     if (!this.field('type') && label !== undefined) {
       const renamed = items.map((item) => (item === label ? `wayfinder:${upstreamTypeWord(type)}` : item));
       this.set('labels', labels?.items ? renamed : renamed.join(', '));
     } else if (!this.field('type') && comment) {
-      this.text.replace({ start: comment.index, end: comment.index + comment[0].length }, upstreamTypeWord(type));
+      this.text.replace(comment, upstreamTypeWord(type));
     } else if (readTicketText(this.text.text).type !== type || readMode(this.field('type')?.value ?? '')) {
       const value = this.field('type')?.value ?? '';
       const sameType = readType(value).type === type;
@@ -74,42 +86,69 @@ export class TicketHeader {
     if (status !== 'SUPERSEDED') this.empty('supersededBy');
     const disposition = this.field('disposition');
     if (disposition && readStatus(disposition.value).status !== status) this.empty('disposition');
+    if (!remark && this.leaveImplied(status)) return;
+    const old = this.field('status')?.value ?? '';
+    const stated = readStatus(old);
+    if (stated.status === status && (remark ? `${old} `.includes(`${remark} `) : !stated.nonBlocking)) return;
+    const written = statusWord(this.habits, status) + remark;
+    const withOldRemark = written + this.lastingRemark();
+    this.set('status', readStatus(withOldRemark).status === status ? withOldRemark : written);
+  }
+
+  /** Where the effort states no status, none is written that the ticket's sections already imply. */
+  private leaveImplied(status: KnownStatus): boolean {
+    if (this.habits.statesStatus) return false;
     const field = this.field('status');
-    if (!this.habits.statesStatus && !remark) {
-      if (field && status === 'OPEN') removeField(this.text, field);
-      const implied = readTicketText(this.text.text).status;
-      if (!this.field('status') && (implied === status || (implied === 'CLAIMED' && status === 'OPEN'))) return;
-    }
-    const word = statusWord(this.habits, status);
-    const old = field?.value ?? '';
-    const underWay =
-      (['OPEN', 'CLAIMED'].includes(readStatus(old).status) && !/^\W*claimed/i.test(old.slice(0, 12))) ||
-      this.field('claim');
-    const withOldRemark = word + old.slice(statusWordIn(old).length);
-    this.set(
-      'status',
-      !remark && underWay && readStatus(withOldRemark).status === status ? withOldRemark : word + remark,
-    );
+    if (field && status === 'OPEN' && readStatus(field.value).status !== 'OPEN') removeField(this.text, field);
+    const implied = readTicketText(this.text.text).status;
+    return !this.field('status') && (implied === status || (implied === 'CLAIMED' && status === 'OPEN'));
+  }
+
+  /** The remark on an open ticket is about the ticket. One on any other status is about that status, and ends with it. */
+  private lastingRemark(): string {
+    const written = this.field('status')?.value ?? '';
+    const { status } = readStatus(written);
+    const claimedByUs = status === 'CLAIMED' && readClaim(this.field('claim')?.value ?? '')?.token !== undefined;
+    if (status !== 'OPEN' && !claimedByUs) return '';
+    const remark = written.slice(statusWordIn(written).length);
+    return formerWordIn(remark) ? remark.replace(FORMER_WORD, '') : remark;
   }
 
   /** Beside the claim goes whatever the effort's own scripts look for: an assignee, a status, or both. */
   claim(claim: Required<Claim>): void {
     const byAssignee = this.field('assignee') ?? this.habits.standing.has('assignee');
     if (byAssignee || (!this.habits.statesStatus && this.habits.fields.assignee)) {
-      this.set('assignee', claim.owner.replace(/[:：|·•<()[\]~]/g, ' ').trim());
+      const name = oneLine(claim.owner.replace(/[:：|·•<()[\]~\\*`]/g, ' '));
+      this.set('assignee', isNobody(name) ? 'someone' : name);
     }
+    const byStatus =
+      (this.field('status') ?? this.habits.statesStatus) && (!byAssignee || this.habits.statusWords.CLAIMED);
+    if (byStatus) this.markClaimed();
     this.set('claim', formatClaim(claim));
-    if ((this.field('status') ?? this.habits.statesStatus) && (!byAssignee || this.habits.statusWords.CLAIMED))
-      this.setStatus('CLAIMED');
+  }
+
+  private markClaimed(): void {
+    const old = this.field('status')?.value ?? '';
+    if (readStatus(old).status === 'CLAIMED') return;
+    const word = statusWordIn(old);
+    const { statusWords, sharesOpenWord } = this.habits;
+    const others = Object.fromEntries(Object.entries(statusWords).filter(([key]) => sharesOpenWord || key !== 'OPEN'));
+    const comesBack = readStatus(word).status !== 'OPEN' || word === statusWord({ statusWords: others }, 'OPEN');
+    const note = comesBack ? '' : ` (was ${word})`;
+    this.set('status', statusWord(this.habits, 'CLAIMED') + note + this.lastingRemark());
   }
 
   /** A finished ticket keeps its assignee, as a record of who did it. */
   release(): void {
-    if (readStatus(this.field('status')?.value ?? '').status === 'CLAIMED') this.setStatus('OPEN');
+    const status = this.field('status')?.value ?? '';
+    if (readStatus(status).status === 'CLAIMED')
+      this.set('status', (formerWordIn(status) ?? statusWord(this.habits, 'OPEN')) + this.lastingRemark());
     const claim = this.field('claim');
     const keepsLine = this.habits.standing.has('claim') || (this.field('id') && this.field('mode'));
-    if (claim && keepsLine) this.set('claim', 'none');
-    else if (claim) removeField(this.text, claim);
+    if (claim && !isNobody(claim.value)) {
+      if (keepsLine) this.set('claim', 'none');
+      else removeField(this.text, claim);
+    }
     if (isFinished(readTicketText(this.text.text))) return;
     for (const name of ['assignee', 'claimedAt'] as const) {
       const field = this.field(name);

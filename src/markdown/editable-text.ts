@@ -7,16 +7,16 @@ export function withLineFeeds(text: string): string {
 /** A document that is read with "\n" line endings, and edited by span without touching the endings it really has. */
 export class EditableText {
   text: string;
-  private readonly lineEnding: string;
 
   constructor(public raw: string) {
     this.text = withLineFeeds(raw);
-    this.lineEnding = /\r\n?|\n/.exec(raw)?.[0] ?? '\n';
   }
 
   replace({ start, end }: Span, replacement: string): void {
-    const written = replacement.replaceAll('\n', this.lineEnding);
-    this.raw = this.raw.slice(0, this.rawOffset(start)) + written + this.raw.slice(this.rawOffset(end));
+    const from = this.rawOffset(start);
+    // A NUL would make the whole file read as binary.
+    const written = withLineFeeds(replacement).replaceAll('\0', '\ufffd').replaceAll('\n', this.lineEndingAt(from));
+    this.raw = this.raw.slice(0, from) + written + this.raw.slice(this.rawOffset(end));
     this.text = withLineFeeds(this.raw);
   }
 
@@ -37,6 +37,12 @@ export class EditableText {
     const atEnd = end >= this.text.length - 1;
     if (atEnd && start > 0) this.replace({ start: start - (afterBlank ? 2 : 1), end }, '');
     else this.replace({ start, end: end + (afterBlank && this.text.startsWith('\n\n', end) ? 2 : 1) }, '');
+  }
+
+  /** In a file of mixed endings, new lines end like the one that they join. */
+  private lineEndingAt(rawOffset: number): string {
+    const ending = /\r\n?|\n/;
+    return (ending.exec(this.raw.slice(rawOffset)) ?? ending.exec(this.raw))?.[0] ?? '\n';
   }
 
   private rawOffset(offset: number): number {

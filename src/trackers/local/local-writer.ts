@@ -9,9 +9,9 @@ import { Blocked } from '../../model/errors';
 import type { Claim, Ticket } from '../../model/ticket';
 import type { TrackerWriter } from '../../workflow/tracker';
 import type { EffortReader, Snapshot } from './effort-reader';
-import { LAST_ID, lastIdComment, placeTicket, renderTicket } from './new-ticket';
+import { placeTicket, renderTicket } from './new-ticket';
 import { TicketEditor } from './ticket-editor';
-import { leadingId, splitId, stemOf } from './file-names';
+import { highestNumber, numberOf, rememberNumber } from './ticket-numbers';
 import { writeTextFile, type WriteGuard } from './write-file';
 
 const HABIT_SAMPLE = 60;
@@ -34,7 +34,8 @@ export class LocalWriter implements TrackerWriter {
   async claim(ticket: Ticket, claim: Required<Claim>): Promise<boolean> {
     await this.editTicket(ticket, (editor, text) => {
       editor.header.claim(claim);
-      if (readTicketText(text.text).claim?.token !== claim.token) {
+      const written = readTicketText(text.text).claim;
+      if (written?.token !== claim.token || written.owner !== claim.owner) {
         throw new Blocked(
           `A claim by “${claim.owner}” could not be written in ${ticket.handle} so that it reads back.`,
         );
@@ -47,12 +48,16 @@ export class LocalWriter implements TrackerWriter {
     await this.editTicket(ticket, (editor) => {
       for (const change of changes) editor.apply(change);
     });
-    const wanted = changes.find((change) => change.kind === 'blockers')?.blockers;
-    const { effort, files } = await this.snapshot();
-    for (const blocker of wanted ? effort.tickets : []) {
-      const dropped =
-        ticket.blockedBy.includes(blocker.handle) && !wanted?.some(({ handle }) => handle === blocker.handle);
-      if (!dropped || !files.get(blocker.handle)?.read.blocks.length) continue;
+    const wanted = changes.findLast((change) => change.kind === 'blockers')?.blockers;
+    if (wanted) await this.dropReverseEdges(ticket, wanted);
+  }
+
+  /** A blocker that outlives the ticket's own list is declared at the other end, by `blocks:`. */
+  private async dropReverseEdges(ticket: Ticket, wanted: Ticket[]): Promise<void> {
+    const { tickets } = (await this.snapshot()).effort;
+    const remaining = tickets.find(({ handle }) => handle === ticket.handle)?.blockedBy ?? [];
+    const unwanted = remaining.filter((handle) => !wanted.some((blocker) => blocker.handle === handle));
+    for (const blocker of tickets.filter(({ handle }) => unwanted.includes(handle))) {
       await this.editTicket(blocker, (editor) => {
         editor.stopBlocking(ticket);
       });
@@ -62,7 +67,11 @@ export class LocalWriter implements TrackerWriter {
   async createTicket(ticket: NewTicket): Promise<Ticket> {
     const before = await this.snapshot();
     const number = ticket.position ?? highestNumber(before) + 1;
-    if (ticket.position === undefined) await this.rememberNumber(number);
+    const holder = before.effort.tickets.find(({ id }) => numberOf(id) === number);
+    if (holder) throw new Blocked(`“${ticket.title}” was not created: ${holder.handle} already has its number.`);
+    await this.editMap((text) => {
+      rememberNumber(text, number);
+    });
     const layout = layoutOf(before);
     const folder =
       before.listing.folders[0] ?? (before.files.size > 0 ? '.' : layout === 'contract' ? 'tickets' : 'issues');
@@ -103,20 +112,12 @@ export class LocalWriter implements TrackerWriter {
     await this.save(ticket.handle, text.raw, file.encoding, file.text);
   }
 
-  private async rememberNumber(number: number): Promise<void> {
-    await this.editMap((text) => {
-      const mark = LAST_ID.exec(text.text);
-      if (mark) text.replace({ start: mark.index, end: mark.index + mark[0].length }, String(number));
-      else text.insertBlock(text.text.trimEnd().length, lastIdComment(number));
-    });
-  }
-
   private async save(handle: string, text: string, encoding: Encoding, before: string | undefined): Promise<void> {
     if (text === before) return;
     const path = join(this.reader.folder, handle);
     await this.guard?.(path);
     await writeTextFile(this.reader.folder, path, { text, encoding }, before);
-    this.seen = await this.reader.read(new Set([handle]), this.seen);
+    this.seen &&= await this.reader.read(new Set([handle]), this.seen);
   }
 
   private async snapshot(): Promise<Snapshot> {
@@ -133,21 +134,4 @@ function habitsOf(snapshot: Snapshot): Habits {
   const texts = snapshot.effort.tickets.flatMap((ticket) => snapshot.files.get(ticket.handle)?.text || []);
   const step = Math.ceil(texts.length / HABIT_SAMPLE);
   return learnHabits(texts.filter((_, at) => at % step === 0).map(withLineFeeds), layoutOf(snapshot));
-}
-
-/** A number that a link or a blocker still names is taken too, though its file is gone. */
-function highestNumber({ effort, map, files }: Snapshot): number {
-  const linked = map.read.links.filter(({ target }) => /^(?:\.\/)?(?:tickets|issues)\//.test(target));
-  const named = [...files.values()].flatMap(({ read }) =>
-    read.blockers.flatMap(({ text }) => text.match(/(?<=^|, )[A-Z]{0,4}-?\d{1,5}(?=$|, )/g) ?? []),
-  );
-  const ids = [
-    ...effort.tickets.map(({ id }) => id),
-    ...linked.map(({ target }) => leadingId(stemOf(target))?.id ?? ''),
-    ...named,
-  ];
-  return ids.reduce(
-    (highest, id) => Math.max(highest, Number(splitId(id)?.digits ?? 0)),
-    Number(LAST_ID.exec(map.text)?.[0] ?? 0),
-  );
 }

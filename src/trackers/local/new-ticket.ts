@@ -1,23 +1,19 @@
 import { posix } from 'node:path';
-import { formatField } from '../../format/field-edits';
-import { statusWord, typeWord, type Habits, type Layout } from '../../format/habits';
-import { protect } from '../../format/protect';
+import { formatField, isFrontMatter, PLAIN, type FieldStyle } from '../../format/field-edits';
+import { statusWord, typeWord, upstreamTypeWord, type Habits, type Layout } from '../../format/habits';
+import { protect, tidy } from '../../format/protect';
 import { CONSTRAINTS_HEADING, RATIONALE_HEADING } from '../../format/ticket-body';
 import type { FieldName } from '../../format/vocabulary';
 import { EditableText } from '../../markdown/editable-text';
 import { escapeInline } from '../../markdown/inline';
 import type { NewTicket } from '../../model/changes';
 import type { Ticket } from '../../model/ticket';
+import { oneLine } from '../../model/words';
 import { TicketEditor } from './ticket-editor';
 import { splitId, stemOf } from './file-names';
 import type { LocalNames } from './ticket-names';
 
-/** The map remembers the highest number given out, so that deleting that ticket does not free it. */
-export const LAST_ID = /(?<=<!-- wayfinder:last-id )\d+(?= -->)/;
-
-export function lastIdComment(number: number): string {
-  return `<!-- wayfinder:last-id ${number} -->`;
-}
+export { LAST_ID, lastIdComment } from './ticket-numbers';
 
 /** Safe as a file name on every system, and never a path. */
 export function slugOf(title: string): string {
@@ -58,35 +54,11 @@ export function renderTicket(
   habits: Habits,
   names: LocalNames,
 ): string {
-  const style = habits.fields.status ??
-    habits.fields.type ??
-    habits.fields.blockedBy ?? { style: 'line', lead: 'Type: ', tail: '' };
-  const inFrontMatter = style.style === 'yaml' || style.style === 'toml';
-  const has = (name: FieldName) => habits.standing.has(name);
-  const fields: [FieldName, string | string[] | false | undefined][] = [
-    ['id', has('id') && place.id],
-    ['title', inFrontMatter && has('title') && ticket.title],
-    ['type', typeWord(habits, ticket.type)],
-    ['mode', has('mode') && ticket.mode],
-    ['status', habits.statesStatus && statusWord(habits, 'OPEN')],
-    ['blockedBy', inFrontMatter ? [] : habits.noBlockers],
-    ['assignee', has('assignee') && habits.nobody],
-    ['claim', has('claim') && 'none'],
-    ['gate', ticket.isReadinessGate && 'readiness'],
+  const blocks = [
+    ...headOf({ ...ticket, title: oneLine(tidy(ticket.title)) }, place.id, habits),
+    ...bodyOf(ticket, habits),
   ];
-  const lines = fields.flatMap(([name, value]) =>
-    value === false || value === undefined ? [] : [formatField(name, value, style, habits.fields)],
-  );
-  const fence = style.style === 'toml' ? '+++' : '---';
-  const title = `# ${habits.titleSeparator ? place.id + habits.titleSeparator : ''}${escapeInline(ticket.title)}`;
-  const head = inFrontMatter
-    ? [[fence, ...lines, fence].join('\n'), ...(habits.titleInFrontMatter ? [] : [title])]
-    : [title, [...(style.style === 'row' ? ['| Field | Value |', '| --- | --- |'] : []), ...lines].join('\n')];
-  const body = [`## ${habits.questionHeading}`, protect(ticket.question, 2)];
-  if (has('claim'))
-    body.push(...[habits.answerHeading, RATIONALE_HEADING, CONSTRAINTS_HEADING].map((heading) => `## ${heading}`));
-
-  const text = new EditableText(`${[...head, ...body].join('\n\n')}\n`);
+  const text = new EditableText(`${blocks.filter(Boolean).join('\n\n')}\n`);
   const editor = new TicketEditor(text, place, habits, names);
   editor.apply({ kind: 'type', type: ticket.type, mode: ticket.mode });
   if (ticket.blockers.length > 0) editor.apply({ kind: 'blockers', blockers: ticket.blockers });
@@ -95,4 +67,45 @@ export function renderTicket(
     editor.apply({ kind: 'status', status: 'RESOLVED' });
   }
   return text.raw;
+}
+
+function headOf(ticket: NewTicket, id: string, habits: Habits): string[] {
+  const { status, type, labels, blockedBy } = habits.fields;
+  const style = status ?? type ?? labels ?? blockedBy ?? PLAIN;
+  const lines = fieldsOf(ticket, id, habits, style).map(([name, value]) =>
+    formatField(name, value, style, habits.fields),
+  );
+  const title = `# ${habits.titleSeparator ? id + habits.titleSeparator : ''}${escapeInline(ticket.title)}`;
+  const comment = habits.typeIn === 'comment' ? `<!-- wayfinder:${upstreamTypeWord(ticket.type)} -->` : '';
+  if (isFrontMatter(style)) {
+    const fence = style.style === 'toml' ? '+++' : '---';
+    return [[fence, ...lines, fence].join('\n'), habits.titleInFrontMatter ? '' : title, comment];
+  }
+  if (style.style === 'row') return [title, comment, ['| Field | Value |', '| --- | --- |', ...lines].join('\n')];
+  return [title, comment, lines.join(habits.fieldSeparator ?? '\n')];
+}
+
+/** The fields that the effort's tickets carry, as an open ticket with no blockers has them. */
+function fieldsOf(ticket: NewTicket, id: string, habits: Habits, style: FieldStyle): [FieldName, string | string[]][] {
+  const has = (name: FieldName) => habits.standing.has(name);
+  const blockersKey = habits.fields.blockedBy || !habits.fields.dependsOn ? 'blockedBy' : 'dependsOn';
+  const fields: [FieldName, string | string[] | false | undefined][] = [
+    ['id', has('id') && id],
+    ['title', isFrontMatter(style) && has('title') && ticket.title],
+    ['type', habits.typeIn === 'type' && typeWord(habits, ticket.type)],
+    ['labels', habits.typeIn === 'labels' && [`wayfinder:${upstreamTypeWord(ticket.type)}`]],
+    ['mode', has('mode') && ticket.mode],
+    ['status', habits.statesStatus && statusWord(habits, 'OPEN')],
+    [blockersKey, has(blockersKey) && (isFrontMatter(style) ? [] : habits.noBlockers)],
+    ['assignee', has('assignee') && habits.nobody],
+    ['claim', has('claim') && 'none'],
+    ['gate', ticket.isReadinessGate && 'readiness'],
+  ];
+  return fields.flatMap(([name, value]) => (value === false || value === undefined ? [] : [[name, value]]));
+}
+
+/** The contract's tickets, known by their standing Claim line, also have their later headings from the start. */
+function bodyOf({ question }: NewTicket, habits: Habits): string[] {
+  const later = habits.standing.has('claim') ? [habits.answerHeading, RATIONALE_HEADING, CONSTRAINTS_HEADING] : [];
+  return [`## ${habits.questionHeading}`, protect(question, 2), ...later.map((heading) => `## ${heading}`)];
 }

@@ -1,0 +1,42 @@
+import { readDocument } from '../../format/document';
+import type { EditableText } from '../../markdown/editable-text';
+import type { Snapshot } from './effort-reader';
+import { leadingId, splitId, stemOf } from './file-names';
+
+/** The map remembers the highest number given out, so that deleting that ticket does not free it. */
+export const LAST_ID = /(?<=<!-- wayfinder:last-id )\d+(?= -->)/;
+
+export function lastIdComment(number: number): string {
+  return `<!-- wayfinder:last-id ${number} -->`;
+}
+
+export function numberOf(id: string): number {
+  return Number(splitId(id)?.digits ?? 0);
+}
+
+/** The mark goes above the first section, where no edit of a section can take it along. */
+export function rememberNumber(map: EditableText, number: number): void {
+  const mark = LAST_ID.exec(map.text);
+  if (mark) {
+    const highest = Math.max(number, Number(mark[0]));
+    map.replace({ start: mark.index, end: mark.index + mark[0].length }, String(highest));
+    return;
+  }
+  const { lines, headerEnd, frontMatter } = readDocument(map.text);
+  const above = lines.slice(0, headerEnd).findLast(({ kind }) => kind !== 'blank');
+  map.insertBlock(above?.end ?? frontMatter?.span.end ?? 0, lastIdComment(number));
+}
+
+/** A number that a link or a blocker still names is taken too, though its file is gone. */
+export function highestNumber({ effort, map, files }: Snapshot): number {
+  const linked = map.read.links.filter(({ target }) => /^(?:\.\/)?(?:tickets\/|issues\/|ticket-)/.test(target));
+  const named = [...files.values()].flatMap(({ read }) =>
+    read.blockers.flatMap(({ text }) => text.match(/(?<=^|, )[A-Z]{0,4}-?\d{1,5}(?=$|, )/g) ?? []),
+  );
+  const ids = [
+    ...effort.tickets.map(({ id }) => id),
+    ...linked.map(({ target }) => leadingId(stemOf(target))?.id ?? ''),
+    ...named,
+  ];
+  return ids.reduce((highest, id) => Math.max(highest, numberOf(id)), Number(LAST_ID.exec(map.text)?.[0] ?? 0));
+}
