@@ -70,7 +70,7 @@ export const STORAGE = {
   'UTF-16BE': encoded('utf-16be'),
   'Windows-1252': encoded('windows-1252'),
   'no final newline': (text) => text.trimEnd(),
-  'an unclosed fence': (text) => `${text}\n## Scratch\n\n\`\`\`sh\nStatus: closed\n`,
+  'an unclosed fence': (text) => `${text}\n${/^##+/m.exec(text)[0]} Scratch\n\n\`\`\`sh\nStatus: closed\n`,
 };
 
 /** 01 is resolved, 02 is open, and 03, the subject, waits on 01. */
