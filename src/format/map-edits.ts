@@ -4,7 +4,7 @@ import { escapeInline, findLinks, formatLink, isUrl, plainText } from '../markdo
 import type { MapEntry, MapStatus } from '../model/effort';
 import { shorten } from '../model/words';
 import { fieldNamedIn, readDocument, sectionsNamed } from './document';
-import { replaceValue } from './field-edits';
+import { addField, replaceValue } from './field-edits';
 import { acceptorField, blocksIn, isStruck, liveFog, readMapStatus } from './map-reader';
 import { addSection, appendBlock, readForEditing, removeSection, replaceBody } from './section-edits';
 import { fold, isPlaceholder, saysNothing } from './vocabulary';
@@ -137,6 +137,21 @@ export function setMapStatus(text: EditableText, status: MapStatus): void {
   if (field && current && current !== status && fold(field.value).includes(fold(current))) {
     replaceValue(text, field, /[a-z]/.test(field.value.slice(0, 4)) ? status.toLowerCase() : status);
   }
+}
+
+export function addMapStatus(text: EditableText, status: MapStatus): void {
+  const document = readDocument(text.text);
+  const field = fieldNamedIn(document.header, 'status');
+  if (field) replaceValue(text, field, status);
+  else addField(text, document, document.header.at(-1), {}, ['status', status]);
+}
+
+/** Replaces the line about the latest packet, and leaves whatever else the section says. */
+export function setHandoffLine(text: EditableText, line: string): void {
+  const lead = line.slice(0, line.indexOf('('));
+  const present = blocksIn(readDocument(text.text), 'handoff').find((block) => block.text.startsWith(lead));
+  if (present) text.replace(present, line);
+  else appendToSection(text, 'handoff', line);
 }
 
 export function setUpdated(text: EditableText, time: string): void {

@@ -34,6 +34,7 @@ export interface IndexEntry extends MapEntry {
 export interface Handoff {
   handle: string;
   outcome: HandoffOutcome;
+  text: string;
   /** Digest of the route that was handed off; absent from packets that other tools wrote. */
   route?: string;
 }

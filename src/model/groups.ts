@@ -53,7 +53,11 @@ export function describeStanding(route: Route, ticket: Ticket, now: number): str
   else if (status === 'OPEN' && after) parts.push(after);
   else if (status === 'OPEN') {
     const unblocks = route.dependentsOf(ticket).filter((dependent) => !isFinished(dependent)).length;
-    parts.push(describeType(ticket), ticket.mode === 'AFK' && 'unattended', unblocks > 0 && `unblocks ${unblocks}`);
+    parts.push(
+      ticket.isReadinessGate ? 'readiness, decided last' : describeType(ticket),
+      ticket.mode === 'AFK' && 'unattended',
+      unblocks > 0 && `unblocks ${unblocks}`,
+    );
   } else if (status === 'SUPERSEDED') {
     const successor = ticket.successor === undefined ? undefined : route.ticket(ticket.successor);
     parts.push(successor && `by ${successor.title}`);

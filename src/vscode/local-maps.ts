@@ -4,7 +4,8 @@ import * as vscode from 'vscode';
 import { messageOf } from '../model/errors';
 import { coalesce } from '../system/coalesce';
 import { findMapFiles, isInSkippedFolder } from '../trackers/local/discover';
-import { isInside, isMapName } from '../trackers/local/layout';
+import { isInside } from '../system/paths';
+import { isMapName } from '../trackers/local/layout';
 import { LocalMap } from './local-map';
 import type { Maps } from './maps';
 

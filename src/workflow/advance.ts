@@ -1,63 +1,249 @@
-import { protect, tidy } from '../format/protect';
-import { escapeInline } from '../markdown/inline';
-import { whyMapIsClosed, whyNotFree } from '../model/eligibility';
-import { Blocked, messageOf } from '../model/errors';
+import { tidy } from '../format/protect';
+import { formatProposal, formatRejection, toRecord } from '../format/records';
+import type { TicketChange } from '../model/changes';
+import { checkOutcome, finishesTicket, mayRecord, whyWrongHandler, type Actor } from '../model/closing-gate';
+import { isClaimStale, whyMapIsClosed, whyNotFree } from '../model/eligibility';
+import { Blocked } from '../model/errors';
+import type { Outcome, OutcomeOf, Resolution } from '../model/outcome';
+import { titleKey } from '../model/plan';
 import { Route } from '../model/route';
-import type { Ticket } from '../model/ticket';
-import { timestamp, type HeldClaim } from './claim';
+import { describeStatus, isFinished, type Ticket } from '../model/ticket';
+import { shorten } from '../model/words';
+import { checkArtifacts } from './artifacts';
+import { timestamp } from './claim';
+import { orReconcileRequired, type Completion } from './completion';
 import { findTicket } from './find-ticket';
-import { editMap, indexTicket, markReconcileRequired } from './map-index';
-import type { Tracker } from './tracker';
+import { pendingPlan, runPlan } from './plans';
+import { settle } from './settle';
+import type { Tracker, TrackerWriter } from './tracker';
 
-export interface Decision {
-  value: string;
-  owner: string;
-  rationale: string;
+export interface Conclusion {
+  handle: string;
+  actor: Actor;
+  /** The actor's own claim, or the proposal that they are accepting, which needs no takeover. */
+  by: { token: string } | { proposal: string };
+  /** What the actor was answering. If either has changed since, nothing is written. */
+  seen?: Pick<Ticket, 'type' | 'question'>;
+  /** A worker's own copy of the checkout, where its files may be. */
+  worktree?: string;
 }
 
-export interface Completion {
-  outcome: 'TICKET_RESOLVED' | 'RECONCILE_REQUIRED';
-  message: string;
-  unblocked: Ticket[];
-}
-
-/** The ticket is written and read back first, then the map, and the claim is released last. */
-export function resolveDecision(tracker: Tracker, held: HeldClaim, decision: Decision): Promise<Completion> {
+/** Ends one advance: the gate, then the ticket, read back, then the map, and the claim last. */
+export function concludeTicket(tracker: Tracker, request: Conclusion, given: Outcome): Promise<Completion> {
   return tracker.change(async (writer) => {
-    const missing = (['value', 'owner', 'rationale'] as const).filter((field) => decision[field].trim() === '');
-    if (missing.length > 0) throw new Blocked(`A decision needs its ${missing.join(' and ')}.`);
     const route = new Route(await writer.read());
-    let ticket = findTicket(route.effort, held.ticket.handle);
+    const ticket = findTicket(route.effort, request.handle);
+    const { actor } = request;
+    const outcome = normalise(given, ticket, actor);
+    const awaitsContext = 'outcome' in outcome && outcome.outcome === 'RECONCILE_REQUIRED';
+    const isProposal = awaitsContext || !mayRecord(actor, ticket, outcome);
+    const resumed = outcome.kind === 'prototype-required' && pendingPlan(route.effort)?.purpose.kind === 'prototype';
     const refusal =
-      whyMapIsClosed(route.effort) ??
-      (ticket.claim?.token === held.token ? undefined : `The claim on “${ticket.title}” is no longer yours.`) ??
-      (ticket.type === 'DECISION' ? undefined : `“${ticket.title}” is not a decision.`) ??
-      whyNotFree(route, ticket);
+      whyWrongHandler(ticket, given) ?? (resumed ? undefined : whyStopped(route, ticket, request, isProposal));
     if (refusal) throw new Blocked(refusal);
-
-    if (ticket.status !== 'RESOLVED') {
-      const rationale = `${protect(decision.rationale)}\n\n- Decided by: ${escapeInline(decision.owner)}\n- Decided at: ${timestamp()}`;
-      await writer.changeTicket(ticket, { kind: 'answer', answer: decision.value, rationale, constraints: '' });
-      ticket = findTicket(await writer.read(), ticket.handle);
+    const errors = {
+      ...(await checkArtifacts(outcome, tracker.roots, request.worktree, isProposal)),
+      ...checkOutcome(route, ticket, outcome, actor),
+    };
+    if (Object.keys(errors).length > 0) {
+      throw new Blocked(
+        Object.entries(errors)
+          .map(([field, message]) => `${field}: ${message}`)
+          .join(' '),
+        errors,
+      );
     }
-    if (ticket.answer !== tidy(decision.value))
-      throw new Blocked(`“${ticket.title}” does not hold the answer that was given.`);
-    await writer.changeTicket(ticket, { kind: 'status', status: 'RESOLVED' });
 
-    try {
-      const effort = await writer.read();
-      const resolved = findTicket(effort, ticket.handle);
-      await editMap(writer, (text) => {
-        indexTicket(text, effort, resolved);
+    if (isProposal) return propose(writer, ticket, outcome, actor, awaitsContext);
+    if (outcome.kind === 'prototype-required') return requirePrototype(writer, ticket, outcome);
+    if (outcome.kind === 'blocked' || outcome.kind === 'deferred') await setAside(writer, ticket, outcome, request);
+    else await resolve(writer, ticket, outcome, request);
+    return finish(writer, ticket, outcome);
+  });
+}
+
+/** A packet says for itself that it is blocked, and a worker cannot vouch for its own sources. */
+function normalise(outcome: Outcome, ticket: Ticket, actor: Actor): Outcome {
+  if (!('outcome' in outcome)) return outcome;
+  if (outcome.outcome === 'BLOCKED') {
+    const said =
+      outcome.kind === 'evidence'
+        ? [outcome.finding, ...outcome.contradictions_or_limitations]
+        : [outcome.human_reaction, outcome.rationale];
+    return { kind: 'blocked', reason: said.filter(Boolean).join('\n\n') };
+  }
+  const packet = { ...outcome, question: outcome.question || ticket.question || ticket.title };
+  const unverified = packet.kind === 'evidence' && packet.parent_verification !== 'failed' && actor.kind === 'worker';
+  return unverified
+    ? { ...packet, parent_verification: mayRecord(actor, ticket, packet) ? 'passed' : 'pending' }
+    : packet;
+}
+
+function whyStopped(
+  route: Route,
+  ticket: Ticket,
+  { by, seen, actor }: Conclusion,
+  isProposal: boolean,
+): string | undefined {
+  const name = `“${ticket.title}”`;
+  if ('token' in by && ticket.claim?.token !== by.token) {
+    if (ticket.status === 'CLAIMED')
+      return `${name} is claimed by ${ticket.claim?.owner ?? 'someone'}, not with this token.`;
+    return ticket.status === 'OPEN'
+      ? `${name} is not claimed. Claim it first.`
+      : `${name} is already ${describeStatus(ticket)}.`;
+  }
+  if ('proposal' in by) {
+    if (!ticket.proposal || ticket.proposal !== by.proposal)
+      return `The proposal on ${name} has changed or is gone. Look at it again.`;
+    if (actor.kind === 'worker' || isProposal) return `Only a person can accept the proposal on ${name}.`;
+  } else if (!isProposal && ticket.status === 'CLAIMED' && isClaimStale(ticket, Date.now())) {
+    return `The claim on ${name} is more than a day old. Renew it, after checking that the work still applies.`;
+  }
+  if (seen && seen.type !== ticket.type) return `The type of ${name} has changed since it was claimed.`;
+  if (seen && seen.question !== ticket.question) return `The question of ${name} has changed. Read it again.`;
+  if (isProposal && isFinished(ticket)) return `${name} is already ${describeStatus(ticket)}.`;
+  return whyMapIsClosed(route.effort) ?? whyNotFree(route, ticket);
+}
+
+async function propose(
+  writer: TrackerWriter,
+  ticket: Ticket,
+  outcome: Outcome,
+  actor: Actor,
+  awaitsContext: boolean,
+): Promise<Completion> {
+  const kept = 'outcome' in outcome ? { ...outcome, outcome: 'RESOLVED' as const } : outcome;
+  await writer.changeTicket(ticket, { kind: 'propose', proposal: formatProposal(kept, actor.name) });
+  if (!findTicket(await writer.read(), ticket.handle).proposal)
+    throw new Blocked(`The proposal on “${ticket.title}” does not read back.`);
+  const waitsFor = awaitsContext ? 'its durable context to reach the checkout' : 'a person to accept it';
+  return {
+    outcome: awaitsContext ? 'RECONCILE_REQUIRED' : 'BLOCKED',
+    recorded: 'proposal',
+    message: `The result of “${ticket.title}” is kept as a proposal, and waits for ${waitsFor}.`,
+  };
+}
+
+/** An accepted proposal has become the outcome. One that was passed over stays, as history. */
+function settleProposal(ticket: Ticket, { by, actor }: Conclusion): TicketChange[] {
+  if (!ticket.proposal) return [];
+  return [
+    {
+      kind: 'settle-proposal',
+      rejection: 'proposal' in by ? undefined : formatRejection('Another outcome was recorded.', actor.name),
+    },
+  ];
+}
+
+async function resolve(
+  writer: TrackerWriter,
+  ticket: Ticket,
+  resolution: Resolution,
+  request: Conclusion,
+): Promise<void> {
+  const { actor } = request;
+  const record = toRecord(resolution, { by: actor.name, time: timestamp(), selfVerified: actor.kind === 'worker' });
+  if (isFinished(ticket) && (ticket.status !== 'RESOLVED' || ticket.answer !== tidy(record.answer))) {
+    throw new Blocked(
+      `“${ticket.title}” is already ${describeStatus(ticket)}, with another outcome. Reconcile the map, then reopen it if need be.`,
+    );
+  }
+  if (!isFinished(ticket)) await writer.changeTicket(ticket, { kind: 'answer', ...record });
+  const written = findTicket(await writer.read(), ticket.handle);
+  if (written.answer !== tidy(record.answer))
+    throw new Blocked(`The answer to “${ticket.title}” does not read back, so the ticket stays open.`);
+  await writer.changeTicket(
+    written,
+    { kind: 'confirm' },
+    { kind: 'status', status: 'RESOLVED' },
+    ...settleProposal(ticket, request),
+  );
+}
+
+async function setAside(
+  writer: TrackerWriter,
+  ticket: Ticket,
+  outcome: OutcomeOf<'blocked' | 'deferred'>,
+  request: Conclusion,
+): Promise<void> {
+  const status = outcome.kind === 'blocked' ? 'BLOCKED' : 'DEFERRED';
+  if (isFinished(ticket) && ticket.status !== status)
+    throw new Blocked(`“${ticket.title}” is already ${describeStatus(ticket)}.`);
+  const nonBlocking = finishesTicket(outcome);
+  const reason =
+    outcome.kind === 'deferred' && nonBlocking
+      ? `${outcome.reason.trim()}\n\nAccepted as non-blocking by ${outcome.owner}.`
+      : outcome.reason;
+  await writer.changeTicket(
+    ticket,
+    { kind: 'reason', status, reason },
+    { kind: 'status', status, nonBlocking },
+    ...settleProposal(ticket, request),
+  );
+}
+
+function finish(writer: TrackerWriter, { handle, title }: Ticket, outcome: Outcome): Promise<Completion> {
+  const setAsideAs = outcome.kind === 'blocked' || outcome.kind === 'deferred' ? outcome.kind : undefined;
+  return orReconcileRequired(writer, `“${title}” is ${setAsideAs ?? 'resolved'}`, async () => {
+    const { route, effort } = await settle(writer, [handle]);
+    const ticket = findTicket(effort, handle);
+    await writer.changeTicket(ticket, { kind: 'release' });
+    if (!finishesTicket(outcome)) return { outcome: 'BLOCKED', recorded: setAsideAs };
+    const unblocked = route.frontier.filter(
+      (next) => route.blockersOf(next).includes(ticket) || (next.isReadinessGate && route.frontier.length === 1),
+    );
+    return { outcome: 'TICKET_RESOLVED', recorded: setAsideAs, unblocked };
+  });
+}
+
+/** The prototype is created first and linked second; the decision stays open. */
+async function requirePrototype(
+  writer: TrackerWriter,
+  decision: Ticket,
+  { question, branch }: OutcomeOf<'prototype-required'>,
+): Promise<Completion> {
+  const effort = await writer.read();
+  if (isFinished(decision)) throw new Blocked(`“${decision.title}” is already ${describeStatus(decision)}.`);
+  const taken = new Set(effort.tickets.map(({ title }) => titleKey(title)));
+  const wanted = `Prototype: ${shorten(question, 70)}`;
+  let title = wanted;
+  for (let count = 2; taken.has(titleKey(title)); count++) title = `${wanted} (${count})`;
+  const asked = `${tidy(question)}\n\nThis is a ${branch} prototype: a throwaway that a person runs and reacts to.`;
+  const pending = pendingPlan(effort)?.tickets[0];
+  const draft = {
+    title: pending?.question === asked ? pending.title : title,
+    question: asked,
+    type: 'PROTOTYPE' as const,
+    blockers: [],
+  };
+  const created = await runPlan(writer, {
+    tickets: [draft],
+    purpose: { kind: 'prototype', decision: decision.handle },
+  });
+  return {
+    outcome: 'BLOCKED',
+    recorded: 'prototype-required',
+    created,
+    message: `“${decision.title}” stays open, and waits for “${draft.title}”.`,
+  };
+}
+
+/** The ticket stays with whoever claimed it, and keeps the proposal and the reason as history. */
+export function rejectProposal(
+  tracker: Tracker,
+  seen: Pick<Ticket, 'handle' | 'proposal'>,
+  reason: string,
+  actor: Actor,
+): Promise<void> {
+  return tracker.change(async (writer) => {
+    const ticket = findTicket(await writer.read(), seen.handle);
+    if (!ticket.proposal || ticket.proposal !== seen.proposal)
+      throw new Blocked(`The proposal on “${ticket.title}” has changed or is gone. Look at it again.`);
+    if (reason.trim() === '')
+      throw new Blocked('Say why, so that the agent can do better.', {
+        reason: 'Say why, so that the agent can do better.',
       });
-      await writer.changeTicket(resolved, { kind: 'release' });
-      const after = new Route(effort);
-      const unblocked = after.dependentsOf(resolved).filter((dependent) => after.frontier.includes(dependent));
-      return { outcome: 'TICKET_RESOLVED', message: `“${ticket.title}” is resolved.`, unblocked };
-    } catch (error) {
-      await markReconcileRequired(writer);
-      const message = `“${ticket.title}” is resolved, but the map was not updated. ${messageOf(error)}`;
-      return { outcome: 'RECONCILE_REQUIRED', message, unblocked: [] };
-    }
+    await writer.changeTicket(ticket, { kind: 'settle-proposal', rejection: formatRejection(reason, actor.name) });
   });
 }

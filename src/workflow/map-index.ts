@@ -1,6 +1,6 @@
 import { addEntry, removeEntry, setMapStatus, setUpdated, strikeEntry, ticketEntry } from '../format/map-edits';
 import type { EditableText } from '../markdown/editable-text';
-import { formatLink } from '../markdown/inline';
+import { findLinks, formatLink, linkPath } from '../markdown/inline';
 import type { Effort } from '../model/effort';
 import { needsIndexing } from '../model/findings';
 import { describeStatus, isFinished, type Ticket } from '../model/ticket';
@@ -21,6 +21,23 @@ export function indexTicket(text: EditableText, effort: Effort, ticket: Ticket):
     for (const entry of entries) strikeEntry(text, 'decisions', entry, note);
   } else if (!isFinished(ticket) && ticket.status !== 'UNKNOWN') {
     for (const entry of entries) strikeEntry(text, 'decisions', entry, NOT_RESOLVED);
+  }
+  listIfRuledOut(text, effort, ticket);
+}
+
+function listIfRuledOut(text: EditableText, effort: Effort, ticket: Ticket): void {
+  const link = formatLink(ticket.title, ticket.handle);
+  const mentions = effort.outOfScope.filter(
+    (entry) => entry.text.includes(link) || entry.text.includes(ticket.handle) || entry.text.includes(ticket.title),
+  );
+  if (ticket.status === 'OUT_OF_SCOPE' && ticket.reason && mentions.length === 0) {
+    addEntry(text, 'outOfScope', ticketEntry(text, ticket, ticket.reason));
+  } else if (!isFinished(ticket) && ticket.status !== 'UNKNOWN') {
+    // Left there, the line would rule the ticket out again as soon as it was resolved.
+    const about = mentions.filter((entry) =>
+      findLinks(entry.text).some(({ start, target }) => start === 0 && linkPath(target).endsWith(ticket.handle)),
+    );
+    for (const entry of about) strikeEntry(text, 'outOfScope', entry, 'reopened');
   }
 }
 

@@ -1,22 +1,23 @@
-import { setMapStatus } from '../format/map-edits';
 import { hasLeftoverClaim } from '../model/next-step';
-import { findTicket } from './find-ticket';
-import { editMap, indexTicket } from './map-index';
+import { finishPlan, pendingPlan, type Progress } from './plans';
+import { settle } from './settle';
 import type { Tracker } from './tracker';
 
-/** Brings the map into line with its tickets, or with the one named. It never writes an answer. */
-export function reconcile(tracker: Tracker, only?: string): Promise<void> {
+/** Finishes whatever was interrupted, and brings the map into line with its tickets. It never writes an answer anew. */
+export function reconcile(tracker: Tracker, progress?: Progress): Promise<void> {
   return tracker.change(async (writer) => {
-    const effort = await writer.read();
-    const tickets = only === undefined ? effort.tickets : [findTicket(effort, only)];
-    await editMap(
+    const plan = pendingPlan(await writer.read());
+    if (plan) await finishPlan(writer, plan, progress);
+    const { tickets } = await writer.read();
+    const interrupted = tickets.filter(hasLeftoverClaim);
+    for (const ticket of interrupted.filter(({ status }) => status === 'RESOLVED'))
+      await writer.changeTicket(ticket, { kind: 'confirm' });
+    await settle(
       writer,
-      (text) => {
-        for (const ticket of tickets) indexTicket(text, effort, ticket);
-        if (only === undefined && effort.status === 'RECONCILE_REQUIRED') setMapStatus(text, 'ACTIVE');
-      },
+      tickets.map(({ handle }) => handle),
       false,
     );
-    for (const ticket of tickets.filter(hasLeftoverClaim)) await writer.changeTicket(ticket, { kind: 'release' });
+    for (const ticket of (await writer.read()).tickets.filter(hasLeftoverClaim))
+      await writer.changeTicket(ticket, { kind: 'release' });
   });
 }

@@ -1,12 +1,17 @@
 import type { EditableText } from '../markdown/editable-text';
 import type { NewTicket, TicketChange } from '../model/changes';
-import type { Effort } from '../model/effort';
+import type { Effort, MapStatus } from '../model/effort';
+import type { Plan } from '../model/plan';
 import type { Claim, Ticket } from '../model/ticket';
 
 /** Where one map and its tickets are kept. The protocol itself is in the workflow, once for every tracker. */
 export interface Tracker {
   /** The map's absolute path or URL. */
   readonly location: string;
+  /** How a handoff packet names the map: its path in the checkout, or its URL. */
+  readonly mapHandle: string;
+  /** The folders that a packet's relative paths may start from. The last is the canonical checkout. */
+  readonly roots: readonly string[];
   /** The effort as it is now. */
   read(): Promise<Effort>;
   /** Runs `work` as the only writer that this machine can exclude. */
@@ -19,8 +24,35 @@ export interface TrackerWriter {
   /** False when another claimant won. */
   claim(ticket: Ticket, claim: Required<Claim>): Promise<boolean>;
   changeTicket(ticket: Ticket, ...changes: TicketChange[]): Promise<void>;
-  /** The ticket appears with its blockers, so it is never briefly free. */
-  createTicket(ticket: NewTicket): Promise<Ticket>;
+  /** The ticket appears with its blockers, so it is never briefly free. `started` is an earlier attempt to finish. */
+  createTicket(ticket: NewTicket, started?: Ticket): Promise<Ticket>;
   /** `edit` is given the map's present text, and may be run again on a newer one. */
   editMap(edit: (text: EditableText) => void): Promise<void>;
+  saveHandoff(packet: string): Promise<void>;
+}
+
+export interface NewMap {
+  title: string;
+  header: { status: MapStatus; updated: string };
+  /** Its sections, the plan among them. */
+  body: string;
+  plan: Plan;
+}
+
+export interface PlannedWrite {
+  where: string;
+  text: string;
+}
+
+/** A place where new maps are made. */
+export interface MapHome {
+  /** How a map names its backend. */
+  readonly description: string;
+  readonly checkout: string;
+  /** How the map called `title` would link to a file of the checkout. */
+  linkToFile(title: string, path: string): string;
+  /** What charting would write, and where. Refuses a name that is taken. */
+  preview(map: NewMap): Promise<PlannedWrite[]>;
+  /** A map of that name is returned as it is, never overwritten. */
+  findOrCreate(map: NewMap): Promise<Tracker>;
 }

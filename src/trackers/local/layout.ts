@@ -1,5 +1,5 @@
 import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { MAX_TICKETS } from '../../model/effort';
 import { InputError, messageOf } from '../../model/errors';
 import type { Problem } from '../../model/problem';
@@ -28,11 +28,6 @@ export function isTicketHandle(handle: string): boolean {
   return top === undefined
     ? /^ticket-/i.test(name)
     : isTicketFolder(top) && !below.some((folder) => NOT_A_TICKET_FOLDER.test(folder));
-}
-
-export function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
 }
 
 export function handleFor(folder: string, path: string): string {

@@ -2,7 +2,8 @@ import type { Effort } from '../../model/effort';
 import { Blocked } from '../../model/errors';
 import type { Tracker, TrackerWriter } from '../../workflow/tracker';
 import { EffortReader } from './effort-reader';
-import { locateMap } from './layout';
+import { checkoutOf } from './checkout';
+import { handleFor, locateMap } from './layout';
 import type { WriteGuard } from './write-file';
 
 /** A map kept as Markdown files. */
@@ -16,6 +17,14 @@ export class LocalTracker implements Tracker {
   ) {
     this.location = locateMap(mapOrFolder);
     this.reader = new EffortReader(this.location);
+  }
+
+  get mapHandle(): string {
+    return handleFor(checkoutOf(this.reader.folder), this.location);
+  }
+
+  get roots(): string[] {
+    return [this.reader.folder, checkoutOf(this.reader.folder)];
   }
 
   async read(): Promise<Effort> {

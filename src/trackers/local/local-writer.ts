@@ -9,7 +9,9 @@ import { Blocked } from '../../model/errors';
 import type { Claim, Ticket } from '../../model/ticket';
 import type { TrackerWriter } from '../../workflow/tracker';
 import type { EffortReader, Snapshot } from './effort-reader';
+import { HANDOFF_FILE } from './layout';
 import { placeTicket, renderTicket } from './new-ticket';
+import { readTextFile } from './read-file';
 import { TicketEditor } from './ticket-editor';
 import { highestNumber, numberOf, rememberNumber } from './ticket-numbers';
 import { writeTextFile, type WriteGuard } from './write-file';
@@ -64,7 +66,8 @@ export class LocalWriter implements TrackerWriter {
     }
   }
 
-  async createTicket(ticket: NewTicket): Promise<Ticket> {
+  async createTicket(ticket: NewTicket, started?: Ticket): Promise<Ticket> {
+    if (started) return started;
     const before = await this.snapshot();
     const number = ticket.position ?? highestNumber(before) + 1;
     const holder = before.effort.tickets.find(({ id }) => numberOf(id) === number);
@@ -96,6 +99,11 @@ export class LocalWriter implements TrackerWriter {
     const text = new EditableText(map.text);
     edit(text);
     await this.save(effort.handle, text.raw, map.encoding, map.text);
+  }
+
+  async saveHandoff(packet: string): Promise<void> {
+    const present = readTextFile(join(this.reader.folder, HANDOFF_FILE));
+    await this.save(HANDOFF_FILE, packet, present.text === undefined ? 'utf-8' : present.encoding, present.text);
   }
 
   private async editTicket(ticket: Ticket, edit: (editor: TicketEditor, text: EditableText) => void): Promise<void> {

@@ -2,9 +2,11 @@ import { closeSync, constants, openSync, readSync, realpathSync } from 'node:fs'
 import { decodeText, type DecodedText } from '../../format/encoding';
 import { MAX_FILE_BYTES } from '../../model/effort';
 import { messageOf } from '../../model/errors';
-import { isInside } from './layout';
+import { isInside } from '../../system/paths';
 
 export type FileContent = DecodedText | { text?: undefined; unreadable: string; missing: boolean };
+
+const BLOCK_BYTES = 512;
 
 // One buffer a byte longer than the limit finds an oversized file with no stat call, and without reading the rest.
 let buffer: Buffer | undefined;
@@ -16,18 +18,24 @@ export function readBytes(path: string): Buffer {
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     let length = 0;
-    for (let count = 1; count > 0 && length < buffer.length; length += count) {
+    let count: number;
+    // File systems cut a read short only on a block's edge, so any other count is the end, and saves a call.
+    do {
       count = readSync(descriptor, buffer, length, buffer.length - length, null);
-    }
+      length += count;
+    } while (count > 0 && count % BLOCK_BYTES === 0 && length < buffer.length);
     return buffer.subarray(0, length);
   } finally {
     closeSync(descriptor);
   }
 }
 
+function unreadable(why: string, missing = false): FileContent {
+  return { unreadable: why, missing };
+}
+
 /** `within` is given for a symbolic link, which may not lead out of that folder. */
 export function readTextFile(path: string, within?: string): FileContent {
-  const unreadable = (why: string, missing = false) => ({ unreadable: why, missing });
   try {
     if (within !== undefined && !isInside(within, realpathSync(path))) {
       return unreadable('It is a symbolic link that leads out of the effort.');

@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import type { Effort } from '../../model/effort';
 import { coalesce } from '../../system/coalesce';
 import { EffortReader, type Snapshot } from './effort-reader';
-import { handleFor, isInside } from './layout';
+import { isInside } from '../../system/paths';
+import { handleFor } from './layout';
 
 const SETTLE_MS = 25;
 

@@ -3,7 +3,7 @@ import { encodeText, type DecodedText } from '../../format/encoding';
 import { MAX_FILE_BYTES } from '../../model/effort';
 import { Blocked, messageOf } from '../../model/errors';
 import { createFile, FileChangedError, replaceFile } from '../../system/atomic-write';
-import { isInside } from './layout';
+import { isInside } from '../../system/paths';
 
 /** Lets the editor refuse a write, by throwing, to a file with unsaved changes. */
 export type WriteGuard = (path: string) => void | Promise<void>;

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { describeAge } from '../../model/words';
-import { resolveDecision } from '../../workflow/advance';
+import { concludeTicket } from '../../workflow/advance';
 import { claimTicket, releaseClaim } from '../../workflow/claim';
 import type { App } from '../app';
 import { inert } from '../inert';
@@ -17,7 +17,11 @@ export async function advance(app: App, target: Target): Promise<void> {
       vscode.window.showInputBox({ title: inert(held.ticket.title), prompt: inert(prompt), ignoreFocusOut: true }),
     );
   const decision = { value: await ask(held.ticket.question), rationale: await ask('Why?'), owner };
-  const { outcome, message } = await resolveDecision(map.tracker, held, decision);
+  const { outcome, message } = await concludeTicket(
+    map.tracker,
+    { handle: held.ticket.handle, by: held, actor: { kind: 'person', name: owner } },
+    { kind: 'decision', ...decision, evidence: '', constraints: '', rejected_alternatives: [] },
+  );
   if (outcome === 'RECONCILE_REQUIRED') {
     offer('warning', message, { 'Reconcile Map': () => vscode.commands.executeCommand('wayfinder.reconcile', target) });
   }

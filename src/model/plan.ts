@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { Blocked } from './errors';
+import { TICKET_TYPES } from './ticket';
+import { sameWordsKey } from './words';
+import { findCycles } from './cycles';
+
+/** A ticket that does not exist yet. Its blockers are titles from the same plan, or tickets that exist. */
+export const draftTicketSchema = z.object({
+  title: z.string(),
+  /** The title serves where this is empty. */
+  question: z.string().default(''),
+  type: z.enum(TICKET_TYPES).default('DECISION'),
+  mode: z.enum(['HITL', 'AFK']).optional(),
+  blockers: z.array(z.string()).default([]),
+});
+export type DraftTicket = z.infer<typeof draftTicketSchema>;
+
+const record = z.object({ answer: z.string(), rationale: z.string(), constraints: z.string() });
+
+/** A change that takes several writes. The map holds it until it is done, so that anyone can finish it. */
+export const planSchema = z.object({
+  tickets: z.array(draftTicketSchema.extend({ resolved: record.optional() })),
+  purpose: z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('chart'), digest: z.string() }),
+    z.object({ kind: z.literal('graduate'), fog: z.string() }),
+    z.object({ kind: z.literal('prototype'), decision: z.string() }),
+    /** With no `successor`, the plan's own ticket is the successor, if it has one. */
+    z.object({
+      kind: z.literal('supersede'),
+      ticket: z.string(),
+      reason: z.string(),
+      successor: z.string().optional(),
+    }),
+  ]),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+export const LONGEST_TITLE = 200;
+
+export function titleKey(title: string): string {
+  return sameWordsKey(title) || title.trim();
+}
+
+/** Blockers first, and otherwise as given. Refuses drafts that could not all be written. */
+export function inDependencyOrder<Draft extends DraftTicket>(
+  drafts: readonly Draft[],
+  exists: (blocker: string) => boolean,
+): Draft[] {
+  const byTitle = new Map<string, Draft>();
+  const refuse = (draft: Draft, field: string, message: string) =>
+    new Blocked(message, { [`tickets.${drafts.indexOf(draft)}.${field}`]: message });
+  for (const draft of drafts) {
+    if (draft.title.trim() === '') throw refuse(draft, 'title', 'A ticket needs a title.');
+    if (draft.title.length > LONGEST_TITLE)
+      throw refuse(
+        draft,
+        'title',
+        `A title has at most ${LONGEST_TITLE} characters; the rest belongs in the question.`,
+      );
+    if (byTitle.has(titleKey(draft.title))) throw refuse(draft, 'title', `Two tickets are called “${draft.title}”.`);
+    byTitle.set(titleKey(draft.title), draft);
+  }
+  for (const draft of drafts) {
+    const unknown = draft.blockers.find((blocker) => !byTitle.has(titleKey(blocker)) && !exists(blocker));
+    if (unknown !== undefined)
+      throw refuse(draft, 'blockers', `“${draft.title}” waits for “${unknown}”, which is not a ticket.`);
+  }
+  const blockersOf = (draft: Draft) => draft.blockers.flatMap((blocker) => byTitle.get(titleKey(blocker)) ?? []);
+  const [cyclic] = findCycles(drafts, blockersOf).flat();
+  if (cyclic) throw refuse(cyclic, 'blockers', `“${cyclic.title}” would wait for itself.`);
+
+  const ordered = new Set<Draft>();
+  const place = (draft: Draft) => {
+    if (ordered.has(draft)) return;
+    blockersOf(draft).forEach(place);
+    ordered.add(draft);
+  };
+  drafts.forEach(place);
+  return [...ordered];
+}

@@ -1,0 +1,91 @@
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Layout } from '../../format/habits';
+import { escapeInline } from '../../markdown/inline';
+import { Blocked } from '../../model/errors';
+import { chart } from '../../workflow/chart';
+import type { MapHome, NewMap, PlannedWrite, Tracker } from '../../workflow/tracker';
+import { isInside } from '../../system/paths';
+import { handleFor, isMapName } from './layout';
+import { LocalTracker } from './local-tracker';
+import { slugOf } from './new-ticket';
+import { lastIdComment } from './ticket-numbers';
+import { writeTextFile, type WriteGuard } from './write-file';
+
+export const LAYOUT_FOLDERS: Record<Layout, string> = { contract: '.hermes/wayfinder', upstream: '.scratch' };
+
+/** Where a checkout's new local maps go. */
+export class LocalHome implements MapHome {
+  readonly description = 'Markdown files beside this map';
+  readonly checkout: string;
+
+  constructor(
+    checkout: string,
+    private readonly layout: Layout,
+    private readonly guard?: WriteGuard,
+  ) {
+    this.checkout = realpathSync(checkout);
+  }
+
+  linkToFile(title: string, path: string): string {
+    return handleFor(this.folderFor(title), path);
+  }
+
+  async findOrCreate(map: NewMap): Promise<Tracker> {
+    const folder = this.folderFor(map.title);
+    const path = join(folder, 'map.md');
+    if (!this.hasMap(folder)) {
+      await this.guard?.(path);
+      const header = [`Status: ${map.header.status}`, `Updated: ${map.header.updated}`];
+      if (this.layout === 'contract') header.splice(1, 0, `Map handle: ${handleFor(this.checkout, path)}`);
+      const text = [
+        `# ${escapeInline(map.title)}`,
+        header.join('\n'),
+        lastIdComment(map.plan.tickets.length),
+        map.body,
+      ].join('\n\n');
+      await writeTextFile(folder, path, { text, encoding: 'utf-8' });
+    }
+    return new LocalTracker(folder, this.guard);
+  }
+
+  /** The chart is rehearsed in a temporary folder, so the preview cannot differ from the real thing. */
+  async preview(map: NewMap): Promise<PlannedWrite[]> {
+    const folder = this.folderFor(map.title);
+    if (this.hasMap(folder) && (await new LocalTracker(folder).read()).chartPlan === undefined)
+      throw this.taken(folder);
+    const rehearsal = new LocalHome(await mkdtemp(join(tmpdir(), 'wayfinder-preview-')), this.layout);
+    try {
+      const { created = [] } = await chart(rehearsal, map);
+      const read = async (handle: string) => ({
+        where: handleFor(this.checkout, join(folder, handle)),
+        text: await readFile(join(rehearsal.folderFor(map.title), handle), 'utf8'),
+      });
+      return await Promise.all(['map.md', ...created.map(({ handle }) => handle)].map(read));
+    } finally {
+      await rm(rehearsal.checkout, { recursive: true, force: true });
+    }
+  }
+
+  private folderFor(title: string): string {
+    return join(this.checkout, LAYOUT_FOLDERS[this.layout], slugOf(title) || 'effort');
+  }
+
+  /** A folder that holds anything but a map is somebody's work too. */
+  private hasMap(folder: string): boolean {
+    let existing = folder;
+    while (!existsSync(existing)) existing = dirname(existing);
+    if (!isInside(this.checkout, realpathSync(existing)))
+      throw new Blocked(`${existing} is a symbolic link that leads out of the project.`);
+    const names = existing === folder ? readdirSync(folder).filter((name) => !name.startsWith('.')) : [];
+    if (names.length > 0 && !names.some(isMapName)) throw this.taken(folder);
+    return names.length > 0;
+  }
+
+  private taken(folder: string): Blocked {
+    const message = `${handleFor(this.checkout, folder)} already exists. Choose another name.`;
+    return new Blocked(message, { name: message });
+  }
+}

@@ -1,0 +1,107 @@
+import { formatBoundary, MAP_HEADINGS } from '../format/map-edits';
+import { protect } from '../format/protect';
+import { bullets, decisionRecord, paragraphs } from '../format/records';
+import { escapeInline, formatLink } from '../markdown/inline';
+import type { AcceptedDecision, ChartInput } from '../model/chart-input';
+import { digestOf } from '../model/digest';
+import { Blocked } from '../model/errors';
+import { inDependencyOrder, LONGEST_TITLE, titleKey, type Plan } from '../model/plan';
+import { oneLine, shorten } from '../model/words';
+import { locateHandle } from '../system/handles';
+import { timestamp } from './claim';
+import type { Completion } from './completion';
+import { finishPlan, formatPlan, pendingPlan, type Progress } from './plans';
+import { required } from './reshape';
+import type { MapHome, NewMap, Tracker } from './tracker';
+
+/** Checks the input, and works out everything that charting will write. It writes nothing. */
+export async function prepareChart(home: MapHome, input: ChartInput): Promise<NewMap> {
+  const title = oneLine(required('name', input.name, 'The map needs a name.'));
+  if (title.length > LONGEST_TITLE)
+    throw new Blocked('The name is too long.', { name: `A name has at most ${LONGEST_TITLE} characters.` });
+  required('destination', input.destination, 'Say where this effort ends.');
+  const asked = inDependencyOrder(input.tickets, () => false);
+  const { references, imported } = await sortDecisions(home, input);
+  const plan: Plan = { tickets: [...imported, ...asked], purpose: { kind: 'chart', digest: digestOf(input) } };
+
+  const boundary = (label: 'Scope' | 'Acceptance', entries: string[]) => {
+    const given = entries.filter((entry) => entry.trim() !== '');
+    return given.length > 0 && formatBoundary(label, given);
+  };
+  const sections: Record<keyof typeof MAP_HEADINGS, string> = {
+    destination: paragraphs(
+      protect(input.destination),
+      boundary('Scope', input.scope),
+      boundary('Acceptance', input.acceptance),
+    ),
+    authority: [
+      ...(input.acceptor.trim() ? [`- Product acceptor: ${escapeInline(input.acceptor)}`] : []),
+      `- Backend: ${home.description}`,
+      '- Mutation boundary: this map and its tickets. It authorises no implementation.',
+    ].join('\n'),
+    notes: protect(input.notes),
+    decisions: references.join('\n'),
+    fog: bullets(input.fog),
+    outOfScope: bullets(input.outOfScope),
+    handoff: '',
+    chartPlan: formatPlan(plan),
+  };
+  const body = Object.entries(MAP_HEADINGS).map(([name, heading]) =>
+    paragraphs(`## ${heading}`, sections[name as keyof typeof sections]),
+  );
+  return { title, header: { status: 'CHARTING', updated: timestamp() }, body: `${paragraphs(...body)}\n`, plan };
+}
+
+/** A decision with a durable record is referenced; any other gets a resolved ticket of its own. */
+async function sortDecisions(home: MapHome, { name, decisions, tickets, acceptor }: ChartInput) {
+  const references: string[] = [];
+  const imported: Plan['tickets'] = [];
+  const titles = new Set(tickets.map(({ title }) => titleKey(title)));
+  for (const [at, decision] of decisions.entries()) {
+    const handle = decision.handle.trim();
+    const found = handle === '' ? undefined : await locateHandle(handle, [home.checkout]);
+    if (found?.kind === 'file' && found.canonical)
+      references.push(`- ${formatLink(decision.title || handle, home.linkToFile(name, found.path))}`);
+    else if (/^https?:\/\//.test(handle)) references.push(`- ${formatLink(decision.title || handle, handle)}`);
+    else if (decision.value.trim() !== '') imported.push(importDecision(decision, acceptor, titles));
+    else if (handle !== '') {
+      const message = `“${handle}” is not a record in this project. Give the value that was accepted, or remove it.`;
+      throw new Blocked(message, { [`decisions.${at}.value`]: message });
+    }
+  }
+  return { references, imported };
+}
+
+function importDecision(decision: AcceptedDecision, acceptor: string, titles: Set<string>): Plan['tickets'][number] {
+  const wanted = shorten(decision.title || decision.value, 80);
+  let title = wanted;
+  for (let count = 2; titles.has(titleKey(title)); count++) title = `${wanted} (${count})`;
+  titles.add(titleKey(title));
+  const source = { ...decision, owner: decision.owner || acceptor, evidence: '', rejected_alternatives: [] };
+  const question = decision.title || 'Accepted before this map was charted.';
+  return {
+    title,
+    question,
+    type: 'DECISION',
+    blockers: [],
+    resolved: decisionRecord(source, decision.time || `before ${timestamp()}`),
+  };
+}
+
+/** The map with its plan, then the tickets, blockers first, and the index last. It claims nothing. */
+export async function chart(
+  home: MapHome,
+  map: NewMap,
+  progress?: Progress,
+): Promise<Completion & { tracker: Tracker }> {
+  const tracker = await home.findOrCreate(map);
+  return tracker.change(async (writer) => {
+    const plan = pendingPlan(await writer.read());
+    if (!plan || JSON.stringify(plan.purpose) !== JSON.stringify(map.plan.purpose)) {
+      const message = `There is already a map at ${tracker.location}. ${plan ? 'Reconcile it to finish its chart, or choose' : 'Choose'} another name.`;
+      throw new Blocked(message, { name: message });
+    }
+    const created = await finishPlan(writer, plan, progress);
+    return { outcome: 'MAP_READY', message: `“${map.title}” is charted.`, created, tracker };
+  });
+}

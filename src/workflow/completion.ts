@@ -1,0 +1,40 @@
+import { messageOf } from '../model/errors';
+import type { Ticket } from '../model/ticket';
+import { markReconcileRequired } from './map-index';
+import type { TrackerWriter } from './tracker';
+
+/** The protocol's completion states. A refusal that wrote nothing is thrown as `Blocked` instead. */
+export type CompletionState =
+  | 'LIGHT_ROUTE'
+  | 'DIRECT_SPEC'
+  | 'MAP_READY'
+  | 'TICKET_RESOLVED'
+  | 'READY_FOR_SPEC'
+  | 'DESTINATION_COMPLETE_WITHOUT_SPEC'
+  | 'BLOCKED'
+  | 'RECONCILE_REQUIRED';
+
+export interface Completion {
+  outcome: CompletionState;
+  message: string;
+  /** What was kept, where the ticket did not close. */
+  recorded?: 'proposal' | 'deferred' | 'blocked' | 'prototype-required';
+  created?: Ticket[];
+  unblocked?: Ticket[];
+  /** After a supersede, every ticket that rested on the old decision. */
+  restedOn?: Ticket[];
+}
+
+/** Once `done` is stored, a failure in the bookkeeping after it must not look as if it were lost. */
+export async function orReconcileRequired(
+  writer: TrackerWriter,
+  done: string,
+  bookkeeping: () => Promise<Omit<Completion, 'message'>>,
+): Promise<Completion> {
+  try {
+    return { message: `${done}.`, ...(await bookkeeping()) };
+  } catch (error) {
+    await markReconcileRequired(writer);
+    return { outcome: 'RECONCILE_REQUIRED', message: `${done}, but the map needs reconciling. ${messageOf(error)}` };
+  }
+}

@@ -1,0 +1,196 @@
+import { tidy } from '../format/protect';
+import type { TicketChange } from '../model/changes';
+import type { Effort } from '../model/effort';
+import { Blocked } from '../model/errors';
+import { LONGEST_TITLE, type DraftTicket } from '../model/plan';
+import { Route } from '../model/route';
+import { describeStatus, isFinished, modeOf, type KnownType, type Mode, type Ticket } from '../model/ticket';
+import { oneLine } from '../model/words';
+import { orReconcileRequired, type Completion } from './completion';
+import { findTicket } from './find-ticket';
+import { findBlocker, runPlan } from './plans';
+import { checkDrafts, readOpenMap, required } from './reshape';
+import { settle } from './settle';
+import type { Tracker } from './tracker';
+
+/** Changes to one ticket, outside an advance. */
+
+export interface TicketEdits {
+  title?: string;
+  question?: string;
+  type?: KnownType;
+  mode?: Mode;
+  blockers?: string[];
+}
+
+const refuse = (field: string, message: string) => new Blocked(message, { [field]: message });
+
+/** The tickets that `ticket` could wait for without a cycle. */
+export function possibleBlockers(route: Route, ticket: Ticket): Ticket[] {
+  const excluded = new Set([ticket, ...route.downstreamOf(ticket)]);
+  return [...route.effort.tickets, ...route.effort.foreign].filter(
+    (other) => !excluded.has(other) && !other.isReadinessGate,
+  );
+}
+
+function wouldCycle(effort: Effort, changed: Ticket): boolean {
+  const inCycles = (tickets: Ticket[]) => {
+    const route = new Route({ ...effort, tickets });
+    return tickets
+      .filter((ticket) => route.problemsOf(ticket).some(({ code }) => code === 'blocker-cycle'))
+      .map(({ handle }) => handle);
+  };
+  const before = new Set(inCycles(effort.tickets));
+  return inCycles(effort.tickets.map((ticket) => (ticket.handle === changed.handle ? changed : ticket))).some(
+    (handle) => !before.has(handle),
+  );
+}
+
+/** `seen` is the ticket as the user began editing it. An edit never overwrites a change that they have not seen. */
+export function editTicket(
+  tracker: Tracker,
+  seen: Pick<Ticket, 'handle'> & Partial<Ticket>,
+  edits: TicketEdits,
+): Promise<void> {
+  return tracker.change(async (writer) => {
+    const effort = await readOpenMap(writer);
+    const ticket = findTicket(effort, seen.handle);
+    for (const [field, key] of [
+      ['title', 'title'],
+      ['question', 'question'],
+      ['type', 'type'],
+      ['blockers', 'blockedBy'],
+    ] as const) {
+      const moved = edits[field] !== undefined && seen[key] !== undefined && String(seen[key]) !== String(ticket[key]);
+      if (moved) throw refuse(field, `Someone else changed its ${field} meanwhile. Look at theirs first.`);
+    }
+    const changes = changesFor(effort, ticket, edits);
+    if (changes.length === 0) return;
+    await writer.changeTicket(ticket, ...changes);
+    await settle(writer, []);
+  });
+}
+
+function changesFor(
+  effort: Effort,
+  ticket: Ticket,
+  { title, question, type, mode, blockers }: TicketEdits,
+): TicketChange[] {
+  const changes: TicketChange[] = [];
+  if (title !== undefined && oneLine(title) !== ticket.title) {
+    if (title.length > LONGEST_TITLE) throw refuse('title', `A title has at most ${LONGEST_TITLE} characters.`);
+    changes.push({ kind: 'title', title: oneLine(required('title', title, 'A ticket needs a title.')) });
+  }
+  if (question !== undefined && tidy(question) !== ticket.question) {
+    changes.push({ kind: 'question', question: required('question', question, 'A ticket needs a question.') });
+  }
+  const newType = type ?? ticket.type;
+  if (newType !== 'OTHER' && (newType !== ticket.type || (mode ?? ticket.mode) !== ticket.mode)) {
+    if (ticket.isReadinessGate) throw refuse('type', 'The readiness ticket is always a decision.');
+    if (newType !== ticket.type && ticket.status === 'RESOLVED')
+      throw refuse('type', 'Its answer met the gate of its present type. Reopen it first.');
+    if (mode && modeOf(newType, mode) !== mode)
+      throw refuse('mode', `A ${newType.toLowerCase()} always needs a person.`);
+    changes.push({ kind: 'type', type: newType, mode: modeOf(newType, mode) });
+  }
+  if (blockers) {
+    const wanted = [...new Set(blockers.map((name) => findBlocker(effort, name)))];
+    const allowed = possibleBlockers(new Route(effort), ticket);
+    const cyclic = wanted.find((blocker) => !allowed.includes(blocker));
+    if (cyclic || wouldCycle(effort, { ...ticket, blockedBy: wanted.map(({ handle }) => handle) })) {
+      throw refuse('blockers', `Waiting for ${cyclic ? `“${cyclic.title}”` : 'these'} would make a cycle.`);
+    }
+    changes.push({ kind: 'blockers', blockers: wanted });
+  }
+  return changes;
+}
+
+function requireOrdinary(ticket: Ticket, action: string): void {
+  if (ticket.isReadinessGate)
+    throw new Blocked(`The readiness ticket cannot be ${action}. It reopens by itself when the route changes.`);
+  if (ticket.status === 'CLAIMED')
+    throw new Blocked(`“${ticket.title}” is claimed by ${ticket.claim?.owner ?? 'someone'}. Release the claim first.`);
+}
+
+/** `changes` are written to the ticket, and the map follows. */
+function restate(
+  tracker: Tracker,
+  name: string,
+  now: string,
+  changes: (ticket: Ticket) => TicketChange[],
+): Promise<Completion> {
+  return tracker.change(async (writer) => {
+    const ticket = findTicket(await readOpenMap(writer), name);
+    await writer.changeTicket(ticket, ...changes(ticket));
+    return orReconcileRequired(writer, `“${ticket.title}” is ${now}`, async () => {
+      const { route } = await settle(writer, [ticket.handle]);
+      return {
+        outcome: 'MAP_READY',
+        unblocked: route.frontier.filter((next) => next.blockedBy.includes(ticket.handle)),
+      };
+    });
+  });
+}
+
+export function ruleOutTicket(tracker: Tracker, name: string, reason: string): Promise<Completion> {
+  return restate(tracker, name, 'out of scope', (ticket) => {
+    requireOrdinary(ticket, 'ruled out');
+    if (isFinished(ticket) && ticket.status !== 'OUT_OF_SCOPE')
+      throw new Blocked(`“${ticket.title}” is already ${describeStatus(ticket)}.`);
+    const status = 'OUT_OF_SCOPE';
+    return [
+      { kind: 'reason', status, reason: required('reason', reason, 'Say why it is out of scope.') },
+      { kind: 'status', status },
+    ];
+  });
+}
+
+/** Its answer or reason stays in the ticket, as history. */
+export function reopenTicket(tracker: Tracker, name: string): Promise<Completion> {
+  return restate(tracker, name, 'open again', (ticket) => {
+    if (ticket.status === 'CLAIMED') throw new Blocked(`“${ticket.title}” is being worked, not closed.`);
+    return ticket.status === 'OPEN'
+      ? []
+      : [{ kind: 'archive' }, { kind: 'status', status: 'OPEN' }, { kind: 'release' }];
+  });
+}
+
+/** The successor is a ticket that exists, a new one, or none. */
+export function supersedeTicket(
+  tracker: Tracker,
+  name: string,
+  reason: string,
+  successor?: string | DraftTicket,
+): Promise<Completion> {
+  return tracker.change(async (writer) => {
+    const effort = await readOpenMap(writer, 'supersede');
+    const ticket = findTicket(effort, name);
+    requireOrdinary(ticket, 'superseded');
+    if (ticket.status === 'SUPERSEDED' && effort.chartPlan === undefined)
+      throw new Blocked(`“${ticket.title}” is already superseded.`);
+    const existing = typeof successor === 'string' ? findTicket(effort, successor) : undefined;
+    if (
+      existing &&
+      (existing === ticket || wouldCycle(effort, { ...ticket, status: 'SUPERSEDED', successor: existing.handle }))
+    ) {
+      throw refuse('successor', `“${existing.title}” cannot take its place: tickets would wait for each other.`);
+    }
+    const rested = new Route(effort).downstreamOf(ticket).map(({ handle }) => handle);
+    const created = await runPlan(writer, {
+      tickets: typeof successor === 'object' ? checkDrafts(effort, [successor]) : [],
+      purpose: {
+        kind: 'supersede',
+        ticket: ticket.handle,
+        reason: required('reason', reason, 'Say why it no longer holds.'),
+        successor: existing?.handle,
+      },
+    });
+    return orReconcileRequired(writer, `“${ticket.title}” is superseded`, async () => {
+      const { tickets } = (await settle(writer, [], false)).effort;
+      const restedOn = tickets.filter(
+        ({ handle, blockedBy }) => rested.includes(handle) || blockedBy.includes(ticket.handle),
+      );
+      return { outcome: 'MAP_READY', created, restedOn };
+    });
+  });
+}
