@@ -29,7 +29,7 @@ export function readDocument(text: string): Document {
   const { frontMatter, lines, headings, closer } = outline(text);
   const sections: Section[] = [];
   let title: Heading | undefined;
-  const level = headings.some((heading) => heading.level === 2 && heading.first === heading.last) ? 2 : 3;
+  const level = headings.some(isHashedSection) ? 2 : 3;
   for (const heading of headings) {
     const first = !title && sections.length === 0;
     if (heading.level === 1 && first) {
@@ -55,12 +55,16 @@ export function readDocument(text: string): Document {
   return { text, frontMatter, lines, headings, closer, title, header, headerEnd, sections, conflict };
 }
 
+function isHashedSection(heading: Heading): boolean {
+  return heading.level === 2 && heading.first === heading.last;
+}
+
 function readHeader(lines: Line[], end: number, title: Heading | undefined, into: Field[]): void {
   let isFirst = true;
   for (let at = 0; at < end; at++) {
     const line = lines[at];
     if (!line || line.kind === 'blank' || (title && at >= title.first && at <= title.last)) continue;
-    if (isFirst && HEADER_FENCE.test(line.text)) at = readFencedHeader(lines, at, into);
+    if (isFirst && line.kind === 'code' && HEADER_FENCE.test(line.text)) at = readFencedHeader(lines, at, into);
     else if (mayHoldFields(line)) {
       const count = into.length;
       at = readFields(lines, at, into);

@@ -125,7 +125,8 @@ function splitShared(line: Line, first: Field, into: Field[]): Field {
 
 /** A list of blockers may wrap, or follow its key as bullets. */
 function readContinuation(lines: readonly Line[], at: number, field: Field): number {
-  if (field.value !== '' && lines[at + 1]?.kind !== 'prose') return at;
+  const following = lines[at + 1];
+  if (field.value !== '' && (following?.kind !== 'prose' || startsWithKey(following))) return at;
   const keyLine = lines[at]?.text ?? '';
   const indent = keyLine.search(/\S/);
   const keyIsBullet = /^\s*[-*+] /.test(field.lead);
@@ -133,8 +134,7 @@ function readContinuation(lines: readonly Line[], at: number, field: Field): num
   const gap = field.value === '' && lines[at + 1]?.kind === 'blank' ? 1 : 0;
   for (let next = at + 1 + gap, line = lines[next]; line?.kind === 'prose'; line = lines[++next]) {
     if (field.value.length > LONGEST_WRAPPED_VALUE) break;
-    const colon = line.text.slice(0, LONGEST_KEY).search(COLON);
-    if (colon > 0 && keyIn(line.text.slice(0, colon))) break;
+    if (startsWithKey(line)) break;
     const bullet = bulletOf(line.text);
     const deeper = line.text.search(/\S/) > indent;
     const text = withoutComments(line.text.slice(bullet?.length)).trim();
@@ -150,6 +150,11 @@ function readContinuation(lines: readonly Line[], at: number, field: Field): num
   }
   if (field.items) field.value = field.items.join('; ');
   return last;
+}
+
+function startsWithKey({ text }: Line): boolean {
+  const colon = text.slice(0, LONGEST_KEY).search(COLON);
+  return colon > 0 && keyIn(text.slice(0, colon)) !== undefined;
 }
 
 function continues(value: string, next: string, keyLine: string): boolean {

@@ -4,10 +4,12 @@ import { loadGrayMatter, loadYaml } from './lazy';
 import { fieldNamed } from './vocabulary';
 
 const KEY = /^([ \t]*)(["']?[^\s:=：#-][^:=：]{0,40}?)[ \t]*(?:[:：]|(=))[ \t]*/;
+const STARTS_NEXT_KEY = /^\w/;
 const GROUPING_KEY = /^(?:wayfinder|metadata|meta|ticket)$/i;
 /** The parser is slow on a huge value, which is then read as plain text. */
 const LONGEST_YAML = 20_000;
-const FLAT_LIST = /^\[[^[\]{}"']*\]$/;
+const FLAT_LIST = /^\[[^[\](){}"']*\]$/;
+const FLAT_ITEM = /[^[\],\s](?:[^[\],]*[^[\],\s])?/g;
 
 /** Reads flat keys and lists line by line, so that front matter need not be valid YAML. */
 export function readFrontMatter(lines: readonly Line[], into: Field[]): void {
@@ -47,6 +49,7 @@ export function readFrontMatter(lines: readonly Line[], into: Field[]): void {
 function continuationOf(lines: readonly Line[], at: number, indent: number): Line[] {
   let last = at;
   for (let next = at + 1, line = lines[next]; line; line = lines[++next]) {
+    if (STARTS_NEXT_KEY.test(line.text)) break;
     const depth = line.text.search(/\S/);
     if (depth < 0 || /^\s*#(?!\d)/.test(line.text)) continue;
     if (depth <= indent && !/^\s*(?:- |-$|\])/.test(line.text)) break;
@@ -67,7 +70,7 @@ function withoutYamlComment(written: string, keepHashes: boolean): string {
 
 function readValue(written: string, more: Line[]): string | string[] {
   if (more.length === 0) {
-    if (FLAT_LIST.test(written) && !/[()]/.test(written)) return splitFlatList(written);
+    if (FLAT_LIST.test(written)) return splitFlatList(written);
     if (!/^(?:\[\s*["'{]|&\w+ )/.test(written)) return unquote(written);
   }
   const rest = more.map((line) => line.text.trim()).filter((text) => text !== '' && !/^#(?!\d)/.test(text));
@@ -80,9 +83,7 @@ function readValue(written: string, more: Line[]): string | string[] {
 }
 
 function splitFlatList(written: string): string[] {
-  const items: string[] = [];
-  for (const item of written.slice(1, -1).split(',')) if (item.trim() !== '') items.push(item.trim());
-  return items;
+  return written.match(FLAT_ITEM) ?? [];
 }
 
 function unquote(written: string): string {

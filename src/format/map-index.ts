@@ -38,7 +38,7 @@ export function indexTickets(
     }
     if ((hasBullets && !block.marker) || (block.group && LISTS_OPEN_TICKETS.test(block.group))) continue;
     if (subject?.status === 'RESOLVED' && struck && /supersed/i.test(block.group)) subject.status = 'SUPERSEDED';
-    const [link] = block.links;
+    const link = block.links[0];
     const record = !subject && link?.start === 0 ? link.target : undefined;
     const title = subject?.title ?? plainText(block.text.split('\n', 1)[0] ?? '');
     index.push({ title, text: block.text, line: block.line, ticket: subject?.handle, record, struck });

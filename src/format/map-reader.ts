@@ -28,7 +28,6 @@ export function readMapText(text: string): MapText {
       .map((section) => textOf(document, section))
       .filter((content) => !isPlaceholder(content))
       .join('\n\n');
-  const withLinks = (block: Block): MapBlock => Object.assign(block, { links: findLinks(block.text) });
   const ruledOut = entriesIn(document, 'outOfScope');
   const outOfScope = ruledOut.filter((block) => !isStruck(block.text)).map(toEntry);
   const [plan] = sectionsNamed(document, 'chartPlan');
@@ -55,10 +54,23 @@ export function readMapText(text: string): MapText {
       .filter((block) => block.text.includes('](') || !isPlaceholder(block.text))
       .map(withLinks),
     ruledOut: ruledOut.map(withLinks),
-    links: document.lines.flatMap(({ kind, text, number }) =>
-      kind === 'prose' ? findLinks(withoutComments(text)).map((link) => Object.assign(link, { line: number })) : [],
-    ),
+    links: linksIn(document),
   };
+}
+
+function withLinks({ start, end, marker, text, line, group }: Block): MapBlock {
+  return { start, end, marker, text, line, group, links: findLinks(text) };
+}
+
+function linksIn({ lines }: Document): MapText['links'] {
+  const links: MapText['links'] = [];
+  for (const line of lines) {
+    if (line.kind !== 'prose') continue;
+    for (const { start, end, text, target } of findLinks(withoutComments(line.text))) {
+      links.push({ start, end, text, target, line: line.number });
+    }
+  }
+  return links;
 }
 
 export function hasMapHeadings(document: Document): boolean {

@@ -27,6 +27,7 @@ const MOST_PIECES_IN_A_TITLE = 5;
 const MOST_PROBLEMS = 20;
 const DEEPEST_BRACKETS = 3;
 
+const ONE_ID = /^[A-Z]{0,4}-?\d+$/;
 const PLAIN_IDS = /^[A-Z]{0,4}-?\d+(?:, [A-Z]{0,4}-?\d+)*$/;
 const LINE_BREAK_TAG = /<br ?\/?>/g;
 const LEADING_DASH = /^[-–—]\s+(?=\S)/;
@@ -42,6 +43,7 @@ export function readReferences(mention: Mention, names: TicketNames, into: Refer
   if (text === 'none' || text === '') return;
   const reader = new ListReader(mention, names, into);
   if (text.length > LONGEST_LIST) reader.unreadable(text);
+  else if (ONE_ID.test(text)) reader.readId(text);
   else if (PLAIN_IDS.test(text)) for (const id of text.split(', ')) reader.readId(id);
   else reader.readList(withoutStruck(text).replace(LINE_BREAK_TAG, '; ').replace(/\s+/g, ' ').trim());
 }

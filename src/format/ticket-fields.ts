@@ -10,11 +10,11 @@ export interface TicketFields {
 }
 
 const STARTS_WITH_REFERENCE = /^[`*_]*(?:#?[A-Z]{0,4}-?\d|\[|\.\.?\/)/;
-const MAY_HOLD_A_FIELD = /[:：|]|block(?:ed[ -](?:by|on)|ers)|depends on/i;
+const MAY_HOLD_A_FIELD = /[:：|]|block|depends/i;
 
 export function findTicketFields(document: Document): TicketFields {
   const first: TicketFields['first'] = {};
-  const all = document.header.slice();
+  let all = document.header;
   for (const field of all) {
     const earlier = first[field.name];
     if (!earlier || (earlier.value === '' && field.value !== '')) first[field.name] = field;
@@ -23,6 +23,7 @@ export function findTicketFields(document: Document): TicketFields {
   for (const section of document.sections) {
     const fields = laterFields(document, section);
     if (fields.length === 0) continue;
+    if (!inHeader) all = all.slice();
     inHeader ??= new Set(all.filter(({ name }) => name !== 'needs').map(({ name }) => family(name)));
     for (const field of fields) {
       if (inHeader.has(family(field.name)) && field.name !== 'stillHolds') continue;

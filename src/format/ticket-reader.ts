@@ -86,9 +86,9 @@ export function readTicketText(text: string): TicketText {
     decidedBy: first.decidedBy && plainText(first.decidedBy.value),
     approvedRoute: first.approvedRoute?.value,
     blockers,
-    blocks: mentionsOf(fields.all, 'blocks'),
+    blocks: first.blocks ? mentionsOf(fields.all, 'blocks') : [],
     successor: status === 'SUPERSEDED' ? findSuccessor(fields) : undefined,
-    stillHolds: mentionsOf(fields.all, 'stillHolds'),
+    stillHolds: first.stillHolds ? mentionsOf(fields.all, 'stillHolds') : [],
     problems,
     lines: {
       type: typeField?.line,

@@ -77,7 +77,7 @@ export function fold(text: string): string {
   if (/[^ -~]/.test(lower)) {
     lower = lower
       .normalize('NFKD')
-      .replace(/[\u0300-\u036f\u200b-\u200d\ufe0f\ufeff]/g, '')
+      .replace(/[\u0300-\u036f]|[\u200b-\u200d]|\ufe0f|\ufeff/g, '')
       .replace(/[\u2010\u2011]/g, '-');
   }
   return lower
@@ -122,6 +122,8 @@ export const sectionNamed = remembered((heading) => {
 
 const NOTHING =
   /^(?:none|nothing|n\/a|empty|ningun[oa]|nenhuma?|nada|无|暂无|没有)(?: (?:yet|so far|for now|aun|todavia|ainda|por ahora))?$/;
+/** A quick way out for most text: no word for "nothing" starts like this. */
+const STARTS_AS_CONTENT = /^(?!non|not|n\/|emp|nin|nen|nad)[a-z]{3}/i;
 const BRACKETED = /^(?:\(.*\)|\[.*\]|<[^>]*>|【.*】)$/s;
 
 /** Just "none" or "nothing", however it is dressed. */
@@ -131,7 +133,7 @@ export function saysNothing(text: string): boolean {
 
 /** Text that stands in for content: wholly in brackets, a bare dash, or "none". */
 export function isPlaceholder(text: string): boolean {
-  if (text.length > 2000 || (text.length > 60 && /^[A-Za-z]/.test(text))) return false;
+  if (text.length > 2000 || STARTS_AS_CONTENT.test(text)) return false;
   const bare = fold(text).replace(/[.。]$/, '');
   if (/^[-—–~…. ]*$/.test(bare) || saysNothing(text)) return true;
   return BRACKETED.test(bare) && !/^<\w+:/.test(bare) && closesOnlyAtEnd(bare);

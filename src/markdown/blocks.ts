@@ -12,7 +12,7 @@ export interface Block extends Span {
   group: string;
 }
 
-const BULLET = /^[ \t]*(?:[-*+•]|\d{1,9}[.)])(?:[ \t]+|$)/;
+const BULLET = /^[ \t]*(?:[-*+•]|\d{1,9}[.)])(?:[ \t\u00a0]+|$)/;
 const RULE = /^ {0,3}(?:[-*_] ?){3,}$/;
 
 export function bulletOf(line: string): string | undefined {

@@ -6,7 +6,7 @@ export interface Link extends Span {
 }
 
 // Every repeat is bounded, so that a line of a million brackets is still read in linear time.
-const LINK_TEXT = String.raw`(?:\\.|[^[\]\\]|\[[^[\]]{0,200}\]){0,600}`;
+const LINK_TEXT = String.raw`(?:[^[\]\\]|\\.|\[[^[\]]{0,200}\]){0,600}`;
 const LINK_TARGET = String.raw`<[^<>\n]{0,2000}>|(?:[^()\n]|\([^()\n]{0,200}\)){0,2000}`;
 const LINK_OR_CODE = new RegExp(String.raw`\[(${LINK_TEXT})\]\((${LINK_TARGET})\)|\\.|\x60[^\x60\n]{0,2000}\x60`, 'g');
 

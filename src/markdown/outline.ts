@@ -34,7 +34,9 @@ export interface Outline {
 export const VERBATIM_MARK = '<!-- verbatim -->';
 
 const FRONT_MATTER = /^(?:[ \t]*\n)*(?:(---)[a-z]*|(\+\+\+))[ \t]*\n/;
-const ATX = /^(#{1,6})(?:[ \t]|$)/;
+// A no-break space is an easy slip on a Mac, where Option types both it and, on many layouts, the hash.
+const ATX = /^(#{1,6})(?:[ \t\u00a0]|$)/;
+const PLAIN_HEADING = /^#{1,6} \w.*[\w?]$/;
 const FENCE = /^(?:`{3,}(?![^]*`)|~{3,})/;
 const UNDERLINE = /^(?:=+|-+)[ \t]*$/;
 const RULE = /^([-*_])[ \t]*\1[ \t]*\1[-*_ \t]*$/;
@@ -47,10 +49,13 @@ export function outline(text: string): Outline {
   let number = 1;
   let start = 0;
   const opening = FRONT_MATTER.exec(text);
-  if (opening) result.frontMatter = readFrontMatter(text, opening);
-  if (result.frontMatter) {
-    start = result.frontMatter.span.end + 1;
-    number = text.slice(0, start).split('\n').length;
+  if (opening) {
+    const firstLine = opening[0] === '---\n' ? 2 : opening[0].split('\n').length;
+    result.frontMatter = readFrontMatter(text, opening, firstLine);
+    if (result.frontMatter) {
+      start = result.frontMatter.span.end + 1;
+      number = firstLine + result.frontMatter.lines.length + 1;
+    }
   }
 
   const blocks = new BlockScanner(result);
@@ -66,9 +71,9 @@ export function outline(text: string): Outline {
   return result;
 }
 
-function readFrontMatter(text: string, opening: RegExpExecArray): Outline['frontMatter'] {
+function readFrontMatter(text: string, opening: RegExpExecArray, firstLine: number): Outline['frontMatter'] {
   const lines: Line[] = [];
-  let number = opening[0].split('\n').length;
+  let number = firstLine;
   for (let start = opening[0].length; start < text.length;) {
     let end = text.indexOf('\n', start);
     if (end < 0) end = text.length;
@@ -104,10 +109,46 @@ class BlockScanner {
   }
 
   classify(line: Line): void {
+    if (this.fence || this.inComment || this.inVerbatim || !this.classifyCommon(line)) this.classifyAny(line);
+  }
+
+  /** Most lines are empty, plain prose or a plain heading, and need no look at indents or lists. */
+  private classifyCommon(line: Line): boolean {
+    const { text } = line;
+    const last = this.outline.lines.length - 1;
+    if (text === '') {
+      line.kind = 'blank';
+      this.endParagraph();
+      return true;
+    }
+    if (this.itemIndent > 0 || this.nestedParagraph) return false;
+    if (isLetter(text.charCodeAt(0))) {
+      if (this.paragraph < 0) this.paragraph = last;
+      return true;
+    }
+    if (!PLAIN_HEADING.test(text)) return false;
+    const level = text.indexOf(' ');
+    line.kind = 'heading';
+    this.outline.headings.push({
+      start: line.start,
+      end: line.end,
+      level,
+      text: text.slice(level + 1),
+      first: last,
+      last,
+    });
+    this.paragraph = -1;
+    return true;
+  }
+
+  private classifyAny(line: Line): void {
     const { text } = line;
     let at = 0;
     let indent = 0;
-    for (let code = text.charCodeAt(0); code === 32 || code === 9; code = text.charCodeAt(++at)) {
+    // Reading past the end would make the optimiser throw its code away.
+    for (; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code !== 32 && code !== 9) break;
       indent += code === 9 ? 4 - (indent % 4) : 1;
     }
     const content = at === 0 ? text : text.slice(at);
@@ -210,6 +251,7 @@ function isLetter(code: number): boolean {
 
 function withoutClosingHashes(heading: string): string {
   const text = heading.trimEnd();
+  if (!text.endsWith('#')) return text.trimStart();
   let end = text.length;
   while (text[end - 1] === '#') end--;
   return (/[ \t]/.test(text.charAt(end - 1)) ? text.slice(0, end) : text).trim();

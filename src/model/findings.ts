@@ -81,6 +81,7 @@ function checkUnfinished(route: Route, ticket: Ticket, now: number, report: Repo
     const message = `${claim.owner} claimed it ${describeAge(claim.time, now)}.`;
     report({ code: 'stale-claim', message, line: lines.claim ?? lines.status });
   }
+  if (ticket.blockedBy.length === 0) return;
   for (const blocker of unansweredBlockers(route, ticket)) {
     const message = `Its blocker “${blocker.title}” is ${describeStatus(blocker)}, and has no answer to build on.`;
     report({ code: 'blocker-not-answered', message, line: lines.blockers, related: blocker.handle });
@@ -96,9 +97,15 @@ function checkIndex(route: Route, report: Report): void {
   }
 }
 
+/** Comparing first letters spares working out the words of most titles. */
+function ticketsLikeFog({ fog, tickets }: Effort): Ticket[] {
+  const initials = new Set(fog.flatMap(({ title, text }) => [sameWordsKey(title)[0], sameWordsKey(text)[0]]));
+  return tickets.filter(({ title }) => initials.has(title.charAt(0).toLowerCase()) || !/^[A-Za-z][ -~]/.test(title));
+}
+
 function checkFog(effort: Effort, report: Report): void {
   if (effort.fog.length === 0) return;
-  const tickets = new Map(effort.tickets.map((ticket) => [sameWordsKey(ticket.title), ticket]));
+  const tickets = new Map(ticketsLikeFog(effort).map((ticket) => [sameWordsKey(ticket.title), ticket]));
   const seen = new Set<string>();
   for (const { title, text, line } of effort.fog) {
     const words = sameWordsKey(text) || text;

@@ -20,7 +20,7 @@ export class Route {
     for (const ticket of effort.tickets) {
       if (ticket.blockedBy.length > 0) this.blockers.set(ticket, this.followBlockers(ticket));
     }
-    for (const cycle of findCycles(effort.tickets, (ticket) => this.blockersOf(ticket))) {
+    for (const cycle of findCycles(this.waitingOnLaterTickets(), (ticket) => this.blockersOf(ticket))) {
       const message = cycle.length === 1 ? 'It is blocked by itself.' : `${quoteTitles(cycle)} wait for each other.`;
       for (const ticket of cycle) this.hold(ticket, 'blocker-cycle', message);
     }
@@ -71,6 +71,17 @@ export class Route {
     const problems = this.problemsOf(ticket);
     if (problems.length === 0 || isFinished(ticket)) return undefined;
     return problems.find((problem) => problem.holds)?.message;
+  }
+
+  /** Every cycle passes through one of these, and most maps have few or none. */
+  private waitingOnLaterTickets(): Ticket[] {
+    const earlier = new Set<Ticket>();
+    const isEarlier = (blocker: Ticket) => earlier.has(blocker);
+    return this.effort.tickets.filter((ticket) => {
+      const waitsOnLater = !this.blockersOf(ticket).every(isEarlier);
+      earlier.add(ticket);
+      return waitsOnLater;
+    });
   }
 
   private followBlockers(ticket: Ticket): Ticket[] {

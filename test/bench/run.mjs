@@ -73,6 +73,9 @@ const cli = process.env.WAYFINDER_CLI ? resolve(process.env.WAYFINDER_CLI) : bui
 const scratch = mkdtempSync(join(tmpdir(), 'wayfinder-bench-'));
 try {
   console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
+  if (process.env.NODE_EXTRA_CA_CERTS) {
+    console.log('NODE_EXTRA_CA_CERTS slows every start of Node, the floor’s too, which lowers the ratios.');
+  }
   const rows = SIZES.flatMap((size) => measure(cli, size, join(scratch, String(size.tickets))));
   console.table(rows);
   if (rows.some(({ result }) => result !== 'ok')) process.exitCode = 1;

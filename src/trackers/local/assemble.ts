@@ -22,6 +22,8 @@ export interface EffortFiles {
   problems: Problem[];
 }
 
+const MAY_START_WITH_ID = /^(?:(?:ticket|issue)\s+)?\S{0,12}\d/i;
+
 interface Row {
   ticket: Ticket & { statedId: string | undefined };
   read: TicketText;
@@ -68,7 +70,7 @@ function toRow({ handle, read }: EffortFiles['tickets'][number]): Row {
     handle,
     id,
     statedId: read.statedId,
-    title: /\d/.test(read.title.slice(0, 12)) ? read.title.slice(idPrefixOf(read.title, id).length) : read.title,
+    title: MAY_START_WITH_ID.test(read.title) ? read.title.slice(idPrefixOf(read.title, id).length) : read.title,
     type: read.type,
     typeWord: read.typeWord,
     mode: read.mode,
@@ -170,12 +172,13 @@ function readMapLinks(map: MapText, names: LocalNames, byHandle: Map<string, Tic
   const only = (handles: readonly string[]) => (handles.length === 1 ? byHandle.get(handles[0] ?? '') : undefined);
   const missingTicket = (target: string) => !isUrl(target) && isTicketHandle(names.relativeToMap(linkPath(target)));
   const byNumber = (target: string) => only(names.named(leadingId(stemOf(linkPath(target)))?.id ?? ''));
-  const find = (target: string) => only(names.named(target)) ?? (missingTicket(target) ? byNumber(target) : undefined);
+  const named = (target: string) => byHandle.get(target) ?? only(names.named(target));
+  const find = (target: string) => named(target) ?? (missingTicket(target) ? byNumber(target) : undefined);
 
   const texts = new Map<Ticket, string>();
   const problems: Problem[] = [];
   for (const { target, text, line } of map.links) {
-    const ticket = only(names.named(target));
+    const ticket = named(target);
     if (ticket && !ticket.title && !texts.has(ticket))
       texts.set(ticket, text.slice(idPrefixOf(text, ticket.id).length));
     if (ticket || !missingTicket(target)) continue;

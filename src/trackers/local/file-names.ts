@@ -25,7 +25,15 @@ export function leadingId(stem: string): { id: string; long: string } | undefine
 
 /** Text that sorts as people expect ids to: `T9` before `T10`. */
 export function naturalKey(id: string): string {
-  return id.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, '0'));
+  const lower = id.toLowerCase();
+  // Most ids end in their only number, and slicing is much quicker than replacing.
+  if (!/^\D*\d+$/.test(lower)) return lower.replace(/\d+/g, padDigits);
+  const at = lower.search(/\d/);
+  return lower.slice(0, at) + padDigits(lower.slice(at));
+}
+
+function padDigits(digits: string): string {
+  return digits.padStart(12, '0');
 }
 
 export function splitId(id: string): { prefix: string; digits: string } | undefined {

@@ -33,16 +33,18 @@ export class LocalNames implements TicketNames {
   ) {
     for (const { handle, id } of tickets) {
       const key = idKey(id);
+      const sharing = this.byId.get(key) ?? [];
+      if (sharing.push(handle) === 1) this.byId.set(key, sharing);
+      this.exactIds.set(id, sharing);
       this.handles.add(handle);
-      addTo(this.byId, key, handle);
-      this.exactIds.set(id, this.byId.get(key) ?? []);
     }
   }
 
   named(name: string): readonly string[] {
     const exact = this.exactIds.get(name);
     if (exact) return exact;
-    if (this.from === '' && this.handles.has(name)) return [name];
+    const path = name.startsWith('./') ? name.slice(2) : name;
+    if (this.from === '' && this.handles.has(path)) return [path];
     if (/[/\\]|\.(?:md|markdown)(?:#|$)/i.test(name)) return isUrl(name) ? NONE : this.atPath(linkPath(name));
     return (
       this.byId.get(idKey(name)) ??

@@ -144,7 +144,7 @@ describe('reading an effort’s files', () => {
     },
 
     bytes('no final newline', (text) => text.trimEnd()),
-    bytes('no-break spaces after colons', (text) => text.replaceAll(': ', ':\u00a0')),
+    bytes('no-break spaces', (text) => text.replace(/(?<=[:#-]) /g, '\u00a0')),
     {
       name: 'a file of exactly 2 MiB is read',
       files: { 'issues/01-a.md': open().padEnd(2 * 2 ** 20, 'x') },
