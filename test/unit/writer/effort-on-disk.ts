@@ -10,8 +10,6 @@ export const CLAIM_TEXT = 'ann 2026-05-03T10:00:00Z 0123456789abcdef';
 
 /** Runs `work` on an effort of real files. Tickets are named by id, in changes too. */
 export async function withEffort(files, work) {
-  // The tracker loads its writer with `import()`, which the CommonJS hook alone does not serve.
-  await import('tsx/esm');
   const folder = mkdtempSync(join(tmpdir(), 'wayfinder-writer-'));
   const path = (handle) => join(folder, handle);
   try {
