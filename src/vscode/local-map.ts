@@ -18,7 +18,7 @@ export function requireTrust(): void {
   if (!vscode.workspace.isTrusted) throw new Blocked('This workspace is not trusted, so its maps are read-only.');
 }
 
-function guardWrite(path: string): void {
+export function guardWrite(path: string): void {
   requireTrust();
   const unsaved = vscode.workspace.textDocuments.find(
     ({ isDirty, uri }) =>

@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import { Blocked, InputError, messageOf } from '../model/errors';
+import type { Completion } from '../workflow/completion';
 import type { App } from './app';
 import { inert } from './inert';
 import { UnsavedChanges } from './local-map';
-import { Cancelled, orCancel } from './target';
+import type { OpenMap } from './maps';
+import { Cancelled, NeedsReconciling, orCancel } from './target';
 
 type Offers = Record<string, () => unknown>;
 
@@ -19,19 +21,39 @@ export async function confirm(question: string, detail: string, button: string):
   await orCancel(vscode.window.showWarningMessage(inert(question), { modal: true, detail: inert(detail) }, button));
 }
 
+function reconciling(map: string): Offers {
+  return { 'Reconcile Map': () => vscode.commands.executeCommand('wayfinder.reconcile', { map }) };
+}
+
+/** Success shows in the tree. Only a change that did not reach the map needs saying. */
+export function showCompletion(map: OpenMap, { outcome, message }: Completion): void {
+  if (outcome === 'RECONCILE_REQUIRED') offer('warning', message, reconciling(map.location));
+}
+
 /** Says what went wrong, and offers what to do about it. */
-export function showFailure(app: App, error: unknown): void {
+export function showFailure(app: App, error: unknown, retries: Offers = {}): void {
   if (error instanceof Cancelled) return;
   const message = messageOf(error);
   if (error instanceof UnsavedChanges) {
-    offer('warning', message, { 'Show File': () => vscode.window.showTextDocument(error.uri) });
+    const showFile = async () => {
+      await vscode.window.showTextDocument(error.uri);
+      // The button closed the notification, which was the only way back to what the user typed.
+      if (Object.keys(retries).length > 0) offer('warning', message, retries);
+    };
+    offer('warning', message, { ...retries, 'Show File': showFile });
+  } else if (error instanceof NeedsReconciling) {
+    offer('warning', message, reconciling(error.map));
   } else if (error instanceof Blocked && !vscode.workspace.isTrusted) {
-    offer('warning', message, { 'Manage Trust': () => vscode.commands.executeCommand('workbench.trust.manage') });
+    offer('warning', message, {
+      ...retries,
+      'Manage Trust': () => vscode.commands.executeCommand('workbench.trust.manage'),
+    });
   } else if (error instanceof Blocked || error instanceof InputError) {
-    offer('warning', message);
+    offer('warning', message, retries);
   } else {
     app.log.error(error instanceof Error ? error : message);
     offer('error', message, {
+      ...retries,
       'Show Log': () => {
         app.log.show();
       },

@@ -11,9 +11,16 @@ const SEVERITY: Record<Severity, vscode.DiagnosticSeverity> = {
   info: vscode.DiagnosticSeverity.Information,
 };
 
+const CHOOSE_BLOCKERS = { title: 'Choose the blockers…', command: 'wayfinder.editTicket' };
+
 /** Fixes that need the user to choose or confirm something. */
 const FOLLOW_UPS: Partial<Record<Finding['code'], { title: string; command: string }>> = {
   'stale-claim': { title: 'Release the claim…', command: 'wayfinder.releaseClaim' },
+  'unreadable-blockers': CHOOSE_BLOCKERS,
+  'dangling-blocker': CHOOSE_BLOCKERS,
+  'blocker-cycle': CHOOSE_BLOCKERS,
+  'unknown-type': { title: 'Choose a type…', command: 'wayfinder.editTicket' },
+  'rests-on-superseded': { title: 'Reopen it…', command: 'wayfinder.reopen' },
 };
 
 /** Puts each finding in the Problems panel on its line, with a quick fix where one is safe. */

@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
-import { InputError } from '../model/errors';
+import { whyMapIsClosed } from '../model/eligibility';
+import { Blocked, InputError } from '../model/errors';
 import { describeStanding } from '../model/groups';
 import type { Ticket } from '../model/ticket';
 import { findTicket } from '../workflow/find-ticket';
 import { inert } from './inert';
+import { requireTrust } from './local-map';
 import { isRead, type Maps, type ReadMap } from './maps';
 
 /** What a command is about. Tree rows and webviews pass one; from the palette there is none, and the user is asked. */
@@ -13,10 +15,21 @@ export interface Target {
   /** The text of a fog entry. */
   fog?: string;
   line?: number;
+  /** The document whose editor the command was run from. */
+  file?: vscode.Uri;
 }
 
 /** The user dismissed a question, which ends the command quietly. */
 export class Cancelled extends Error {}
+
+export class NeedsReconciling extends Blocked {
+  constructor(
+    message: string,
+    readonly map: string,
+  ) {
+    super(message);
+  }
+}
 
 export async function orCancel<T>(asked: Thenable<T | undefined>): Promise<T> {
   const answer = await asked;
@@ -56,6 +69,18 @@ export async function chooseMap(maps: Maps, target: Target): Promise<ReadMap> {
   }));
   return (await orCancel(vscode.window.showQuickPick(items, { placeHolder: 'Which map?', matchOnDescription: true })))
     .map;
+}
+
+/** The map as it is now. One that cannot be changed is refused before the user has typed anything. */
+export async function chooseChangeableMap(maps: Maps, target: Target): Promise<ReadMap> {
+  requireTrust();
+  const chosen = await chooseMap(maps, target);
+  await chosen.refresh();
+  const map = await chooseMap(maps, { map: chosen.location });
+  const { effort } = map.assessment;
+  const closed = whyMapIsClosed(effort);
+  if (closed) throw effort.status === 'SUPERSEDED' ? new Blocked(closed) : new NeedsReconciling(closed, map.location);
+  return map;
 }
 
 export interface TicketChoice {

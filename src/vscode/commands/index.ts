@@ -2,16 +2,36 @@ import * as vscode from 'vscode';
 import type { App } from '../app';
 import { showFailure } from '../notices';
 import { targetOfFile, type Target } from '../target';
+import { watchOpenFiles } from './open-files';
 
 type Command = (app: App, target: Target) => Promise<unknown>;
 
 const maps = () => import('./maps');
 const claims = () => import('./claims');
+const tickets = () => import('./tickets');
+const chart = () => import('../panels/chart-panel');
+const reshape = () => import('./reshape');
+const revise = () => import('./revise');
 
 /** Each command's code is loaded when it is first run. */
 const COMMANDS: Record<string, () => Promise<Command>> = {
+  chart: async () => (await chart()).showChart,
+  sketchRoute: () => Promise.resolve(async () => (await import('./sketch')).openSketch()),
+  promoteSketch: async () => (await chart()).promoteSketch,
   advance: async () => (await claims()).advance,
   releaseClaim: async () => (await claims()).release,
+  openTicket: async () => (await tickets()).openTicket,
+  editTicket: async () => (await tickets()).editTicket,
+  addTicket: async () => (await reshape()).addTicket,
+  addFog: async () => (await reshape()).addFog,
+  graduateFog: async () => (await reshape()).graduateFog,
+  setBoundaries: async () => (await reshape()).setBoundaries,
+  setAcceptor: async () => (await reshape()).setAcceptor,
+  supersedeMap: async () => (await reshape()).supersedeMap,
+  ruleOut: async () => (await revise()).ruleOut,
+  reopen: async () => (await revise()).reopen,
+  supersede: async () => (await revise()).supersede,
+  handOff: async () => (await import('./hand-off')).handOff,
   assess: async () => (await import('../panels/report-panel')).showReport,
   reconcile: async () => (await maps()).reconcileMap,
   applyFix: async () => (await maps()).quickFix,
@@ -26,7 +46,8 @@ export function registerCommands(app: App, mapsFound: Promise<void>): vscode.Dis
     vscode.commands.registerCommand(`wayfinder.${name}`, async (argument?: Target | vscode.Uri) => {
       try {
         await mapsFound;
-        const target = argument instanceof vscode.Uri ? targetOfFile(app.maps, argument) : argument;
+        const target =
+          argument instanceof vscode.Uri ? { ...targetOfFile(app.maps, argument), file: argument } : argument;
         await (
           await load()
         )(app, target ?? {});
@@ -34,5 +55,11 @@ export function registerCommands(app: App, mapsFound: Promise<void>): vscode.Dis
         showFailure(app, error);
       }
     });
-  return vscode.Disposable.from(...Object.entries(COMMANDS).map(register));
+  const chartTab = vscode.window.registerWebviewPanelSerializer('wayfinder.chart', {
+    async deserializeWebviewPanel(panel) {
+      await mapsFound;
+      await (await chart()).restoreChart(app, panel);
+    },
+  });
+  return vscode.Disposable.from(...Object.entries(COMMANDS).map(register), watchOpenFiles(app.maps), chartTab);
 }

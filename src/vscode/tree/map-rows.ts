@@ -10,6 +10,7 @@ import type { App } from '../app';
 import { isRead, type OpenMap, type ReadMap } from '../maps';
 import type { Row } from './row';
 import { ticketTooltip, tooltip } from './tooltips';
+import { gateTraits, mapTraits, ticketTraits, whileChangeable } from './traits';
 
 const LONGEST_OPEN_GROUP = 40;
 const GROUP_COLORS: Partial<Record<Group, string>> = {
@@ -56,6 +57,7 @@ function mapRow(app: App, map: OpenMap, expanded: boolean): Row {
   const { effort } = map.assessment;
   return {
     ...common,
+    traits: [...common.traits, ...mapTraits(map.assessment)],
     label: effort.title,
     description: `${effort.tickets.filter(isFinished).length} of ${effort.tickets.length} · ${effort.backend}`,
     icon: 'map',
@@ -78,7 +80,11 @@ class MapRows {
         ...more.map((entry) => this.entry(entry, group === 'decided' ? 'link' : 'close')),
       ]);
     const isAboutTicket = (entry: MapEntry) => groups.outOfScope.some(({ handle }) => entry.text.includes(handle));
-    const fogRow = (entry: MapEntry) => ({ ...this.entry(entry, 'cloud'), fog: entry.text, traits: ['fog'] });
+    const fogRow = (entry: MapEntry) => ({
+      ...this.entry(entry, 'cloud'),
+      fog: entry.text,
+      traits: whileChangeable(effort, 'fog'),
+    });
     return [
       this.next(),
       this.destination(),
@@ -102,7 +108,7 @@ class MapRows {
         ...this.at('gate'),
         label: 'Exit gate',
         description: `${gate.filter(({ met }) => met).length} of 5`,
-        traits: ['gate'],
+        traits: gateTraits(this.map.assessment),
         children: () => gate.map((condition) => this.condition(condition)),
       },
     ];
@@ -115,7 +121,8 @@ class MapRows {
   private group(key: string, label: string, count: number, open: boolean, children: () => Row[]): Row[] {
     if (count === 0) return [];
     const expanded = open && count <= LONGEST_OPEN_GROUP;
-    return [{ ...this.at(key), label, description: String(count), traits: [`${key}Group`], expanded, children }];
+    const traits = whileChangeable(this.map.assessment.effort, `${key}Group`);
+    return [{ ...this.at(key), label, description: String(count), traits, expanded, children }];
   }
 
   private next(): Row {
@@ -134,7 +141,7 @@ class MapRows {
   }
 
   private destination(): Row {
-    const { effort } = this.map.assessment;
+    const { effort, gate } = this.map.assessment;
     const parts: [string, string][] = [
       ['', effort.goal],
       ...effort.scope.map((text): [string, string] => ['Scope', text]),
@@ -150,6 +157,7 @@ class MapRows {
     return {
       ...this.at('destination'),
       label: 'Destination',
+      traits: whileChangeable(effort, !gate[0].met && 'unbounded'),
       tooltip: () => tooltip('Destination', '', parts),
       children: () => parts.map(child),
     };
@@ -165,8 +173,8 @@ class MapRows {
       description: describeStanding(route, ticket, Date.now()) || gistOf(ticket.answer || ticket.reason),
       icon: iconOf(route, ticket),
       color: route.heldBecause(ticket) ? 'list.errorForeground' : GROUP_COLORS[group],
-      traits: ['ticket', group, ticket.status.toLowerCase(), !isFinished(ticket) && 'unfinished'],
-      command: 'wayfinder.openSource',
+      traits: ['ticket', group, ticket.status.toLowerCase(), ...ticketTraits(route.effort, ticket)],
+      command: 'wayfinder.openTicket',
       tooltip: () => ticketTooltip(route, ticket),
     };
   }

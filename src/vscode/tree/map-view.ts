@@ -16,8 +16,19 @@ export function showMapView(app: App): { rows: RowProvider } & vscode.Disposable
     const groups = live.map((map) => groupTickets(map.assessment.route));
     const value = groups.reduce((sum, { frontier, needsYou }) => sum + frontier.length + needsYou.length, 0);
     view.badge = value > 0 ? { value, tooltip: `${plural(value, 'ticket')} can be worked now` } : undefined;
-    void vscode.commands.executeCommand('setContext', 'wayfinder.hasMap', maps.all.length > 0);
+    const read = maps.all.filter(isRead).map(({ assessment }) => assessment);
+    const keys = {
+      hasMap: maps.all.length > 0,
+      hasFog: read.some(({ effort }) => effort.fog.length > 0),
+      lacksBoundaries: read.some(({ gate }) => !gate[0].met),
+    };
+    for (const [key, on] of Object.entries(keys))
+      void vscode.commands.executeCommand('setContext', `wayfinder.${key}`, on);
     rows.refresh();
   });
-  return Object.assign(vscode.Disposable.from(subscription, view, rows), { rows });
+  const reveal = vscode.commands.registerCommand('wayfinder.revealMap', async (location: string) => {
+    const row = rows.find(location);
+    if (row) await view.reveal(row, { expand: true, focus: true });
+  });
+  return Object.assign(vscode.Disposable.from(subscription, reveal, view, rows), { rows });
 }

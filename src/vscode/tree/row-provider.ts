@@ -16,6 +16,17 @@ export class RowProvider implements vscode.TreeDataProvider<Row>, vscode.Disposa
     return row ? (row.children?.() ?? []) : this.roots();
   }
 
+  /** Only maps are revealed, and a map is either a root or folded under one. */
+  getParent({ id }: Row): Row | undefined {
+    return this.roots().find((root) => root.map === undefined && root.children?.().some((row) => row.id === id));
+  }
+
+  find(id: string): Row | undefined {
+    return this.roots()
+      .flatMap((root) => (root.map === undefined ? this.getChildren(root) : [root]))
+      .find((row) => row.id === id);
+  }
+
   getTreeItem(row: Row): vscode.TreeItem {
     const { Expanded, Collapsed, None } = vscode.TreeItemCollapsibleState;
     const item = new vscode.TreeItem(row.label, row.children ? (row.expanded ? Expanded : Collapsed) : None);

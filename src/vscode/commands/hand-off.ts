@@ -1,0 +1,89 @@
+import * as vscode from 'vscode';
+import type { HandoffOutcome } from '../../model/effort';
+import type { Condition } from '../../model/exit-gate';
+import * as workflow from '../../workflow/hand-off';
+import { ACTION_COMMANDS } from '../actions';
+import type { App } from '../app';
+import { inert } from '../inert';
+import { offer, showCompletion } from '../notices';
+import { chooseChangeableMap, orCancel, type Target } from '../target';
+
+type Way = vscode.QuickPickItem & { outcome?: HandoffOutcome; condition?: Condition };
+
+const THROUGH_OPEN_GATE: Way[] = [
+  {
+    outcome: 'READY_FOR_SPEC',
+    label: 'Ready for a specification',
+    description: 'READY_FOR_SPEC',
+    detail: 'The route is clear, and a specification comes next.',
+  },
+  {
+    outcome: 'DESTINATION_COMPLETE_WITHOUT_SPEC',
+    label: 'Complete without a specification',
+    description: 'DESTINATION_COMPLETE_WITHOUT_SPEC',
+    detail: 'The decisions were the destination.',
+  },
+];
+
+function atShutGate(unmet: Condition[]): Way[] {
+  return [
+    { label: 'Not met', kind: vscode.QuickPickItemKind.Separator },
+    ...unmet.map((condition) => ({
+      label: condition.title,
+      iconPath: new vscode.ThemeIcon('circle-large-outline'),
+      detail: inert(condition.reason),
+      condition,
+    })),
+    { label: '', kind: vscode.QuickPickItemKind.Separator },
+    {
+      outcome: 'BLOCKED',
+      label: 'Save a BLOCKED packet',
+      iconPath: new vscode.ThemeIcon('circle-slash'),
+      detail: 'It names the conditions that fail, and who owns them.',
+    },
+  ];
+}
+
+export async function handOff(app: App, target: Target): Promise<void> {
+  const map = await chooseChangeableMap(app.maps, target);
+  const unmet = map.assessment.gate.filter(({ met }) => !met);
+  const { outcome, condition } = await orCancel(
+    vscode.window.showQuickPick(unmet.length > 0 ? atShutGate(unmet) : THROUGH_OPEN_GATE, {
+      title: inert(`Hand Off “${map.assessment.effort.title}”`),
+      placeHolder:
+        unmet.length > 0
+          ? 'The exit gate is shut. Work on a condition, or hand off as blocked'
+          : 'The exit gate is open. How does this effort end?',
+      ignoreFocusOut: true,
+    }),
+  );
+  if (!outcome) {
+    const command = condition?.action && ACTION_COMMANDS[condition.action];
+    await vscode.commands.executeCommand(command ?? 'wayfinder.assess', {
+      map: map.location,
+      handle: condition?.handle,
+    });
+    return;
+  }
+
+  const completion = await workflow.handOff(map.tracker, outcome);
+  await map.refresh();
+  if (completion.outcome === 'RECONCILE_REQUIRED') {
+    showCompletion(map, completion);
+    return;
+  }
+  const uri = map.uriOf(completion.handle);
+  const copy = async () => {
+    await vscode.env.clipboard.writeText(
+      workflow.specificationPrompt(uri.scheme === 'file' ? uri.fsPath : uri.toString()),
+    );
+    vscode.window.setStatusBarMessage('$(check) Prompt copied', 4000);
+  };
+  const next: Record<string, () => unknown> = outcome === 'READY_FOR_SPEC' ? { 'Copy Specification Prompt': copy } : {};
+  const open = async () => {
+    await vscode.commands.executeCommand('vscode.open', uri);
+    // Pressing one button closes the notification, and would take the other with it.
+    if (outcome === 'READY_FOR_SPEC') offer('info', 'An agent can write the specification from this packet.', next);
+  };
+  offer('info', `${completion.message} Nothing has been started.`, { ...next, 'Open Packet': open });
+}

@@ -1,0 +1,201 @@
+import * as vscode from 'vscode';
+import { readSketch } from '../../format/sketch';
+import { SKETCH_ADVICE, sketchMayBeEnough, type ChartInput } from '../../model/chart-input';
+import { Blocked, InputError, messageOf } from '../../model/errors';
+import { plural } from '../../model/words';
+import {
+  chartFormSchema,
+  chartMessages,
+  formOf,
+  inputOf,
+  isBlank,
+  type ChartForm,
+  type ChartPreview,
+  type FromChart,
+  type PacketSource,
+  type ToChart,
+} from '../../pages/chart';
+import { chart, prepareChart } from '../../workflow/chart';
+import { readRoutePacket } from '../../workflow/route-packet';
+import type { MapHome, NewMap } from '../../workflow/tracker';
+import type { App } from '../app';
+import { openSketch } from '../commands/sketch';
+import { inert } from '../inert';
+import { requireTrust, UnsavedChanges } from '../local-map';
+import { confirm, showFailure } from '../notices';
+import { Cancelled, type Target } from '../target';
+import { mapHomes, type HomeChoice } from './chart-homes';
+import { PacketSources } from './chart-packets';
+import { createPanel, loadPage } from './panel';
+
+const DRAFT = 'chartDraft';
+
+let current: ChartPanel | undefined;
+
+export async function showChart(app: App): Promise<void> {
+  await openPanel(app);
+}
+
+export async function promoteSketch(app: App, { file }: Target): Promise<void> {
+  const document = file ? await vscode.workspace.openTextDocument(file) : vscode.window.activeTextEditor?.document;
+  if (!document) throw new InputError('Open the sketch first. Sketch Route starts one.');
+  const input = readSketch(document.getText());
+  await (await openPanel(app)).fill(input, 'the sketch');
+}
+
+/** Takes over the tab that was open before the window reloaded. */
+export async function restoreChart(app: App, panel: vscode.WebviewPanel): Promise<void> {
+  const form = await startingForm(app);
+  if (current) panel.dispose();
+  else current = new ChartPanel(app, panel, form);
+}
+
+async function openPanel(app: App): Promise<ChartPanel> {
+  requireTrust();
+  if (mapHomes(app).length === 0) throw new InputError('Open a folder first, so that the map has somewhere to go.');
+  const form = await startingForm(app);
+  current?.reveal();
+  return (current ??= new ChartPanel(app, createPanel('chart', 'Chart'), form));
+}
+
+async function startingForm(app: App): Promise<ChartForm> {
+  const saved = chartFormSchema.safeParse(app.context.workspaceState.get(DRAFT));
+  return saved.data ?? chartFormSchema.parse({ acceptor: await mapHomes(app)[0]?.userName() });
+}
+
+/** The Chart form. The draft is kept here, since the page is thrown away whenever its tab is hidden. */
+class ChartPanel {
+  private readonly packets = new PacketSources();
+  /** Chart writes exactly this, and nothing that has not been previewed. */
+  private previewed?: { home: MapHome; map: NewMap; preview: ChartPreview };
+  private isCharting = false;
+
+  constructor(
+    private readonly app: App,
+    private readonly panel: vscode.WebviewPanel,
+    private form: ChartForm,
+  ) {
+    const receive = (message: FromChart) =>
+      this.receive(message).catch((error: unknown) => {
+        this.refuse(error);
+      });
+    const forget = { dispose: () => (current = undefined) };
+    loadPage(app, panel, { name: 'chart', messages: chartMessages, receive }, this.packets, forget);
+  }
+
+  reveal(): void {
+    this.packets.noteSelection();
+    this.panel.reveal();
+  }
+
+  async fill(input: ChartInput, source: string): Promise<void> {
+    if (!isBlank(this.form))
+      await confirm(`Fill the form from ${source}?`, 'This replaces what it holds now.', 'Replace');
+    await this.replace(formOf(input));
+    this.post({ type: 'notice', level: 'pass', message: `Filled from ${source}. Nothing is written yet.`, fields: {} });
+  }
+
+  private async receive(message: FromChart): Promise<void> {
+    if (message.type === 'ready') this.draw();
+    else if (this.isCharting) return;
+    else if (message.type === 'draft') await this.keep(message.form);
+    else if (message.type === 'import') await this.importPacket(message.source);
+    else if (message.type === 'preview') await this.preview();
+    else if (message.type === 'back') this.previewed = undefined;
+    else if (message.type === 'chart') await this.chart();
+    else if (message.type === 'sketch') await openSketch(inputOf(this.form));
+    else {
+      await confirm('Clear the form?', 'Everything typed into it is discarded.', 'Clear');
+      await this.replace(chartFormSchema.parse({}));
+    }
+  }
+
+  private post(message: ToChart): void {
+    if (current === this) void this.panel.webview.postMessage(message);
+  }
+
+  private draw(): void {
+    const homes = mapHomes(this.app).map(({ id, label }) => ({ id, label }));
+    this.post({ type: 'form', form: { ...this.form, home: this.home()?.id ?? '' }, homes });
+    if (this.previewed) this.post({ type: 'preview', preview: this.previewed.preview });
+  }
+
+  private home(): HomeChoice | undefined {
+    const homes = mapHomes(this.app);
+    return homes.find(({ id }) => id === this.form.home) ?? homes[0];
+  }
+
+  private async keep(form: ChartForm): Promise<void> {
+    this.form = form;
+    this.previewed = undefined;
+    await this.app.context.workspaceState.update(DRAFT, form);
+  }
+
+  private async replace(form: ChartForm): Promise<void> {
+    await this.keep({ ...form, home: this.form.home, acceptor: this.form.acceptor });
+    this.draw();
+  }
+
+  private async importPacket(source: PacketSource): Promise<void> {
+    const reading = readRoutePacket(await this.packets.read(source));
+    if ('input' in reading) await this.fill(reading.input, 'the packet');
+    else {
+      const level = reading.outcome === 'BLOCKED' ? 'warning' : 'info';
+      this.post({ type: 'notice', level, message: reading.message, fields: {} });
+    }
+  }
+
+  private async preview(): Promise<void> {
+    const { form } = this;
+    const { home } = this.home() ?? {};
+    if (!home) throw new InputError('Open a folder first, so that the map has somewhere to go.');
+    const input = inputOf(form);
+    const map = await prepareChart(home, input);
+    const advice = sketchMayBeEnough(input) ? SKETCH_ADVICE : undefined;
+    const preview = { title: map.title, writes: await home.preview(map), advice };
+    // The user typed on while it was being worked out.
+    if (form !== this.form) return this.preview();
+    this.previewed = { home, map, preview };
+    this.post({ type: 'preview', preview });
+  }
+
+  private async chart(): Promise<void> {
+    if (!this.previewed) return this.preview();
+    const { home, map } = this.previewed;
+    const options = {
+      location: vscode.ProgressLocation.Notification,
+      title: inert(`Charting “${map.title}”`),
+      cancellable: true,
+    };
+    this.isCharting = true;
+    try {
+      const { tracker, created = [] } = await vscode.window.withProgress(options, (progress, token) => {
+        const stop = new AbortController();
+        token.onCancellationRequested(() => {
+          stop.abort();
+        });
+        const report = (_done: number, total: number, title: string) => {
+          progress.report({ message: inert(title), increment: 100 / total });
+        };
+        return chart(home, map, { report, signal: stop.signal });
+      });
+      await this.app.context.workspaceState.update(DRAFT, undefined);
+      this.panel.dispose();
+      await this.app.refresh();
+      await vscode.commands.executeCommand('wayfinder.revealMap', tracker.location);
+      vscode.window.setStatusBarMessage(`$(check) Charted, with ${plural(created.length, 'ticket')}`, 4000);
+    } finally {
+      this.isCharting = false;
+    }
+  }
+
+  /** Every request ends in an answer, which is what lets the page stop waiting. */
+  private refuse(error: unknown): void {
+    if (error instanceof Cancelled) return;
+    const fields = error instanceof Blocked ? error.fields : {};
+    if (Object.keys(fields).length > 0) this.previewed = undefined;
+    this.post({ type: 'notice', level: 'error', message: messageOf(error), fields });
+    const isExplained = (error instanceof Blocked || error instanceof InputError) && !(error instanceof UnsavedChanges);
+    if (!isExplained || current !== this) showFailure(this.app, error);
+  }
+}
