@@ -4,6 +4,7 @@ import { registerCommands } from './vscode/commands';
 import { LocalMaps } from './vscode/local-maps';
 import { Maps } from './vscode/maps';
 import { MyClaims } from './vscode/my-claims';
+import { restoreTicketEditors } from './vscode/panels/restore';
 import { Problems } from './vscode/problems';
 import { showMapView } from './vscode/tree/map-view';
 
@@ -22,7 +23,15 @@ export function activate(context: vscode.ExtensionContext) {
   const problems = new Problems(maps);
   const mapsFound = app.refresh();
   void mapsFound.then(() => vscode.commands.executeCommand('setContext', 'wayfinder.searched', true));
-  context.subscriptions.push(log, maps, localMaps, mapView, problems, registerCommands(app, mapsFound));
+  context.subscriptions.push(
+    log,
+    maps,
+    localMaps,
+    mapView,
+    problems,
+    registerCommands(app, mapsFound),
+    restoreTicketEditors(app, mapsFound),
+  );
   // Not a public API: it lets the tests inside the extension host see what the user would.
   return { app, rows: mapView.rows, mapsFound };
 }

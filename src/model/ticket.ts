@@ -82,3 +82,10 @@ export function describeStatus(ticket: Pick<Ticket, 'status' | 'nonBlocking'>): 
 export function describeType(ticket: Pick<Ticket, 'type' | 'typeWord'>): string {
   return ticket.type === 'OTHER' ? ticket.typeWord || 'no type' : ticket.type.toLowerCase();
 }
+
+export const TYPE_PURPOSES: Record<KnownType, string> = {
+  DECISION: 'A choice that a person makes',
+  EVIDENCE: 'A fact that can be looked up',
+  PROTOTYPE: 'A throwaway that a person tries',
+  PREREQUISITE: 'Work that must be done first',
+};

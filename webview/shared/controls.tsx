@@ -125,13 +125,17 @@ export function ListField(props: FieldProps<string[]> & { placeholder?: string }
   );
 }
 
-export function Checkbox(props: FieldProps<boolean>) {
+export function Checkbox(props: FieldProps<boolean> & { disabled?: boolean }) {
   const onChange = (event: Event) => {
     const { checked } = event.currentTarget as HTMLInputElement;
     // The toolkit also reports a change that came from here.
     if (checked !== props.value) props.onChange(checked);
   };
-  return <Field {...props}>{h('vscode-checkbox', { checked: props.value, onChange }, props.label)}</Field>;
+  return (
+    <Field {...props}>
+      {h('vscode-checkbox', { checked: props.value, disabled: props.disabled ?? false, onChange }, props.label)}
+    </Field>
+  );
 }
 
 /** The toolkit's own dropdown loses its value when its options change, so this one is the browser's. */

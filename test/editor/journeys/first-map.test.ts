@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually, exampleRepository, openEditor, scratchRepository } from '../../support/editor';
+import { advance, fill, press } from '../../support/ticket-steps';
 
 describe('opening a repository that already holds a map', () => {
   for (const theme of ['dark', 'light']) {
@@ -17,9 +18,12 @@ describe('opening a repository that already holds a map', () => {
       await (await editor.webview()).getByRole('heading', { name: 'Exit gate: 1 of 5' }).waitFor();
       await editor.screenshot(`assess-${theme}`);
 
-      await editor.clickInlineAction('Choose the conflict rule', 'Advance');
-      await editor.answerInput('Choose the conflict rule', 'Merge by paragraph.');
-      await editor.answerInput('Why?', 'Nothing is silently lost.');
+      const page = await advance(editor, 'Choose the conflict rule');
+      await fill(page, { Decision: 'Merge by paragraph.', Why: 'Nothing is silently lost.' });
+      await editor.screenshot(`decision-${theme}`);
+      await press(page, 'Resolve');
+      await page.locator('.result').getByRole('button', { name: 'Design the merge screen', exact: true }).waitFor();
+      await editor.screenshot(`resolved-${theme}`);
       await eventually(async () =>
         assert.ok((await editor.childrenOf('Frontier')).includes('Design the merge screen')),
       );

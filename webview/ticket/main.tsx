@@ -1,0 +1,174 @@
+import { render } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { describeAge } from '../../src/model/words';
+import type { FromTicket } from '../../src/pages/ticket';
+import { Button, Icon, IconButton, Link, Notice } from '../shared/controls';
+import { Markdown } from '../shared/markdown';
+import '../shared/page.css';
+import { Edit } from './edit';
+import { Neighbours } from './neighbours';
+import { Proposal, Resolve, UnsentDraft } from './resolve';
+import { linkOpener, sending } from './send';
+import { useSession, type Page } from './session';
+import './ticket.css';
+
+const command = (name: Extract<FromTicket, { type: 'command' }>['command']) =>
+  sending({ type: 'command', command: name });
+
+function Header({ view: { map, ticket, icon, facts, user }, startEditing }: Page) {
+  return (
+    <header>
+      <p class="muted destination" title={map.goal}>
+        <Icon name="milestone" /> <strong>{map.title}</strong> {map.goal}
+      </p>
+      <div class="title">
+        <h1>{ticket.title}</h1>
+        {user && <IconButton icon="edit" label="Edit ticket" onClick={startEditing} />}
+        <IconButton icon="go-to-file" label="Open source" onClick={command('openSource')} />
+      </div>
+      <p class="muted facts">
+        <Icon name={icon} /> {facts.join(' · ')}
+      </p>
+    </header>
+  );
+}
+
+function Prose({ heading, source }: { heading: string; source: string }) {
+  if (!source) return null;
+  return (
+    <section>
+      <h2>{heading}</h2>
+      <Markdown source={source} openLink={linkOpener()} />
+    </section>
+  );
+}
+
+/** Who holds the ticket, and what can be done with it apart from answering it. */
+function Standing({ view: { ticket, standing, user, proposed } }: Page) {
+  const { claim, status, isReadinessGate } = ticket;
+  const age = claim?.time ? ` ${describeAge(claim.time, Date.now())}` : '';
+  const holder = status === 'CLAIMED' && (
+    <span class="muted">
+      <Icon name="account" /> Claimed by {standing === 'taken' ? claim?.owner : 'you'}
+      {age}
+    </span>
+  );
+  if (!user)
+    return (
+      <p class="row standing">
+        {holder} <span class="muted">This map is read-only here.</span>
+      </p>
+    );
+  const canRuleOut = !isReadinessGate && ['OPEN', 'BLOCKED', 'DEFERRED'].includes(status);
+  return (
+    <p class="row standing">
+      {holder}
+      {standing === 'claimable' && (
+        <Button primary onClick={command('advance')}>
+          Claim and Answer
+        </Button>
+      )}
+      {standing === 'stale' && (
+        <Button primary onClick={command('advance')}>
+          Renew Claim
+        </Button>
+      )}
+      {standing === 'taken' && !proposed && (
+        <Link onClick={command('advance')}>{claim?.owner === user ? 'Continue here' : 'Take over'}</Link>
+      )}
+      {status === 'CLAIMED' && <Link onClick={command('releaseClaim')}>Release</Link>}
+      {standing === 'closed' && <Button onClick={command('reopen')}>Reopen</Button>}
+      {status === 'RESOLVED' && !isReadinessGate && <Button onClick={command('supersede')}>Supersede</Button>}
+      {canRuleOut && <Button onClick={command('ruleOut')}>Rule Out of Scope</Button>}
+    </p>
+  );
+}
+
+function Result({ view: { map }, result }: Page & { result: NonNullable<Page['result']> }) {
+  const top = useRef<HTMLDivElement>(null);
+  // The form that had the focus is gone.
+  useEffect(() => top.current?.focus(), [result]);
+  return (
+    <div ref={top} tabIndex={-1} class="result">
+      <Notice level={result.needsReconcile ? 'warning' : 'pass'}>
+        {result.message}
+        {result.related.length > 0 && <p class="muted">Now on the frontier:</p>}
+        <Neighbours tickets={result.related} />
+        <p class="row">
+          {result.needsReconcile && (
+            <Button primary onClick={command('reconcile')}>
+              Reconcile Map
+            </Button>
+          )}
+          <Button onClick={command('addTicket')}>Add Ticket</Button>
+          <Button onClick={command('addFog')}>Add Fog</Button>
+          {map.hasFog && <Button onClick={command('graduateFog')}>Turn Fog into Tickets</Button>}
+        </p>
+        {map.next && !result.needsReconcile && (
+          <p>
+            Next: <Link onClick={sending({ type: 'next-step' })}>{map.next}</Link>
+          </p>
+        )}
+      </Notice>
+    </div>
+  );
+}
+
+function TicketEditor() {
+  const session = useSession();
+  const { view, draft, result, problem } = session;
+  if (!view) {
+    return (
+      <main>
+        {problem && <Notice level="warning">{problem}</Notice>}
+        <UnsentDraft {...session} onShow={[]} />
+      </main>
+    );
+  }
+  const page = { ...session, view };
+  const { ticket, proposed, blockers, unblocks } = view;
+  const editsProposal = proposed !== undefined && draft.proposal === ticket.proposal;
+  const answers = view.outcomes.length > 0 && (editsProposal || (view.standing === 'mine' && !proposed));
+  return (
+    <main>
+      <Header {...page} />
+      {result && <Result {...page} result={result} />}
+      {view.warnings.map((warning) => (
+        <Notice key={warning} level="warning">
+          {warning}
+        </Notice>
+      ))}
+      {draft.editing && <Edit {...page} editing={draft.editing} />}
+      <Prose heading="Question" source={ticket.question} />
+      <Prose heading="Answer" source={ticket.answer} />
+      <Prose heading="Reason" source={ticket.reason} />
+      {ticket.details && (
+        <details>
+          <summary>Rationale and sources</summary>
+          <Markdown source={ticket.details} openLink={linkOpener()} />
+        </details>
+      )}
+      {blockers.length > 0 && (
+        <section>
+          <h2>Builds on</h2>
+          <Neighbours tickets={blockers} withAnswers />
+        </section>
+      )}
+      <Standing {...page} />
+      {proposed && !editsProposal && <Proposal {...page} proposed={proposed} />}
+      {answers && <Resolve {...page} />}
+      {!answers && !proposed && session.refusal?.of === 'conclude' && (
+        <Notice level="error">{session.refusal.message}</Notice>
+      )}
+      <UnsentDraft {...page} onShow={answers ? view.outcomes : []} />
+      {unblocks.length > 0 && (
+        <section>
+          <h2>Unblocks</h2>
+          <Neighbours tickets={unblocks} />
+        </section>
+      )}
+    </main>
+  );
+}
+
+render(<TicketEditor />, document.body);

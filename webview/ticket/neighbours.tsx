@@ -1,0 +1,21 @@
+import type { Neighbour } from '../../src/pages/ticket';
+import { Icon, Link } from '../shared/controls';
+import { Markdown } from '../shared/markdown';
+import { linkOpener, sending } from './send';
+
+export function Neighbours({ tickets, withAnswers }: { tickets: Neighbour[]; withAnswers?: boolean }) {
+  return (
+    <ul class="plain neighbours">
+      {tickets.map(({ handle, title, icon, standing, answer }) => (
+        <li key={handle}>
+          <Icon name={icon} />
+          <div>
+            <Link onClick={sending({ type: 'open-ticket', handle })}>{title}</Link>{' '}
+            <span class="muted">{standing}</span>
+            {withAnswers && answer && <Markdown source={answer} openLink={linkOpener(handle)} />}
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,118 @@
+import type { FieldErrors } from '../../src/model/closing-gate';
+import type { Outcome } from '../../src/model/outcome';
+import { Button, Checkbox, Icon, ListField, Notice, Select, TextField } from '../shared/controls';
+import { fieldsOf, type FieldSpec, type Values } from './forms';
+import { send, sending } from './send';
+
+interface InputProps {
+  spec: FieldSpec;
+  value: Values[string] | undefined;
+  error: string | undefined;
+  autofocus: boolean;
+  onChange: (value: Values[string]) => void;
+}
+
+function Input({ spec: { label, control, hint }, value, error, autofocus, onChange }: InputProps) {
+  const shared = { label, hint, error, onChange };
+  if (Array.isArray(value)) return <ListField {...shared} value={value} />;
+  if (typeof value === 'boolean') return <Checkbox {...shared} value={value} />;
+  if (control === 'passed')
+    return (
+      <Checkbox
+        {...shared}
+        value={value === 'passed'}
+        onChange={(passed) => {
+          onChange(passed ? 'passed' : '');
+        }}
+      />
+    );
+  if (typeof control === 'object') return <Select {...shared} value={value ?? ''} options={control} />;
+  return <TextField {...shared} value={value ?? ''} autofocus={autofocus} rows={control === 'text' ? 3 : undefined} />;
+}
+
+export function RunButton({ command }: { command: string }) {
+  if (command.trim() === '') return null;
+  return (
+    <p class="run">
+      <Button onClick={sending({ type: 'run', command })}>
+        <Icon name="play" />
+        &nbsp;{/^https?:/.test(command) ? 'Open' : 'Run'}
+      </Button>
+      <code>{command}</code>
+    </p>
+  );
+}
+
+interface FormProps {
+  outcome: Outcome;
+  errors: FieldErrors;
+  onChange: (outcome: Outcome) => void;
+}
+
+export function OutcomeForm({ outcome, errors, onChange }: FormProps) {
+  const values: Values = outcome;
+  const fields = fieldsOf(outcome);
+  const optional = fields.filter(([, spec]) => spec.optional);
+  const input = ([name, spec]: [string, FieldSpec]) => (
+    <div key={`${outcome.kind} ${name}`}>
+      <Input
+        spec={spec}
+        value={values[name]}
+        error={errors[name]}
+        autofocus={name === fields[0]?.[0]}
+        onChange={(value) => {
+          onChange({ ...outcome, [name]: value });
+        }}
+      />
+      {name === 'run_command_or_url' && <RunButton command={String(values[name])} />}
+    </div>
+  );
+  const takesPacket = 'outcome' in outcome;
+  const onPaste = (event: ClipboardEvent) => {
+    const text = event.clipboardData?.getData('text/plain') ?? '';
+    if (!takesPacket || !/wayfinder-(?:evidence|prototype)-v1/.test(text)) return;
+    event.preventDefault();
+    send({ type: 'packet', text });
+  };
+  const inUse = ([name]: [string, FieldSpec]) =>
+    errors[name] !== undefined || !['', 'none'].includes(String(values[name]));
+  return (
+    <div onPaste={onPaste}>
+      {takesPacket && outcome.outcome !== 'RESOLVED' && (
+        <Notice level="warning">
+          The packet says {outcome.outcome}, so the ticket will stay open.{' '}
+          <Button
+            onClick={() => {
+              onChange({ ...outcome, outcome: 'RESOLVED' });
+            }}
+          >
+            That Is Now Settled
+          </Button>
+        </Notice>
+      )}
+      {fields.filter(([, spec]) => !spec.optional).map(input)}
+      {optional.length > 0 && (
+        <details key={outcome.kind} open={optional.some(inUse) || undefined}>
+          <summary>More detail</summary>
+          {optional.map(input)}
+        </details>
+      )}
+    </div>
+  );
+}
+
+/** An outcome to read rather than fill in. */
+export function OutcomeSummary({ outcome }: { outcome: Outcome }) {
+  const values: Values = outcome;
+  const filled = fieldsOf(outcome).filter(([name]) => !['', 'false', 'none', 'pending'].includes(String(values[name])));
+  return (
+    <dl>
+      {filled.map(([name, { label, control }]) => (
+        <div key={name}>
+          <dt>{label}</dt>
+          <dd>{control === 'check' || values[name] === 'passed' ? 'Yes' : [values[name]].flat().join('\n')}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
