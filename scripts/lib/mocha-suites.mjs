@@ -16,7 +16,7 @@ export function runJourneys({ args, env }) {
   findBrowser();
   packageExtension();
   const config = {
-    require: [unitConfig.require, './test/support/editor-hooks.ts'],
+    require: ['./test/support/editor-hooks.ts'],
     spec: 'test/editor/journeys/**/*.test.ts',
     timeout: 180_000,
   };
@@ -27,13 +27,15 @@ function runMocha(config, args, env) {
   const namesFiles = args.some((arg) => /^(\.[\\/])?test[\\/]|\.test\.ts$/.test(arg));
   return runNode(
     [
+      // Unlike the CommonJS hook, this also serves the source's `import()`.
+      '--import=tsx',
       'node_modules/mocha/bin/mocha.js',
       // Mocha would add the files in package.json to any that are named here.
       '--no-package',
       '--extension=.test.ts',
       '--recursive',
       '--reporter=./test/support/counting-reporter.cjs',
-      ...[config.require].flat(2).map((module) => `--require=${module}`),
+      ...(config.require ?? []).map((module) => `--require=${module}`),
       ...(args.some((arg) => /^(-t$|--timeout)/.test(arg)) ? [] : [`--timeout=${config.timeout}`]),
       ...(namesFiles ? [] : [config.spec].flat()),
       ...args,
