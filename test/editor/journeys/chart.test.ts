@@ -176,6 +176,8 @@ describe('the follow-up commands', () => {
     const effort = '.scratch/offline-sync';
     await editor.openView();
     await editor.row('Offline sync').waitFor();
+    // Trust is settled a moment after start-up, and a menu that opens before then stays greyed out.
+    await editor.sideBar.getByRole('button', { name: 'Chart', exact: true, disabled: false }).waitFor();
     await editor.runCommand('Wayfinder: Open Source');
     await editor.page.locator('.view-line', { hasText: 'Crews' }).first().click();
     await editor.page.keyboard.type('x');
