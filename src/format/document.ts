@@ -1,5 +1,5 @@
 import { withoutComments } from '../markdown/inline';
-import { outline, VERBATIM_MARK, type Heading, type Line, type Outline } from '../markdown/outline';
+import { outline, VERBATIM_MARK, type Heading, type Line, type Outline, type Span } from '../markdown/outline';
 import { readFields, readFieldsAfterUnknownKey, type Field } from './fields';
 import { readFrontMatter } from './front-matter';
 import { sectionNamed, type FieldName, type SectionName } from './vocabulary';
@@ -29,19 +29,20 @@ export function readDocument(text: string): Document {
   const { frontMatter, lines, headings, closer } = outline(text);
   const sections: Section[] = [];
   let title: Heading | undefined;
-  const level = headings.some(isHashedSection) ? 2 : 3;
+  const firstHashed = headings.find(isHashedSection);
   for (const heading of headings) {
     const first = !title && sections.length === 0;
     if (heading.level === 1 && first) {
       title = heading;
       continue;
     }
-    if (heading.level > level) continue;
+    if (heading.level > 3) continue;
+    const previous = sections.at(-1);
+    if (heading.level === 3 && firstHashed && !staysSection(heading, firstHashed, sections)) continue;
     const name = sectionNamed(heading.text);
     const underlined = heading.first !== heading.last;
     // Fields or prose with a rule straight under them are a heading to Markdown, but not to their author.
     if (underlined && (heading.text.includes(':') || (!name && lines[heading.last]?.text.trim() === '---'))) continue;
-    const previous = sections.at(-1);
     if (heading.level === 3 && !name && previous && previous.heading.level < 3) continue;
     if (previous) previous.to = heading.first;
     sections.push({ name, heading, from: heading.last + 1, to: lines.length });
@@ -57,6 +58,15 @@ export function readDocument(text: string): Document {
 
 function isHashedSection(heading: Heading): boolean {
   return heading.level === 2 && heading.first === heading.last;
+}
+
+/** A ticket that opens with `### Question` keeps its sections when a `##` is added to it. */
+function staysSection(subheading: Heading, firstHashed: Heading, earlier: Section[]): boolean {
+  const name = sectionNamed(subheading.text);
+  const isMain = name === 'question' || name === 'answer';
+  if (subheading.start < firstHashed.start) return isMain || earlier.length > 0;
+  // Blockers are the one section that is written in above the answer.
+  return isMain && earlier[0]?.heading.level === 3 && earlier.at(-1)?.name === 'blockedBy';
 }
 
 function readHeader(lines: Line[], end: number, title: Heading | undefined, into: Field[]): void {
@@ -120,14 +130,14 @@ export function fieldNamedIn(fields: readonly Field[], name: FieldName): Field |
 }
 
 /** The Markdown of some lines, without comments, and with protected text given back as it was. */
-export function textOf(document: Document, { from, to }: { from: number; to: number }): string {
+export function textOf(document: Document, { from, to }: { from: number; to: number }, omit?: readonly Span[]): string {
   const first = document.lines[from];
   const last = document.lines[to - 1];
   if (!first || !last || from >= to) return '';
   const whole = document.text.slice(first.start, last.end);
-  if (!whole.includes('<!--')) return withoutClosingRule(whole.trim());
+  if (!omit && !whole.includes('<!--')) return withoutClosingRule(whole.trim());
 
-  const lines = document.lines.slice(from, to);
+  const lines = linesOutside(document.lines.slice(from, to), omit ?? []);
   const kept = lines
     .filter((line) => line.kind !== 'comment')
     .map((line) => {
@@ -136,6 +146,20 @@ export function textOf(document: Document, { from, to }: { from: number; to: num
     });
   const text = kept.join('\n').trim();
   return lines.findLast((line) => line.kind !== 'blank')?.kind === 'quoted' ? text : withoutClosingRule(text);
+}
+
+/** The spans are in order. Taking one out leaves no second blank line behind. */
+function linesOutside(lines: Line[], spans: readonly Span[]): Line[] {
+  const kept: Line[] = [];
+  let next = 0;
+  let afterGap = false;
+  for (const line of lines) {
+    while ((spans[next]?.end ?? Infinity) < line.start) next++;
+    const omitted = (spans[next]?.start ?? Infinity) <= line.start;
+    if (!omitted && !(afterGap && line.kind === 'blank' && kept.at(-1)?.kind === 'blank')) kept.push(line);
+    afterGap = omitted;
+  }
+  return kept;
 }
 
 function withoutClosingRule(text: string): string {

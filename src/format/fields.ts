@@ -152,7 +152,7 @@ function readContinuation(lines: readonly Line[], at: number, field: Field): num
   return last;
 }
 
-function startsWithKey({ text }: Line): boolean {
+export function startsWithKey({ text }: Line): boolean {
   const colon = text.slice(0, LONGEST_KEY).search(COLON);
   return colon > 0 && keyIn(text.slice(0, colon)) !== undefined;
 }

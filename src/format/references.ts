@@ -33,6 +33,9 @@ const LINE_BREAK_TAG = /<br ?\/?>/g;
 const LEADING_DASH = /^[-–—]\s+(?=\S)/;
 const ENDS_A_REMARK = /^[;；·]$/;
 const JOINING_WORD = /^(?:or|then|after|plus)$/i;
+/** "(and 02)" carries the list on, where other brackets only remark on it. */
+const ADDITION =
+  /(?<!\])[(（[] ?(?:(?:and|also|plus|then|or|y) |[&+] ?)(?:(?:also|maybe|possibly|probably|perhaps) )?((?:[^()（）[\]]|\[[^[\]]{0,400}\]|\([^()]{0,400}\)){1,600})[)）\]](?!\()/gi;
 /** Said of the blockers just named, as in "01, resolved". */
 const STATE_REMARK =
   /^\W*(?:(?:both|all|now) )?(?:resolved|done|closed|cleared|unblocked|none (?:remaining|left))\W*$/i;
@@ -98,7 +101,15 @@ class ListReader {
       next = at + this.takeTitleAcross(pieces.slice(at, at + MOST_PIECES_IN_A_TITLE));
       const understood = next > at || this.takeItem(parseItem(text), inRemark) || (at > 0 && STATE_REMARK.test(text));
       if (!understood && !inRemark) this.unreadable(text);
+      if (!inRemark) this.readAdditions(text);
       inRemark ||= !isList || opensRemark(text);
+    }
+  }
+
+  private readAdditions(item: string): void {
+    if (!/[(（[]/.test(item)) return;
+    for (const [, added = ''] of item.matchAll(ADDITION)) {
+      for (const { text } of splitOutsideBrackets(added)) this.takeItem(parseItem(text), true);
     }
   }
 

@@ -1,6 +1,7 @@
+import { isFinished } from '../model/ticket';
 import { fieldsIn, linesOf, type Document, type Section } from './document';
 import { readClaim, readMode, readStatus, readType } from './field-values';
-import type { Field } from './fields';
+import { startsWithKey, type Field } from './fields';
 import type { FieldName } from './vocabulary';
 
 /** The fields that count: the header's, and those later ones that cannot be mistaken for prose. */
@@ -34,6 +35,17 @@ export function findTicketFields(document: Document): TicketFields {
   return { all, first };
 }
 
+/** Fields that count though they stand in a section. They are about the ticket, and no part of that section's text. */
+export function fieldLinesBelowHeader({ header }: Document, { all }: TicketFields): Field[] | undefined {
+  return all.length > header.length ? all.slice(header.length).filter((field) => !isProse(field)) : undefined;
+}
+
+/** "Depends on 02, but which oven?" names a blocker and is still the question. */
+function isProse({ name, lead, style }: Field): boolean {
+  if (name === 'dependsOn') return style === 'line' && !/[:：]/.test(lead);
+  return name === 'needs' || name === 'answer' || name === 'decidedBy' || name === 'approvedRoute';
+}
+
 function family(name: FieldName): FieldName {
   return name === 'dependsOn' || name === 'needs' ? 'blockedBy' : name;
 }
@@ -42,7 +54,7 @@ function laterFields(document: Document, section: Section): Field[] {
   if (section.name === 'history' || section.name === 'proposal') return [];
   if (section.name === 'status' || section.name === 'type') {
     const line = linesOf(document, section).find(({ kind }) => kind === 'prose');
-    if (line && !/[:：]/.test(section.heading.text)) {
+    if (line && !/[:：]/.test(section.heading.text) && !startsWithKey(line)) {
       const { start, end, number, text } = line;
       const field = {
         name: section.name,
@@ -78,6 +90,12 @@ function laterFields(document: Document, section: Section): Field[] {
 const NEEDS: FieldName = 'needs';
 const COMPANIONS = new Set<FieldName>(['assignee', 'claim', 'claimedAt', 'labels', 'blocks', 'supersededBy', 'other']);
 
+/** Under its own heading any word is the status, known or not. Only "Done with the first half" must not finish it. */
+function statesStatus(value: string): boolean {
+  const reading = readStatus(value);
+  return value !== '' && (reading.clean || !isFinished(reading));
+}
+
 function isKnown({ name, value, lead }: Field, section: Section): boolean {
   switch (name) {
     case 'blockedBy':
@@ -89,6 +107,7 @@ function isKnown({ name, value, lead }: Field, section: Section): boolean {
     case 'blocks':
       return section.name === 'question' && STARTS_WITH_REFERENCE.test(value) && !/^[1-9]\d* [a-z]/.test(value);
     case 'status':
+      if (section.name === 'status') return statesStatus(value);
       return readStatus(value).clean && !/state/i.test(lead);
     case 'type':
       return readType(value).type !== undefined && !/^\W*\w+ [a-z]/.test(value);

@@ -1,11 +1,12 @@
 import { plainText } from '../markdown/inline';
+import type { Span } from '../markdown/outline';
 import type { Problem } from '../model/problem';
 import { isFinished, isHumanChoice, modeOf, type Claim, type Status, type Ticket } from '../model/ticket';
 import { isProtected, readDocument, textOf, type Document, type Section } from './document';
 import { findTime, isNobody, readClaim, readMode, readStatus, readType, statusRemark } from './field-values';
 import type { Field } from './fields';
 import { findBlockers, findSuccessor, mentionsOf, supersededBy, type Mention } from './mentions';
-import { findTicketFields, type TicketFields } from './ticket-fields';
+import { fieldLinesBelowHeader, findTicketFields, type TicketFields } from './ticket-fields';
 import { isPlaceholder, type SectionName } from './vocabulary';
 
 export type { Mention };
@@ -38,7 +39,7 @@ export function readTicketText(text: string): TicketText {
   const fields = findTicketFields(document);
   const { first } = fields;
   const problems: Problem[] = [];
-  const parts = readSections(document);
+  const parts = readSections(document, fieldLinesBelowHeader(document, fields));
   const answer = parts.answer || (first.answer && !isNoAnswer(first.answer.value) ? first.answer.value : '');
 
   const statusText = first.status?.value ?? '';
@@ -110,8 +111,8 @@ export function unreadableTicket(message: string, line?: number): TicketText {
 }
 
 /** A section's text, or nothing when it only holds a placeholder. */
-export function contentOf(document: Document, section: Section): string {
-  const text = textOf(document, section);
+export function contentOf(document: Document, section: Section, omit?: readonly Span[]): string {
+  const text = textOf(document, section, omit);
   return text === '' || (isNoAnswer(text) && !isProtected(document, section)) ? '' : text;
 }
 
@@ -125,13 +126,13 @@ const PART_OF: Partial<Record<SectionName, 'question' | 'answer' | 'details' | '
   proposal: 'proposal',
 };
 
-function readSections(document: Document) {
+function readSections(document: Document, fieldLines: Span[] | undefined) {
   const answerLine = undefined as number | undefined;
   const parts = { question: '', answer: '', details: '', reason: '', ruledOut: '', proposal: '', answerLine };
   for (const section of document.sections) {
     const part = section.name && PART_OF[section.name];
     if (!part) continue;
-    const text = part === 'question' ? textOf(document, section) : contentOf(document, section);
+    const text = part === 'question' ? textOf(document, section, fieldLines) : contentOf(document, section, fieldLines);
     if (text === '') continue;
     parts[part] = parts[part] ? `${parts[part]}\n\n${text}` : text;
     if (part === 'answer') parts.answerLine ??= document.lines[section.heading.first]?.number;
@@ -140,15 +141,16 @@ function readSections(document: Document) {
 }
 
 /** Tickets with no Question heading ask it in their opening prose, or under a heading of their own. */
-function questionWithoutHeading(document: Document, { all }: TicketFields): string {
+function questionWithoutHeading(document: Document, fields: TicketFields): string {
   if (document.sections.some((section) => section.name === 'question')) return '';
-  const fieldEnds = new Set(all.map(({ end }) => end));
+  const fieldEnds = new Set(fields.all.map(({ end }) => end));
   const from = Math.max(
     (document.title?.last ?? -1) + 1,
     document.lines.findLastIndex((line, at) => at < document.headerEnd && fieldEnds.has(line.end)) + 1,
   );
   const unnamed = document.sections.find((section) => section.name === undefined);
-  return textOf(document, { from, to: document.headerEnd }) || (unnamed ? textOf(document, unnamed) : '');
+  const opening = textOf(document, { from, to: document.headerEnd });
+  return opening || (unnamed ? textOf(document, unnamed, fieldLinesBelowHeader(document, fields)) : '');
 }
 
 function labelsOf(field: Field | undefined): string[] {

@@ -6,12 +6,19 @@ import { addTo, quoteTitles } from './words';
 
 const NONE: readonly Ticket[] = [];
 
+/** Where a run of superseded tickets, each replaced by the next, stops or comes round again. */
+interface ChainEnd {
+  last: Ticket;
+  loop?: Ticket[];
+}
+
 /** An effort's tickets as a graph: what waits for what, what is held, and what can be worked now. */
 export class Route {
   readonly frontier: Ticket[];
   private readonly byHandle = new Map<string, Ticket>();
   private readonly blockers = new Map<Ticket, Ticket[]>();
   private readonly graphProblems = new Map<Ticket, Problem[]>();
+  private readonly chainEnds = new Map<Ticket, ChainEnd>();
   private dependents?: Map<Ticket, Ticket[]>;
 
   constructor(readonly effort: Effort) {
@@ -102,24 +109,30 @@ export class Route {
   }
 
   private successorOf(blocker: Ticket, dependent: Ticket): Ticket {
+    const { last, loop } = this.endOfChain(blocker);
+    if (loop) this.hold(dependent, 'blocker-cycle', `Its blockers ${quoteTitles(loop)} supersede each other.`);
+    if (loop || last.successor === undefined) return last;
+    const next = this.byHandle.get(last.successor);
+    if (next) return next === dependent ? last : next;
+    const message = `Its blocker “${last.title}” is superseded by ${last.successor}, which names no single ticket.`;
+    this.hold(dependent, 'dangling-blocker', message);
+    return last;
+  }
+
+  /** Each link is walked once, however many tickets wait on the chain. */
+  private endOfChain(start: Ticket): ChainEnd {
     const passed = new Set<Ticket>();
-    let current = blocker;
-    while (current.status === 'SUPERSEDED' && current.successor !== undefined) {
-      passed.add(current);
-      const next = this.byHandle.get(current.successor);
-      if (next === dependent) break;
-      if (!next) {
-        const message = `Its blocker “${current.title}” is superseded by ${current.successor}, which names no single ticket.`;
-        this.hold(dependent, 'dangling-blocker', message);
-        break;
-      }
-      if (passed.has(next)) {
-        this.hold(dependent, 'blocker-cycle', `Its blockers ${quoteTitles([...passed])} supersede each other.`);
-        break;
-      }
-      current = next;
+    let last = start;
+    let end = this.chainEnds.get(start);
+    while (!end) {
+      passed.add(last);
+      const next = last.successor === undefined ? undefined : this.byHandle.get(last.successor);
+      if (next?.status !== 'SUPERSEDED') end = { last };
+      else if (passed.has(next)) end = { last, loop: [...passed].slice([...passed].indexOf(next)) };
+      else end = this.chainEnds.get((last = next));
     }
-    return current;
+    for (const ticket of passed) this.chainEnds.set(ticket, end);
+    return end;
   }
 
   private hold(ticket: Ticket, code: Problem['code'], message: string): void {

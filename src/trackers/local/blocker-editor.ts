@@ -34,6 +34,7 @@ export class BlockerEditor {
     this.pruneStatus(stays);
     this.pruneSections(stays);
     for (const field of this.header.fields('blockedBy', 'dependsOn').reverse()) this.pruneField(field, stays);
+    for (const field of this.header.fields('needs').reverse()) this.pruneNeeds(field, stays);
     const present = readTicketText(this.text.text).blockers.flatMap(
       ({ text, form }) => this.references.read(text, form).handles,
     );
@@ -71,6 +72,15 @@ export class BlockerEditor {
     if ((field.items ?? [field.value]).every((item) => this.isWanted(item, stays))) return;
     const kept = this.entriesOf(field).filter((item) => this.isWanted(item, stays));
     this.writeList(field, kept);
+  }
+
+  /** `Needs:` lists things as well as tickets, and the things stay. */
+  private pruneNeeds(field: Field, stays: Stays): void {
+    const isWanted = (item: string) => this.isWanted(item, stays, 'optional');
+    if ((field.items ?? [field.value]).every(isWanted)) return;
+    const kept = (field.items ?? splitReferences(field.value)).filter(isWanted);
+    // A title with a comma in it names its ticket only when it is whole.
+    this.writeList(field, field.items || isWanted(kept.join(', ')) ? kept : []);
   }
 
   /** What cannot be read goes too, or the ticket would stay held. */
