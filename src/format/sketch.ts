@@ -23,7 +23,7 @@ const CONSTRAINT = /^constraint:\s*/i;
 export function sketchRoute(input: ChartInput): { outcome: 'LIGHT_ROUTE'; text: string } {
   const constraints = input.notes
     .split('\n')
-    .flatMap((line) => (line.trim() ? [`Constraint: ${line.replace(/^- /, '')}`] : []));
+    .flatMap((line) => (line.trim() ? [`Constraint: ${plainText(line.replace(/^- /, ''))}`] : []));
   const bodies: Record<keyof typeof PARTS, string> = {
     destination: protect(input.destination),
     decisions: bullets([...input.decisions.map(({ value, handle }) => value || handle), ...constraints]),

@@ -50,6 +50,11 @@ export function mayRecord(actor: Actor, ticket: Ticket, outcome: Outcome): boole
   return outcome.kind !== 'evidence' || actor.kind === 'agent' || actor.closesOwnResearch === true;
 }
 
+/** Who may accept or reject a proposal: a person, or for unattended work another agent. */
+export function mayReview(actor: Actor, ticket: Ticket): boolean {
+  return actor.kind === 'person' || (actor.kind === 'agent' && ticket.mode === 'AFK');
+}
+
 /** What the outcome lacks, by field. A proposal meets the same gate, except that nobody has verified it yet. */
 export function checkOutcome(route: Route, ticket: Ticket, outcome: Outcome, actor: Actor): FieldErrors {
   const errors: FieldErrors = {};
@@ -106,6 +111,7 @@ export function checkOutcome(route: Route, ticket: Ticket, outcome: Outcome, act
       need('branch', outcome.branch, 'Say whether it is about LOGIC or UI.');
   }
   if ('ticket_handle' in outcome) {
+    need('ticket_handle', outcome.ticket_handle, `The packet must name its ticket, ${ticket.handle}.`);
     need(
       'ticket_handle',
       namesTicket(route.effort, outcome.ticket_handle, ticket),

@@ -11,7 +11,8 @@ export function isClaimStale({ claim }: Ticket, now: number): boolean {
 
 export function whyMapIsClosed(effort: Effort): string | undefined {
   if (effort.status === 'SUPERSEDED') return `“${effort.title}” is superseded, so its tickets are no longer worked.`;
-  if (effort.chartPlan !== undefined) return `Charting “${effort.title}” was interrupted. Reconcile the map first.`;
+  if (effort.chartPlan !== undefined)
+    return `${effort.status === 'CHARTING' ? 'Charting' : 'A change to'} “${effort.title}” was interrupted. Reconcile the map first.`;
   return undefined;
 }
 

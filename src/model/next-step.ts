@@ -1,5 +1,5 @@
-import type { Effort } from './effort';
-import { awaitsOnlyReadiness, type Action, type ExitGate } from './exit-gate';
+import type { Effort, HandoffOutcome } from './effort';
+import { awaitsOnlyReadiness, readinessTicket, type Action, type ExitGate } from './exit-gate';
 import { isHandoffStale } from './findings';
 import type { Route } from './route';
 import { isFinished, type Ticket } from './ticket';
@@ -30,23 +30,46 @@ export function hasLeftoverClaim(ticket: Ticket): boolean {
 
 export function isHandedOff(effort: Effort): boolean {
   const state = effort.handoff?.outcome ?? effort.status;
-  return (state === 'READY_FOR_SPEC' || state === 'DESTINATION_COMPLETE_WITHOUT_SPEC') && !isHandoffStale(effort);
+  if (state !== 'READY_FOR_SPEC' && state !== 'DESTINATION_COMPLETE_WITHOUT_SPEC') return false;
+  // Another tool's packet has no digest to go stale by, so the map's own status speaks for it.
+  const resumed = effort.handoff?.route === undefined && (effort.status === 'ACTIVE' || effort.status === 'BLOCKED');
+  const withdrawn = (readinessTicket(effort)?.status ?? 'RESOLVED') !== 'RESOLVED';
+  return !resumed && !withdrawn && !isHandoffStale(effort);
+}
+
+/** The latest packet's outcome, for as long as it is true of the map. */
+export function standingHandoff(effort: Effort, gate: ExitGate): HandoffOutcome | undefined {
+  const outcome = effort.handoff?.outcome;
+  const stands =
+    outcome === 'BLOCKED'
+      ? gate.some(({ met }) => !met) && !isHandoffStale(effort)
+      : isHandedOff(effort) && gate.slice(1, 4).every(({ met }) => met);
+  return stands ? outcome : undefined;
 }
 
 export function chooseNextStep(route: Route, gate: ExitGate): NextStep {
-  return bookkeepingStep(route.effort) ?? ticketStep(route, gate) ?? exitStep(route, gate);
+  return bookkeepingStep(route.effort, gate) ?? ticketStep(route, gate) ?? exitStep(route, gate);
 }
 
-function bookkeepingStep(effort: Effort): NextStep | undefined {
+function bookkeepingStep(effort: Effort, gate: ExitGate): NextStep | undefined {
   if (effort.status === 'SUPERSEDED') return { action: 'none', message: 'This map is superseded.' };
-  if (effort.chartPlan !== undefined) return { action: 'resume-chart', message: 'Finish the interrupted chart.' };
+  if (effort.chartPlan !== undefined) {
+    return effort.status === 'CHARTING'
+      ? { action: 'resume-chart', message: 'Finish the interrupted chart.' }
+      : { action: 'reconcile', message: 'Reconcile the map: a change to its tickets was interrupted.' };
+  }
   if (effort.status === 'RECONCILE_REQUIRED' || effort.tickets.some(hasLeftoverClaim)) {
     return { action: 'reconcile', message: 'Reconcile the map: a change to a ticket did not reach it.' };
   }
-  if (!isHandedOff(effort)) return undefined;
-  if (effort.handoff && effort.status && effort.status !== effort.handoff.outcome) {
-    return { action: 'reconcile', message: 'Reconcile the map: the handoff did not reach it.' };
+  const { handoff, status } = effort;
+  if (handoff?.route !== undefined && status) {
+    const standing = standingHandoff(effort, gate);
+    if (standing && standing !== status)
+      return { action: 'reconcile', message: 'Reconcile the map: the handoff did not reach it.' };
+    if (!standing && status === handoff.outcome && status !== 'BLOCKED')
+      return { action: 'reconcile', message: 'Reconcile the map: the route changed after it was handed off.' };
   }
+  if (!isHandedOff(effort)) return undefined;
   const ready = (effort.handoff?.outcome ?? effort.status) === 'READY_FOR_SPEC';
   return {
     action: 'none',

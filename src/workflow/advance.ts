@@ -1,7 +1,6 @@
 import { tidy } from '../format/protect';
-import { formatProposal, formatRejection, toRecord } from '../format/records';
-import type { TicketChange } from '../model/changes';
-import { checkOutcome, finishesTicket, mayRecord, whyWrongHandler, type Actor } from '../model/closing-gate';
+import { toRecord } from '../format/records';
+import { checkOutcome, finishesTicket, mayRecord, mayReview, whyWrongHandler, type Actor } from '../model/closing-gate';
 import { isClaimStale, whyMapIsClosed, whyNotFree } from '../model/eligibility';
 import { Blocked } from '../model/errors';
 import type { Outcome, OutcomeOf, Resolution } from '../model/outcome';
@@ -14,8 +13,11 @@ import { timestamp } from './claim';
 import { orReconcileRequired, type Completion } from './completion';
 import { findTicket } from './find-ticket';
 import { pendingPlan, runPlan } from './plans';
+import { propose, settleProposal } from './proposals';
 import { settle } from './settle';
 import type { Tracker, TrackerWriter } from './tracker';
+
+export { rejectProposal } from './proposals';
 
 export interface Conclusion {
   handle: string;
@@ -39,7 +41,9 @@ export function concludeTicket(tracker: Tracker, request: Conclusion, given: Out
     const isProposal = awaitsContext || !mayRecord(actor, ticket, outcome);
     const resumed = outcome.kind === 'prototype-required' && pendingPlan(route.effort)?.purpose.kind === 'prototype';
     const refusal =
-      whyWrongHandler(ticket, given) ?? (resumed ? undefined : whyStopped(route, ticket, request, isProposal));
+      whyWrongHandler(ticket, given) ??
+      (resumed ? undefined : whyStopped(route, ticket, request, isProposal)) ??
+      whySpent(ticket, outcome, request);
     if (refusal) throw new Blocked(refusal);
     const errors = {
       ...(await checkArtifacts(outcome, tracker.roots, request.worktree, isProposal)),
@@ -96,7 +100,7 @@ function whyStopped(
   if ('proposal' in by) {
     if (!ticket.proposal || ticket.proposal !== by.proposal)
       return `The proposal on ${name} has changed or is gone. Look at it again.`;
-    if (actor.kind === 'worker' || isProposal) return `Only a person can accept the proposal on ${name}.`;
+    if (!mayReview(actor, ticket) || isProposal) return `Only a person can accept the proposal on ${name}.`;
   } else if (!isProposal && ticket.status === 'CLAIMED' && isClaimStale(ticket, Date.now())) {
     return `The claim on ${name} is more than a day old. Renew it, after checking that the work still applies.`;
   }
@@ -106,34 +110,13 @@ function whyStopped(
   return whyMapIsClosed(route.effort) ?? whyNotFree(route, ticket);
 }
 
-async function propose(
-  writer: TrackerWriter,
-  ticket: Ticket,
-  outcome: Outcome,
-  actor: Actor,
-  awaitsContext: boolean,
-): Promise<Completion> {
-  const kept = 'outcome' in outcome ? { ...outcome, outcome: 'RESOLVED' as const } : outcome;
-  await writer.changeTicket(ticket, { kind: 'propose', proposal: formatProposal(kept, actor.name) });
-  if (!findTicket(await writer.read(), ticket.handle).proposal)
-    throw new Blocked(`The proposal on “${ticket.title}” does not read back.`);
-  const waitsFor = awaitsContext ? 'its durable context to reach the checkout' : 'a person to accept it';
-  return {
-    outcome: awaitsContext ? 'RECONCILE_REQUIRED' : 'BLOCKED',
-    recorded: 'proposal',
-    message: `The result of “${ticket.title}” is kept as a proposal, and waits for ${waitsFor}.`,
-  };
-}
-
-/** An accepted proposal has become the outcome. One that was passed over stays, as history. */
-function settleProposal(ticket: Ticket, { by, actor }: Conclusion): TicketChange[] {
-  if (!ticket.proposal) return [];
-  return [
-    {
-      kind: 'settle-proposal',
-      rejection: 'proposal' in by ? undefined : formatRejection('Another outcome was recorded.', actor.name),
-    },
-  ];
+/** A claim that outlived its outcome may only repeat that outcome, to finish the bookkeeping. */
+function whySpent(ticket: Ticket, outcome: Outcome, { by }: Conclusion): string | undefined {
+  if (!('token' in by) || (ticket.status !== 'BLOCKED' && ticket.status !== 'DEFERRED')) return undefined;
+  const repeats = outcome.kind.toUpperCase() === ticket.status && finishesTicket(outcome) === isFinished(ticket);
+  return repeats
+    ? undefined
+    : `“${ticket.title}” is already ${describeStatus(ticket)}. Reconcile the map, then reopen it if need be.`;
 }
 
 async function resolve(
@@ -157,7 +140,7 @@ async function resolve(
     written,
     { kind: 'confirm' },
     { kind: 'status', status: 'RESOLVED' },
-    ...settleProposal(ticket, request),
+    ...settleProposal(ticket, resolution, actor, 'proposal' in request.by),
   );
 }
 
@@ -179,7 +162,7 @@ async function setAside(
     ticket,
     { kind: 'reason', status, reason },
     { kind: 'status', status, nonBlocking },
-    ...settleProposal(ticket, request),
+    ...settleProposal(ticket, outcome, request.actor, 'proposal' in request.by),
   );
 }
 
@@ -227,23 +210,4 @@ async function requirePrototype(
     created,
     message: `“${decision.title}” stays open, and waits for “${draft.title}”.`,
   };
-}
-
-/** The ticket stays with whoever claimed it, and keeps the proposal and the reason as history. */
-export function rejectProposal(
-  tracker: Tracker,
-  seen: Pick<Ticket, 'handle' | 'proposal'>,
-  reason: string,
-  actor: Actor,
-): Promise<void> {
-  return tracker.change(async (writer) => {
-    const ticket = findTicket(await writer.read(), seen.handle);
-    if (!ticket.proposal || ticket.proposal !== seen.proposal)
-      throw new Blocked(`The proposal on “${ticket.title}” has changed or is gone. Look at it again.`);
-    if (reason.trim() === '')
-      throw new Blocked('Say why, so that the agent can do better.', {
-        reason: 'Say why, so that the agent can do better.',
-      });
-    await writer.changeTicket(ticket, { kind: 'settle-proposal', rejection: formatRejection(reason, actor.name) });
-  });
 }

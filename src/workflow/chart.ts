@@ -4,6 +4,7 @@ import { bullets, decisionRecord, paragraphs } from '../format/records';
 import { escapeInline, formatLink } from '../markdown/inline';
 import type { AcceptedDecision, ChartInput } from '../model/chart-input';
 import { digestOf } from '../model/digest';
+import type { Effort } from '../model/effort';
 import { Blocked } from '../model/errors';
 import { inDependencyOrder, LONGEST_TITLE, titleKey, type Plan } from '../model/plan';
 import { oneLine, shorten } from '../model/words';
@@ -88,6 +89,12 @@ function importDecision(decision: AcceptedDecision, acceptor: string, titles: Se
   };
 }
 
+/** The plan that a map still holds, if it is this very chart's. */
+export function pendingChart(effort: Effort, map: NewMap): Plan | undefined {
+  const plan = pendingPlan(effort);
+  return JSON.stringify(plan?.purpose) === JSON.stringify(map.plan.purpose) ? plan : undefined;
+}
+
 /** The map with its plan, then the tickets, blockers first, and the index last. It claims nothing. */
 export async function chart(
   home: MapHome,
@@ -96,9 +103,10 @@ export async function chart(
 ): Promise<Completion & { tracker: Tracker }> {
   const tracker = await home.findOrCreate(map);
   return tracker.change(async (writer) => {
-    const plan = pendingPlan(await writer.read());
-    if (!plan || JSON.stringify(plan.purpose) !== JSON.stringify(map.plan.purpose)) {
-      const message = `There is already a map at ${tracker.location}. ${plan ? 'Reconcile it to finish its chart, or choose' : 'Choose'} another name.`;
+    const effort = await writer.read();
+    const plan = pendingChart(effort, map);
+    if (!plan) {
+      const message = `There is already a map at ${tracker.location}. ${effort.status === 'CHARTING' ? 'Reconcile it to finish its chart, or choose' : 'Choose'} another name.`;
       throw new Blocked(message, { name: message });
     }
     const created = await finishPlan(writer, plan, progress);

@@ -88,11 +88,15 @@ export function takeOverClaim(
 ): Promise<HeldClaim> {
   return tracker.change(async (writer) => {
     const ticket = await readSameClaim(writer, seen);
-    const closed = whyMapIsClosed(await writer.read());
+    const claim = newClaim(owner);
+    // Where the claim has ended meanwhile, this is an ordinary claim, and meets the same checks.
+    const route = new Route(await writer.read());
+    if (ticket.status === 'OPEN') chooseTicket(route, ticket.handle, new Set());
+    const closed = whyMapIsClosed(route.effort);
     if (closed) throw new Blocked(closed);
     if (ticket.status === 'CLAIMED') await writer.changeTicket(ticket, { kind: 'release' });
     else if (ticket.status !== 'OPEN') throw new Blocked(`“${ticket.title}” is no longer being worked.`);
-    const held = await placeClaim(writer, findTicket(await writer.read(), ticket.handle), newClaim(owner));
+    const held = await placeClaim(writer, findTicket(await writer.read(), ticket.handle), claim);
     if (!held) throw new Blocked(`Someone else claimed “${ticket.title}” first.`);
     return held;
   });

@@ -9,6 +9,7 @@ import { Blocked } from '../model/errors';
 import type { Finding } from '../model/problem';
 import { findTicket } from './find-ticket';
 import { editMap, indexTicket } from './map-index';
+import { settle } from './settle';
 import type { Tracker } from './tracker';
 
 /** A repair that needs no further input, and neither gives nor removes an answer. */
@@ -91,5 +92,6 @@ export function applyFix(tracker: Tracker, seen: Finding): Promise<void> {
     if (!fix) throw new Blocked('That problem is no longer there.');
     if ('editMap' in fix) await editMap(writer, fix.editMap);
     else await writer.changeTicket(findTicket(effort, seen.handle), ...fix.changes);
+    await settle(writer, [], 'changes' in fix);
   });
 }

@@ -1,8 +1,9 @@
 import { addEntry, removeEntry, setMapStatus, setUpdated, strikeEntry, ticketEntry } from '../format/map-edits';
 import type { EditableText } from '../markdown/editable-text';
-import { findLinks, formatLink, linkPath } from '../markdown/inline';
+import { findLinks, formatLink, linkPath, type Link } from '../markdown/inline';
 import type { Effort } from '../model/effort';
 import { needsIndexing } from '../model/findings';
+import { titleKey } from '../model/plan';
 import { describeStatus, isFinished, type Ticket } from '../model/ticket';
 import { timestamp } from './claim';
 import type { TrackerWriter } from './tracker';
@@ -26,18 +27,19 @@ export function indexTicket(text: EditableText, effort: Effort, ticket: Ticket):
 }
 
 function listIfRuledOut(text: EditableText, effort: Effort, ticket: Ticket): void {
-  const link = formatLink(ticket.title, ticket.handle);
+  const isLinkTo = ({ target }: Link) => `/${linkPath(target)}`.endsWith(`/${ticket.handle}`);
   const mentions = effort.outOfScope.filter(
-    (entry) => entry.text.includes(link) || entry.text.includes(ticket.handle) || entry.text.includes(ticket.title),
+    ({ text, title }) =>
+      findLinks(text).some(isLinkTo) ||
+      text.includes(`\`${ticket.handle}\``) ||
+      titleKey(title.split(/\s[—–-]\s|: /, 1)[0] ?? '') === titleKey(ticket.title),
   );
   if (ticket.status === 'OUT_OF_SCOPE' && ticket.reason && mentions.length === 0) {
     addEntry(text, 'outOfScope', ticketEntry(text, ticket, ticket.reason));
   } else if (!isFinished(ticket) && ticket.status !== 'UNKNOWN') {
-    // Left there, the line would rule the ticket out again as soon as it was resolved.
-    const about = mentions.filter((entry) =>
-      findLinks(entry.text).some(({ start, target }) => start === 0 && linkPath(target).endsWith(ticket.handle)),
-    );
-    for (const entry of about) strikeEntry(text, 'outOfScope', entry, 'reopened');
+    // Left there, even struck through, the line would rule the ticket out again as soon as it was resolved.
+    const about = mentions.filter((entry) => findLinks(entry.text).some((link) => link.start === 0 && isLinkTo(link)));
+    for (const entry of about) removeEntry(text, 'outOfScope', entry);
   }
 }
 

@@ -1,5 +1,6 @@
 import { dropSection, removeFog, setMapStatus, setSection } from '../format/map-edits';
 import { tidy } from '../format/protect';
+import { formatRejection } from '../format/records';
 import { fenced } from '../markdown/inline';
 import type { Effort } from '../model/effort';
 import { Blocked } from '../model/errors';
@@ -76,7 +77,9 @@ async function waitForPrototype(writer: TrackerWriter, handle: string, prototype
   const decision = findTicket(effort, handle);
   const waitsFor = [...decision.blockedBy, ...prototypes.map((prototype) => prototype.handle)];
   const blockers = [...effort.foreign, ...effort.tickets].filter((ticket) => waitsFor.includes(ticket.handle));
-  await writer.changeTicket(decision, { kind: 'blockers', blockers }, { kind: 'release' });
+  const rejection = formatRejection('The decision needs a prototype first.', 'the escalation');
+  const passedOver = decision.proposal ? [{ kind: 'settle-proposal' as const, rejection }] : [];
+  await writer.changeTicket(decision, { kind: 'blockers', blockers }, ...passedOver, { kind: 'release' });
 }
 
 export function findBlocker(effort: Effort, name: string): Ticket {

@@ -45,7 +45,11 @@ export function checkDrafts(effort: Effort, drafts: readonly DraftTicket[]): Dra
   const at = drafts.findIndex(({ title }) => taken.has(titleKey(title)));
   const message = `There is already a ticket called “${drafts[at]?.title ?? ''}”.`;
   if (at >= 0) throw new Blocked(message, { [`tickets.${at}.title`]: message });
-  return inDependencyOrder(drafts, (name) => Boolean(findBlocker(effort, name)));
+  return inDependencyOrder(drafts, (name) => {
+    if (findBlocker(effort, name).isReadinessGate)
+      throw new Blocked('Readiness is decided last, so no ticket can wait for it.');
+    return true;
+  });
 }
 
 export function addTicket(tracker: Tracker, draft: DraftTicket): Promise<Ticket[]> {

@@ -155,6 +155,13 @@ export function reopenTicket(tracker: Tracker, name: string): Promise<Completion
   });
 }
 
+/** As the route stood before the supersede, which an interrupted run may already have written. */
+function restingOn(effort: Effort, ticket: Ticket): string[] {
+  const before = { ...ticket, successor: undefined };
+  const route = new Route({ ...effort, tickets: effort.tickets.map((other) => (other === ticket ? before : other)) });
+  return route.downstreamOf(before).map(({ handle }) => handle);
+}
+
 /** The successor is a ticket that exists, a new one, or none. */
 export function supersedeTicket(
   tracker: Tracker,
@@ -175,9 +182,16 @@ export function supersedeTicket(
     ) {
       throw refuse('successor', `“${existing.title}” cannot take its place: tickets would wait for each other.`);
     }
-    const rested = new Route(effort).downstreamOf(ticket).map(({ handle }) => handle);
+    if (existing?.isReadinessGate) throw refuse('successor', 'The readiness ticket cannot take its place.');
+    const drafts = typeof successor === 'object' ? checkDrafts(effort, [successor]) : [];
+    const rested = restingOn(effort, ticket);
+    // Its open dependents will wait for the successor, which therefore cannot wait for them.
+    const cyclic = drafts
+      .flatMap(({ blockers }) => blockers.map((blocker) => findBlocker(effort, blocker)))
+      .find((blocker) => rested.includes(blocker.handle) && !isFinished(blocker));
+    if (cyclic) throw refuse('successor', `Waiting for “${cyclic.title}” would make a cycle.`);
     const created = await runPlan(writer, {
-      tickets: typeof successor === 'object' ? checkDrafts(effort, [successor]) : [],
+      tickets: drafts,
       purpose: {
         kind: 'supersede',
         ticket: ticket.handle,
@@ -187,9 +201,7 @@ export function supersedeTicket(
     });
     return orReconcileRequired(writer, `“${ticket.title}” is superseded`, async () => {
       const { tickets } = (await settle(writer, [], false)).effort;
-      const restedOn = tickets.filter(
-        ({ handle, blockedBy }) => rested.includes(handle) || blockedBy.includes(ticket.handle),
-      );
+      const restedOn = tickets.filter(({ handle }) => rested.includes(handle));
       return { outcome: 'MAP_READY', created, restedOn };
     });
   });

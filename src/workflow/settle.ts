@@ -3,8 +3,7 @@ import { formatLink } from '../markdown/inline';
 import { assess, type Assessment } from '../model/assessment';
 import type { Effort, MapStatus } from '../model/effort';
 import { awaitsOnlyReadiness, checkExitGate, readinessTicket, whyApprovalIsVoid } from '../model/exit-gate';
-import { isHandoffStale } from '../model/findings';
-import { isHandedOff } from '../model/next-step';
+import { isHandedOff, standingHandoff } from '../model/next-step';
 import { Route } from '../model/route';
 import { findTicket } from './find-ticket';
 import { editMap, indexTicket } from './map-index';
@@ -32,13 +31,16 @@ export async function settle(
   const reopened = await keepReadinessTrue(writer, await writer.read());
   const assessment = assess(await writer.read(), Date.now());
   const { effort } = assessment;
+  // This write clears RECONCILE_REQUIRED, so it must also bring in whatever that stood for.
+  const behind = effort.status === 'RECONCILE_REQUIRED' ? effort.tickets.map(({ handle }) => handle) : [];
   await editMap(
     writer,
     (text) => {
-      for (const handle of new Set([...handles, ...reopened])) indexTicket(text, effort, findTicket(effort, handle));
+      for (const handle of new Set([...handles, ...reopened, ...behind]))
+        indexTicket(text, effort, findTicket(effort, handle));
       setMapStatus(text, trueStatus(assessment));
       if (!effort.handoff) return;
-      const state = isHandoffStale(effort) ? 'Out of date, since the route has changed' : effort.handoff.outcome;
+      const state = standingHandoff(effort, assessment.gate) ?? 'Out of date, since the route has changed';
       setHandoffLine(text, `${formatLink('Latest packet', effort.handoff.handle)}: ${state}`);
     },
     ticketsChanged,
@@ -64,9 +66,10 @@ async function keepReadinessTrue(writer: TrackerWriter, effort: Effort): Promise
 function trueStatus({ effort, route, gate }: Assessment): MapStatus {
   if (effort.status === 'SUPERSEDED' || (effort.status === 'CHARTING' && effort.chartPlan !== undefined))
     return effort.status;
-  if (effort.handoff && !isHandoffStale(effort)) return effort.handoff.outcome;
+  const handedOff = standingHandoff(effort, gate);
+  if (handedOff) return handedOff;
   const workLeft = !gate[1].met || !gate[2].met || !gate[3].met;
-  if (effort.status && isHandedOff(effort) && !workLeft) return effort.status;
+  if (effort.status && !effort.handoff && isHandedOff(effort) && !workLeft) return effort.status;
   const canMove =
     route.frontier.length > 0 || effort.fog.length > 0 || effort.tickets.some(({ status }) => status === 'CLAIMED');
   return workLeft && !canMove ? 'BLOCKED' : 'ACTIVE';

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import type { Layout } from '../../format/habits';
 import { escapeInline } from '../../markdown/inline';
 import { Blocked } from '../../model/errors';
-import { chart } from '../../workflow/chart';
+import { chart, pendingChart } from '../../workflow/chart';
 import type { MapHome, NewMap, PlannedWrite, Tracker } from '../../workflow/tracker';
 import { isInside } from '../../system/paths';
 import { handleFor, isMapName } from './layout';
@@ -54,8 +54,7 @@ export class LocalHome implements MapHome {
   /** The chart is rehearsed in a temporary folder, so the preview cannot differ from the real thing. */
   async preview(map: NewMap): Promise<PlannedWrite[]> {
     const folder = this.folderFor(map.title);
-    if (this.hasMap(folder) && (await new LocalTracker(folder).read()).chartPlan === undefined)
-      throw this.taken(folder);
+    if (this.hasMap(folder) && !pendingChart(await new LocalTracker(folder).read(), map)) throw this.taken(folder);
     const rehearsal = new LocalHome(await mkdtemp(join(tmpdir(), 'wayfinder-preview-')), this.layout);
     try {
       const { created = [] } = await chart(rehearsal, map);

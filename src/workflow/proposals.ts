@@ -1,0 +1,57 @@
+import { readProposal } from '../format/outcome-packets';
+import { formatProposal, formatRejection } from '../format/records';
+import type { TicketChange } from '../model/changes';
+import { handlerFor, mayReview, type Actor } from '../model/closing-gate';
+import { Blocked } from '../model/errors';
+import type { Outcome } from '../model/outcome';
+import type { Ticket } from '../model/ticket';
+import type { Completion } from './completion';
+import { findTicket } from './find-ticket';
+import type { Tracker, TrackerWriter } from './tracker';
+
+export async function propose(
+  writer: TrackerWriter,
+  ticket: Ticket,
+  outcome: Outcome,
+  actor: Actor,
+  awaitsContext: boolean,
+): Promise<Completion> {
+  const kept = 'outcome' in outcome ? { ...outcome, outcome: 'RESOLVED' as const } : outcome;
+  await writer.changeTicket(ticket, { kind: 'propose', proposal: formatProposal(kept, actor.name) });
+  if (!findTicket(await writer.read(), ticket.handle).proposal)
+    throw new Blocked(`The proposal on “${ticket.title}” does not read back.`);
+  const waitsFor = awaitsContext ? 'its durable context to reach the checkout' : 'a person to accept it';
+  return {
+    outcome: awaitsContext ? 'RECONCILE_REQUIRED' : 'BLOCKED',
+    recorded: 'proposal',
+    message: `The result of “${ticket.title}” is kept as a proposal, and waits for ${waitsFor}.`,
+  };
+}
+
+/** An accepted proposal has become the outcome. One that was passed over stays, as history. */
+export function settleProposal(ticket: Ticket, outcome: Outcome, actor: Actor, reviewed: boolean): TicketChange[] {
+  if (!ticket.proposal) return [];
+  const accepted = reviewed && readProposal(ticket.proposal, handlerFor(ticket) ?? 'decision').kind === outcome.kind;
+  const rejection = accepted ? undefined : formatRejection('Another outcome was recorded.', actor.name);
+  return [{ kind: 'settle-proposal', rejection }];
+}
+
+/** The ticket stays with whoever claimed it, and keeps the proposal and the reason as history. */
+export function rejectProposal(
+  tracker: Tracker,
+  seen: Pick<Ticket, 'handle' | 'proposal'>,
+  reason: string,
+  actor: Actor,
+): Promise<void> {
+  return tracker.change(async (writer) => {
+    const ticket = findTicket(await writer.read(), seen.handle);
+    if (!ticket.proposal || ticket.proposal !== seen.proposal)
+      throw new Blocked(`The proposal on “${ticket.title}” has changed or is gone. Look at it again.`);
+    if (!mayReview(actor, ticket)) throw new Blocked(`Only a person can reject the proposal on “${ticket.title}”.`);
+    if (reason.trim() === '')
+      throw new Blocked('Say why, so that the agent can do better.', {
+        reason: 'Say why, so that the agent can do better.',
+      });
+    await writer.changeTicket(ticket, { kind: 'settle-proposal', rejection: formatRejection(reason, actor.name) });
+  });
+}
