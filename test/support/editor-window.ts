@@ -31,15 +31,21 @@ export class EditorWindow {
 
   async load(url) {
     await this.page.goto(url, { timeout: LOAD_TIMEOUT_MS });
+    await this.#started();
+  }
+
+  async #started() {
     const workbench = this.page.locator(`.monaco-workbench${this.#themeSelector}`);
     await workbench.locator('.part.statusbar').waitFor({ timeout: LOAD_TIMEOUT_MS });
     await this.page.waitForFunction(() => performance.getEntriesByName('code/didLoadExtensions').length > 0);
   }
 
+  /** The editor's own command, which unlike leaving the page saves the window's state first. */
   async reload() {
-    const url = this.page.url();
-    await this.#leave();
-    await this.load(url);
+    const loaded = this.page.waitForEvent('load', { timeout: LOAD_TIMEOUT_MS });
+    await this.runCommand('Developer: Reload Window');
+    await loaded;
+    await this.#started();
   }
 
   async close() {

@@ -148,12 +148,6 @@ function TicketEditor() {
           <Markdown source={ticket.details} openLink={linkOpener()} />
         </details>
       )}
-      {blockers.length > 0 && (
-        <section>
-          <h2>Builds on</h2>
-          <Neighbours tickets={blockers} withAnswers />
-        </section>
-      )}
       <Standing {...page} />
       {proposed && !editsProposal && <Proposal {...page} proposed={proposed} />}
       {answers && <Resolve {...page} />}
@@ -161,6 +155,12 @@ function TicketEditor() {
         <Notice level="error">{session.refusal.message}</Notice>
       )}
       <UnsentDraft {...page} onShow={answers ? view.outcomes : []} />
+      {blockers.length > 0 && (
+        <section>
+          <h2>Builds on</h2>
+          <Neighbours tickets={blockers} withAnswers />
+        </section>
+      )}
       {unblocks.length > 0 && (
         <section>
           <h2>Unblocks</h2>
