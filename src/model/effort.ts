@@ -1,5 +1,5 @@
 import type { Problem } from './problem';
-import type { Ticket } from './ticket';
+import type { IssueFacts, Ticket } from './ticket';
 
 export const MAP_STATUSES = [
   'CHARTING',
@@ -68,6 +68,9 @@ export interface Effort {
   /** Blockers that belong elsewhere, and are only read. */
   foreign: Ticket[];
   problems: Problem[];
+  /** What the user should know about the tracker itself, such as a limit that is near. */
+  notices?: string[];
+  issue?: IssueFacts;
 }
 
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;

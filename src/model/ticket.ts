@@ -23,6 +23,22 @@ export interface TicketLines {
   answer?: number;
 }
 
+/** What only a GitHub issue has. */
+export interface IssueFacts {
+  /** These two ids survive a rename. */
+  repositoryId: string;
+  issueId: string;
+  repository: string;
+  number: number;
+  open: boolean;
+  assignees: string[];
+  wayfinderLabels: string[];
+  /** Its body names blockers in a form that the dispatcher does not accept. */
+  looseBlockers: boolean;
+  /** It was written, and last edited, by people with write access. */
+  trusted: boolean;
+}
+
 export interface Ticket {
   /** A path relative to the map's folder, or a URL. Unique within an effort, which `id` need not be. */
   handle: string;
@@ -56,6 +72,7 @@ export interface Ticket {
   /** What the reader could not make sense of. */
   problems: Problem[];
   lines: TicketLines;
+  issue?: IssueFacts;
 }
 
 export function isFinished(ticket: Pick<Ticket, 'status' | 'nonBlocking'>): boolean {

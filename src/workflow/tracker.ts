@@ -42,6 +42,7 @@ export interface NewMap {
 export interface PlannedWrite {
   where: string;
   text: string;
+  warning?: string;
 }
 
 /** A place where new maps are made. */

@@ -1,0 +1,127 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Octokit } from '@octokit/rest';
+import { messageOf } from '../../model/errors';
+import type { Host } from './address';
+import { endOfLimit, explainStatus, GitHubError, isTrouble, rateLimited, type Headers } from './errors';
+
+export interface ClientOptions {
+  host: Host;
+  /** Asked for each request, so that a new sign-in counts at once. It must be a token for `host`. */
+  token(): Promise<string | undefined>;
+  writeGapMs?: number;
+}
+
+export interface QueryError {
+  type?: string;
+  message: string;
+  path?: (string | number)[];
+}
+
+/** GitHub may answer with part of the data, and errors about the rest. */
+export interface Reply<Data> {
+  data: Data | undefined;
+  errors: QueryError[];
+}
+
+const DEADLINE_MS = 30_000;
+const API_VERSION = '2022-11-28';
+
+/** One host's API: requests go one at a time, writes are paced and never repeated, and a rate limit pauses them all. */
+export class GitHubClient {
+  readonly host: Host;
+  private queue: Promise<unknown> = Promise.resolve();
+  private pausedUntil = 0;
+  private lastWrite = 0;
+
+  constructor(private readonly options: ClientOptions) {
+    this.host = options.host;
+  }
+
+  async query<Data>(query: string, variables: Record<string, unknown> = {}): Promise<Reply<Data>> {
+    const url = `${this.host.api.replace(/\/v3$/, '')}/graphql`;
+    return this.read(async (octokit) => {
+      const response = await octokit.request({ method: 'POST', url, data: { query, variables } });
+      const body = response.data as { data?: Data | null; errors?: QueryError[] } | string;
+      if (typeof body !== 'object' || !(body.data ?? body.errors)) throw new Error('the reply was cut short');
+      const { data, errors = [] } = body;
+      if (errors.some(({ type, message }) => type?.startsWith('RATE_LIMIT') || /rate limit/i.test(message))) {
+        throw rateLimited(endOfLimit(response.headers, Date.now()));
+      }
+      return { data: data ?? undefined, errors };
+    });
+  }
+
+  read<T>(request: (octokit: Octokit) => Promise<T>): Promise<T> {
+    const result = this.queue.then(() => this.send(request));
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Waits out the gap between writes. Call it before a read that the write depends on, to keep the two close. */
+  async readyToWrite(): Promise<void> {
+    const wait = this.lastWrite + (this.options.writeGapMs ?? 1000) - Date.now();
+    if (wait > 0) await sleep(wait);
+  }
+
+  write<T>(request: (octokit: Octokit) => Promise<T>): Promise<T> {
+    return this.read(async (octokit) => {
+      await this.readyToWrite();
+      return request(octokit).finally(() => (this.lastWrite = Date.now()));
+    });
+  }
+
+  private async send<T>(request: (octokit: Octokit) => Promise<T>): Promise<T> {
+    if (Date.now() < this.pausedUntil) throw rateLimited(this.pausedUntil);
+    const site = new URL(this.host.web).host;
+    const auth = await this.options.token();
+    if (!auth) throw new GitHubError('signed-out', `Sign in to ${site} to see its maps.`);
+    const { Octokit } = await import('@octokit/rest');
+    const quiet = () => undefined;
+    const log = { debug: quiet, info: quiet, warn: quiet, error: quiet };
+    const fetch = (url: string, init: RequestInit) => this.fetchWithinHost(url, init);
+    try {
+      return await request(
+        new Octokit({ auth, baseUrl: this.host.api, userAgent: 'wayfinder', log, request: { fetch, log } }),
+      );
+    } catch (error) {
+      const { status = 0, response } = error as { status?: number; response?: { headers: Headers } };
+      const said = messageOf(error).replaceAll(auth, '…');
+      const explained =
+        error instanceof GitHubError ? error : explainStatus(status, said, response?.headers ?? {}, site);
+      if (isTrouble(explained, 'limited')) this.pausedUntil = explained.until ?? 0;
+      throw explained;
+    }
+  }
+
+  /** Left to itself, `fetch` follows a redirect anywhere, and turns a redirected POST into a GET that succeeds. */
+  private async fetchWithinHost(url: string, init: RequestInit, hops = 0): Promise<Response> {
+    const headers = { ...(init.headers as Record<string, string>), 'x-github-api-version': API_VERSION };
+    const response = await fetch(url, {
+      ...init,
+      headers,
+      redirect: 'manual',
+      signal: AbortSignal.timeout(DEADLINE_MS),
+    });
+    const location = response.headers.get('location');
+    const keepsMeaning = [307, 308].includes(response.status) || (response.status === 301 && init.method === 'GET');
+    if (!location || !keepsMeaning || hops >= 3 || new URL(location, url).origin !== new URL(this.host.api).origin) {
+      const isRedirect = response.status >= 300 && response.status < 400;
+      // Octokit takes a redirect for success.
+      return isRedirect
+        ? Response.json({ message: 'it has moved to another repository or host' }, { status: 410 })
+        : response;
+    }
+    return this.fetchWithinHost(new URL(location, url).href, init, hops + 1);
+  }
+}
+
+/** What a tracker needs to reach GitHub, and the user's say over writing to it. */
+export interface GitHubAccess {
+  client: GitHubClient;
+  /** The local checkout that a packet's paths refer to. */
+  checkout: string;
+  /** Asked before every write. Throws `Blocked` unless the user has granted writing to this repository. */
+  requireGrant(repository: { id: string; name: string }): Promise<void>;
+  /** Excludes this machine's other writers. By default it is the system's lock. */
+  lock?: <T>(name: string, work: () => Promise<T>) => Promise<T>;
+}

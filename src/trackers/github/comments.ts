@@ -1,0 +1,104 @@
+/** The comments that carry a ticket's state, and how they are read. Only those of people with write access get here. */
+import { readClaim, formatClaim } from '../../format/field-values';
+import { protect } from '../../format/protect';
+import { paragraphs } from '../../format/records';
+import { CONSTRAINTS_HEADING, PROPOSAL_HEADING, RATIONALE_HEADING, REASON_HEADINGS } from '../../format/ticket-body';
+import { readTicketText, type TicketText } from '../../format/ticket-reader';
+import { escapeInline, fenced } from '../../markdown/inline';
+import type { AnswerRecord, UnansweredStatus } from '../../model/changes';
+import type { Claim } from '../../model/ticket';
+import { withRealLines } from './body';
+import type { Comment } from './state';
+
+export type CommentKind =
+  'claim' | 'answer' | 'reason' | 'proposal' | 'settled' | 'reopened' | 'successor' | 'still-holds' | 'handoff';
+
+const MARK = /^<!-- wayfinder:([a-z-]+) (\w+)(?: (.*?))? -->/;
+const SAYS_RESOLVED =
+  /^[\s*_#✅]*(?:resolution|resolved|answer|decision|resolución|答案|结论)(?=[*_]*(?:\s*[:：.—–-]|\s*$| by\b|\*\*))[*_:：.—–\s-]*/imu;
+
+/** `key` is new for each comment, so that one whose reply was lost can be found again. */
+export function markedComment(kind: CommentKind, key: string, text: string, datum?: string): string {
+  return `<!-- wayfinder:${kind} ${key}${datum === undefined ? '' : ` ${encodeURIComponent(datum).replaceAll('-', '%2D')}`} -->\n${text}`;
+}
+
+export function markOf({ body }: Pick<Comment, 'body'>): { kind: string; key: string; datum: string } | undefined {
+  const [, kind, key, datum = ''] = MARK.exec(body) ?? [];
+  try {
+    return kind && key ? { kind, key, datum: decodeURIComponent(datum) } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const commentText = {
+  claim: (claim: Required<Claim>) => ({
+    text: `Claimed by ${escapeInline(claim.owner)} at ${claim.time}.`,
+    datum: formatClaim(claim),
+  }),
+  answer: ({ answer, rationale, constraints }: AnswerRecord) =>
+    paragraphs(
+      '## Resolution',
+      protect(answer, 2),
+      rationale && `## ${RATIONALE_HEADING}\n\n${rationale}`,
+      constraints && `## ${CONSTRAINTS_HEADING}\n\n${constraints}`,
+    ),
+  reason: (status: UnansweredStatus, reason: string) => `## ${REASON_HEADINGS[status]}\n\n${protect(reason, 2)}`,
+  proposal: (proposal: string) => `## ${PROPOSAL_HEADING}\n\n${proposal}`,
+  handoff: (packet: string) => `## Handoff\n\n${fenced(packet, 'yaml')}`,
+};
+
+export interface Thread {
+  /** Every claim comment, the one that holds first. */
+  claims: { comment: Comment; claim: Claim }[];
+  answer?: { comment: Comment; read: Pick<TicketText, 'answer' | 'details' | 'decidedBy' | 'approvedRoute'> };
+  reason: string;
+  proposal?: { comment: Comment; text: string };
+  /** Why the latest proposal was rejected, if it was. */
+  rejection: string;
+  successor?: string;
+  stillHolds: string[];
+}
+
+/** The answer is the latest comment that is headed as one. The last comment of all often just points at it. */
+export function readThread(comments: readonly Comment[]): Thread {
+  let thread: Thread = { claims: [], reason: '', rejection: '', stillHolds: [] };
+  let isHeaded = false;
+  for (const comment of comments) {
+    const mark = markOf(comment);
+    const text = withRealLines(comment.body);
+    const claim = mark?.kind === 'claim' ? readClaim(mark.datum) : undefined;
+    if (claim) thread.claims.push({ comment, claim });
+    else if (mark?.kind === 'reopened') {
+      thread = { claims: thread.claims, reason: '', rejection: '', stillHolds: [] };
+      isHeaded = false;
+    } else if (mark?.kind === 'settled')
+      thread = {
+        ...thread,
+        proposal: undefined,
+        rejection: mark.datum === 'rejected' ? text.replace(MARK, '').trim() : '',
+      };
+    else if (mark?.kind === 'successor') thread.successor = mark.datum;
+    else if (mark?.kind === 'still-holds') thread.stillHolds.push(mark.datum);
+    else if (text.trim() !== '') {
+      const read = readTicketText(text);
+      const unheaded = SAYS_RESOLVED.exec(text)?.index === 0 && !/^#{1,3} /m.test(text);
+      if (read.proposal) thread = { ...thread, proposal: { comment, text: read.proposal }, rejection: '' };
+      else if (read.answer && !unheaded) {
+        thread.answer = { comment, read };
+        isHeaded = true;
+      } else if (unheaded && !isHeaded) {
+        const answer = /^[\s*_]*resolved by\b/i.test(text) ? text.trim() : text.replace(SAYS_RESOLVED, '').trim();
+        if (answer.length > (thread.answer?.read.answer.length ?? 0))
+          thread.answer = { comment, read: { answer, details: '' } };
+      } else if (read.reason) thread.reason = read.reason;
+    }
+  }
+  return thread;
+}
+
+export function handoffIn(comments: readonly Comment[]): { comment: Comment; packet: string } | undefined {
+  const comment = comments.findLast((candidate) => markOf(candidate)?.kind === 'handoff');
+  const packet = comment && /^(`{3,})yaml\n(.*)\n\1$/ms.exec(withRealLines(comment.body))?.[2];
+  return comment && packet !== undefined ? { comment, packet: `${packet}\n` } : undefined;
+}

@@ -1,0 +1,161 @@
+import { fullName, type IssueAddress, type RepositoryAddress } from './address';
+import type { GitHubClient, QueryError, Reply } from './client';
+import { GitHubError, isTrouble } from './errors';
+import {
+  commentsSelection,
+  issueFragment,
+  nodesOf,
+  toComment,
+  toIssue,
+  withoutUnknownFeatures,
+  type CommentNode,
+  type Connection,
+  type IssueNode,
+} from './nodes';
+import type { Features, Issue } from './state';
+
+const AT_ONCE = 150;
+const WRITE_PERMISSIONS = ['ADMIN', 'MAINTAIN', 'WRITE'];
+
+export function canWrite(permission: string | null | undefined): boolean {
+  return WRITE_PERMISSIONS.includes(permission?.toUpperCase() ?? '');
+}
+
+/** Runs a query, leaving out what this server turns out not to know. `features` is updated to match. */
+export async function probe<Data>(
+  client: GitHubClient,
+  features: Features,
+  query: () => string,
+  variables: Record<string, unknown>,
+): Promise<Reply<Data>> {
+  for (;;) {
+    const reply = await client.query<Data>(query(), variables);
+    const fewer = reply.data
+      ? undefined
+      : withoutUnknownFeatures(
+          features,
+          reply.errors.map(({ message }) => message),
+        );
+    if (!fewer) return reply;
+    Object.assign(features, fewer);
+  }
+}
+
+export function explainMissing(what: string, errors: QueryError[]): GitHubError {
+  const [error] = errors;
+  if (error?.type === 'FORBIDDEN' || error?.type === 'INSUFFICIENT_SCOPES') {
+    return new GitHubError('forbidden', `Your GitHub sign-in may not read ${what}. GitHub says: ${error.message}`);
+  }
+  if (!error || error.type === 'NOT_FOUND') {
+    return new GitHubError(
+      'gone',
+      `GitHub cannot find ${what}. It was deleted or transferred, or your sign-in may not see it.`,
+    );
+  }
+  return new GitHubError('unreachable', `GitHub could not return ${what}: ${error.message}`);
+}
+
+interface Collaborators {
+  totalCount: number;
+  edges: ({ permission: string; node: { login: string } } | null)[] | null;
+}
+
+export interface Fetched {
+  /** In the order asked for: null where there is no such issue, and nothing where GitHub did not say. */
+  issues: (Issue | null | undefined)[];
+  /** Everyone with access to `collaboratorsOf`, when they fit in one page. */
+  writers?: string[];
+}
+
+/** Any number of issues, from any repositories, with their comments, in one request where they fit. */
+export async function fetchIssues(
+  client: GitHubClient,
+  features: Features,
+  addresses: IssueAddress[],
+  collaboratorsOf?: RepositoryAddress,
+): Promise<Fetched> {
+  const batch = addresses.slice(0, AT_ONCE);
+  const variables: Record<string, unknown> = {};
+  const repository = (alias: string, { owner, name }: RepositoryAddress, selection: string) => {
+    Object.assign(variables, { [`${alias}Owner`]: owner, [`${alias}Name`]: name });
+    return `${alias}: repository(owner: $${alias}Owner, name: $${alias}Name) { ${selection} }`;
+  };
+  const parts = batch.map((address, at) =>
+    repository(`i${at}`, address, `issue(number: ${address.number}) { ...Ticket ${commentsSelection()} }`),
+  );
+  if (collaboratorsOf)
+    parts.push(
+      repository(
+        'access',
+        collaboratorsOf,
+        'collaborators(first: 100) { totalCount edges { permission node { login } } }',
+      ),
+    );
+  const declared = Object.keys(variables)
+    .map((name) => `$${name}: String!`)
+    .join(', ');
+  const query = () =>
+    `query Issues(${declared}) { ${parts.join('\n')} } ${batch.length > 0 ? issueFragment(features) : ''}`;
+  type Data = Record<string, { issue?: IssueNode | null; collaborators?: Collaborators | null } | null>;
+  const { data, errors } = await probe<Data>(client, features, query, variables);
+  if (!data) throw explainMissing('the map’s tickets', errors);
+
+  const issues: Fetched['issues'] = [];
+  for (const at of batch.keys()) {
+    const node = data[`i${at}`]?.issue;
+    const own = errors.filter(({ path }) => path === undefined || path[0] === `i${at}`);
+    if (node)
+      issues.push(await withComments(client, toIssue(node, client.host, features), node.comments, own.length > 0));
+    else issues.push(own.length > 0 && own.every(({ type }) => type === 'NOT_FOUND') ? null : undefined);
+  }
+  if (addresses.length > AT_ONCE)
+    issues.push(...(await fetchIssues(client, features, addresses.slice(AT_ONCE))).issues);
+  const { totalCount, edges } = data.access?.collaborators ?? {};
+  const everyone = edges?.filter((edge) => edge !== null);
+  const writers = everyone?.filter(({ permission }) => canWrite(permission)).map(({ node }) => node.login);
+  return { issues, writers: everyone?.length === totalCount ? writers : undefined };
+}
+
+async function withComments(
+  client: GitHubClient,
+  issue: Issue,
+  first: Connection<CommentNode> | null | undefined,
+  hadErrors: boolean,
+): Promise<Issue> {
+  const nodes = nodesOf(first);
+  const { owner, name, number } = issue.address;
+  const query = `query Comments($owner: String!, $name: String!, $number: Int!, $after: String) {
+    repository(owner: $owner, name: $name) { issue(number: $number) { ${commentsSelection('$after')} } } }`;
+  let page = first;
+  while (page?.pageInfo?.hasNextPage) {
+    const { data } = await client.query<{ repository: { issue: Pick<IssueNode, 'comments'> | null } | null }>(query, {
+      owner,
+      name,
+      number,
+      after: page.pageInfo.endCursor,
+    });
+    page = data?.repository?.issue?.comments;
+    nodes.push(...nodesOf(page));
+  }
+  const unknown = issue.unknown ?? (nodes.length !== page?.totalCount ? 'comments' : hadErrors ? 'details' : undefined);
+  return { ...issue, comments: nodes.map(toComment), unknown };
+}
+
+/** A comment's `authorAssociation` is a relationship, not a permission. */
+export async function askWriteAccess(
+  client: GitHubClient,
+  repository: RepositoryAddress,
+  username: string,
+): Promise<boolean> {
+  try {
+    const asked = { owner: repository.owner, repo: repository.name, username };
+    return canWrite(
+      (await client.read(({ rest }) => rest.repos.getCollaboratorPermissionLevel(asked))).data.permission,
+    );
+  } catch (error) {
+    if (isTrouble(error, 'gone')) return false;
+    throw isTrouble(error, 'forbidden')
+      ? new GitHubError('forbidden', `Your GitHub sign-in may not ask who can write to ${fullName(repository)}.`)
+      : error;
+  }
+}

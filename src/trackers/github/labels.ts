@@ -1,0 +1,56 @@
+import { readType } from '../../format/field-values';
+import { upstreamTypeWord } from '../../format/habits';
+import { modeOf, type KnownType, type Mode, type Status } from '../../model/ticket';
+import type { Blocker } from './state';
+
+export const MAP_LABEL = 'wayfinder:map';
+
+/** For the states that GitHub lacks. None starts with `wayfinder:`, since a ticket must have exactly one of those. */
+export const STATUS_LABELS = {
+  BLOCKED: 'status:blocked',
+  DEFERRED: 'status:deferred',
+  SUPERSEDED: 'status:superseded',
+} as const;
+
+export function typeLabel(type: KnownType): string {
+  return `wayfinder:${upstreamTypeWord(type)}`;
+}
+
+export const isTypeLabel = (label: string) => /^wayfinder[:/-]/i.test(label);
+export const isMapLabel = (label: string) => /^wayfinder[:/-] ?map$/i.test(label);
+export const isModeLabel = (label: string) => /^(?:mode: ?)?(?:afk|hitl)$/i.test(label);
+
+export function statusOfLabel(label: string): keyof typeof STATUS_LABELS | undefined {
+  const word = /^(?:status: ?)?(blocked|deferred|superseded)$/i.exec(label)?.[1];
+  return word?.toUpperCase() as keyof typeof STATUS_LABELS | undefined;
+}
+
+/** A mode gets a label only where it is not the type's own. */
+export function labelsFor(type: KnownType, mode: Mode): string[] {
+  return [typeLabel(type), ...(mode === modeOf(type, undefined) ? [] : [mode.toLowerCase()])];
+}
+
+export function typeOfLabels(labels: readonly string[]) {
+  const readings = labels.filter(isTypeLabel).map(readType);
+  return readings.find(({ type }) => type) ?? readings[0];
+}
+
+/** What the issue's state and labels say, before any claim. A deferral is non-blocking once the issue is closed. */
+export function statusOfIssue(
+  { open, stateReason }: Blocker,
+  labels: readonly string[],
+): { status: Status; nonBlocking: boolean } {
+  const marked = labels.map(statusOfLabel);
+  const reason = stateReason?.toUpperCase();
+  let status: Status = open
+    ? 'OPEN'
+    : reason === 'NOT_PLANNED'
+      ? 'OUT_OF_SCOPE'
+      : reason === 'DUPLICATE'
+        ? 'SUPERSEDED'
+        : 'RESOLVED';
+  if (marked.includes('SUPERSEDED') && !open) status = 'SUPERSEDED';
+  else if (marked.includes('DEFERRED') && (open || status === 'OUT_OF_SCOPE')) status = 'DEFERRED';
+  else if (marked.includes('BLOCKED') && open) status = 'BLOCKED';
+  return { status, nonBlocking: status === 'DEFERRED' && !open };
+}

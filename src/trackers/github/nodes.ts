@@ -1,0 +1,131 @@
+/** The GraphQL selections that every query shares, and how their replies become plain issues. */
+import type { Host, IssueAddress } from './address';
+import type { Author, Blocker, Comment, Features, Issue } from './state';
+
+export interface Connection<Node> {
+  totalCount: number;
+  pageInfo?: { hasNextPage: boolean; endCursor: string | null };
+  nodes: (Node | null)[] | null;
+}
+
+export interface Located {
+  number: number;
+  repository: { nameWithOwner: string };
+}
+
+interface Authored {
+  author: { login: string } | null;
+  authorAssociation: string;
+}
+
+interface BlockerNode extends Located {
+  fullDatabaseId: string;
+  title: string;
+  state: string;
+  stateReason: string | null;
+}
+
+export interface CommentNode extends Authored {
+  fullDatabaseId: string;
+  url: string;
+  body: string;
+}
+
+export interface IssueNode extends BlockerNode, Authored {
+  id: string;
+  body: string;
+  repository: { id: string; nameWithOwner: string };
+  editor: { login: string } | null;
+  labels: Connection<{ name: string }> | null;
+  assignees: Connection<{ login: string }> | null;
+  parent?: { id: string } | null;
+  duplicateOf?: Located | null;
+  blockedBy?: Connection<BlockerNode> | null;
+  latest: Connection<{ id: string; updatedAt: string }> | null;
+  comments?: Connection<CommentNode> | null;
+}
+
+export const PAGE_INFO = 'totalCount pageInfo { hasNextPage endCursor }';
+export const LOCATED = 'number repository { nameWithOwner }';
+
+export function commentsSelection(after?: string): string {
+  const from = after === undefined ? '' : `, after: ${after}`;
+  return `comments(first: 100${from}) { ${PAGE_INFO} nodes { fullDatabaseId url body authorAssociation author { login } } }`;
+}
+
+export function issueFragment({ subIssues, dependencies, duplicates }: Features): string {
+  return `fragment Ticket on Issue {
+    id fullDatabaseId number title body state stateReason authorAssociation author { login } editor { login }
+    repository { id nameWithOwner }
+    labels(first: 30) { totalCount nodes { name } }
+    assignees(first: 10) { totalCount nodes { login } }
+    latest: comments(first: 1, orderBy: { field: UPDATED_AT, direction: DESC }) { totalCount nodes { id updatedAt } }
+    ${subIssues ? 'parent { id }' : ''}
+    ${duplicates ? `duplicateOf { ${LOCATED} }` : ''}
+    ${dependencies ? `blockedBy(first: 50) { totalCount nodes { ${LOCATED} fullDatabaseId title state stateReason } }` : ''}
+  }`;
+}
+
+/** The features that are left once those that a server's errors say it does not know are taken away. */
+export function withoutUnknownFeatures(features: Features, messages: string[]): Features | undefined {
+  const lacks = (fields: string) =>
+    messages.some((message) => new RegExp(`field ['"](?:${fields})['"]`, 'i').test(message));
+  const left = {
+    subIssues: features.subIssues && !lacks('subIssues|parent'),
+    dependencies: features.dependencies && !lacks('blockedBy'),
+    duplicates: features.duplicates && !lacks('duplicateOf'),
+  };
+  return JSON.stringify(left) === JSON.stringify(features) ? undefined : left;
+}
+
+export function nodesOf<Node>(connection: Connection<Node> | null | undefined): Node[] {
+  return connection?.nodes?.filter((node) => node !== null) ?? [];
+}
+
+function isWhole(connection: Connection<unknown> | null | undefined): boolean {
+  return nodesOf(connection).length === connection?.totalCount;
+}
+
+export function addressOf({ number, repository }: Located, host: Host): IssueAddress {
+  const [owner = '', name = ''] = repository.nameWithOwner.split('/');
+  return { host, owner, name, number };
+}
+
+function authorOf({ author, authorAssociation }: Authored): Author {
+  return { login: author?.login ?? 'ghost', association: authorAssociation };
+}
+
+export function toComment(node: CommentNode): Comment {
+  return { id: node.fullDatabaseId, url: node.url, body: node.body, author: authorOf(node) };
+}
+
+function toBlocker(node: BlockerNode, host: Host): Blocker {
+  const { fullDatabaseId: databaseId, title, state, stateReason } = node;
+  return { databaseId, address: addressOf(node, host), title, open: state === 'OPEN', stateReason };
+}
+
+export function toIssue(node: IssueNode, host: Host, features: Features): Issue {
+  const short = [
+    !isWhole(node.labels) && 'labels',
+    !isWhole(node.assignees) && 'assignees',
+    features.dependencies && !isWhole(node.blockedBy) && 'blockers',
+    !node.latest && 'comments',
+  ].filter(Boolean);
+  const count = node.latest?.totalCount ?? 0;
+  return {
+    ...toBlocker(node, host),
+    nodeId: node.id,
+    repositoryId: node.repository.id,
+    body: node.body,
+    author: authorOf(node),
+    editor: node.editor?.login,
+    labels: nodesOf(node.labels).map(({ name }) => name),
+    assignees: nodesOf(node.assignees).map(({ login }) => login),
+    parentId: node.parent?.id,
+    duplicateOf: node.duplicateOf ? addressOf(node.duplicateOf, host) : undefined,
+    nativeBlockers: nodesOf(node.blockedBy).map((blocker) => toBlocker(blocker, host)),
+    commentStamp: count === 0 ? '' : JSON.stringify([count, nodesOf(node.latest)]),
+    comments: count === 0 ? [] : undefined,
+    unknown: short.length > 0 ? short.join(' and ') : undefined,
+  };
+}

@@ -1,0 +1,116 @@
+import type { Octokit } from '@octokit/rest';
+import { digestOf } from '../../model/digest';
+import { Blocked } from '../../model/errors';
+import { fullName, type IssueAddress, type RepositoryAddress } from './address';
+import type { GitHubAccess } from './client';
+import { GitHubError, isTrouble } from './errors';
+import { explainMissing } from './fetch-issues';
+import { addressOf, LOCATED, nodesOf, type Connection, type Located } from './nodes';
+import { LONGEST_BODY } from './state';
+
+export interface Repository extends RepositoryAddress {
+  id: string;
+}
+
+export type Request<T> = (issues: Octokit['rest']['issues'], repository: { owner: string; repo: string }) => Promise<T>;
+
+const LABEL_COLOR = '1d76db';
+const RECENT = `query Recent($owner: String!, $name: String!, $viewer: String!) {
+  repository(owner: $owner, name: $name) {
+    issues(first: 30, states: [OPEN], filterBy: { createdBy: $viewer }, orderBy: { field: CREATED_AT, direction: DESC }) {
+      totalCount nodes { ${LOCATED} body }
+    }
+  }
+}`;
+
+export function checkLength(body: string, what: string): string {
+  if (body.length > LONGEST_BODY)
+    throw new Blocked(
+      `${what} would have ${body.length} characters, and GitHub allows ${LONGEST_BODY}. Nothing was written.`,
+    );
+  return body;
+}
+
+/** Every write to one repository goes through here, and so past the user's grant. */
+export class RepositoryWrites {
+  private readonly labels = new Set<string>();
+  private recent: { address: IssueAddress; body: string }[] | undefined;
+
+  constructor(
+    private readonly access: GitHubAccess,
+    private readonly repository: Repository,
+    private readonly viewer: { login: string; canWrite: boolean },
+  ) {}
+
+  async send<T>(request: Request<T>): Promise<T> {
+    const { repository, access } = this;
+    if (!this.viewer.canWrite)
+      throw new GitHubError('forbidden', `${this.viewer.login} has no write access to ${fullName(repository)}.`);
+    await access.client.readyToWrite();
+    await access.requireGrant({ id: repository.id, name: fullName(repository) });
+    return access.client.write(({ rest }) => request(rest.issues, { owner: repository.owner, repo: repository.name }));
+  }
+
+  async ensureLabels(names: readonly string[]): Promise<void> {
+    const { owner, name: repo } = this.repository;
+    for (const name of names.filter((label) => !this.labels.has(label))) {
+      try {
+        await this.access.client.read(({ rest }) => rest.issues.getLabel({ owner, repo, name }));
+      } catch (error) {
+        if (!isTrouble(error, 'gone')) throw error;
+        await this.send((issues, where) => issues.createLabel({ ...where, name, color: LABEL_COLOR })).catch(
+          (refusal: unknown) => {
+            // Someone else made it meanwhile.
+            if (!isTrouble(refusal, 'refused')) throw refusal;
+          },
+        );
+      }
+      this.labels.add(name);
+    }
+  }
+
+  /** `identity` makes the issue's marker. An issue that carries it already, from an attempt whose reply was lost, is used. */
+  async createIssue(
+    identity: unknown,
+    issue: { title: string; body: string; labels: string[]; parentId?: string },
+  ): Promise<IssueAddress> {
+    const marker = `<!-- wayfinder:key ${digestOf(identity).slice(0, 24)} -->`;
+    const body = checkLength(`${marker}\n${issue.body}`, `“${issue.title}”`);
+    const earlier = await this.findRecent(marker);
+    if (earlier) return earlier;
+    await this.ensureLabels(issue.labels);
+    const parent = issue.parentId === undefined ? {} : { parent_issue_id: Number(issue.parentId) };
+    try {
+      const { data } = await this.send((issues, where) =>
+        issues.create({ ...where, title: issue.title, body, labels: issue.labels, ...parent }),
+      );
+      if (typeof data.number !== 'number') throw new GitHubError('unreachable', 'GitHub’s reply was cut short.');
+      return {
+        host: this.repository.host,
+        owner: this.repository.owner,
+        name: this.repository.name,
+        number: data.number,
+      };
+    } catch (error) {
+      this.recent = undefined;
+      const created = isTrouble(error, 'unreachable') ? await this.findRecent(marker) : undefined;
+      if (!created) throw error;
+      return created;
+    }
+  }
+
+  private async findRecent(marker: string): Promise<IssueAddress | undefined> {
+    const { owner, name, host } = this.repository;
+    if (!this.recent) {
+      type Data = { repository: { issues: Connection<Located & { body: string }> } | null };
+      const { data, errors } = await this.access.client.query<Data>(RECENT, { owner, name, viewer: this.viewer.login });
+      if (!data?.repository || errors.length > 0)
+        throw explainMissing(`the latest issues of ${fullName(this.repository)}`, errors);
+      this.recent = nodesOf(data.repository.issues).map((node) => ({
+        address: addressOf(node, host),
+        body: node.body,
+      }));
+    }
+    return this.recent.find(({ body }) => body.includes(marker))?.address;
+  }
+}

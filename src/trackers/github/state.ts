@@ -1,0 +1,84 @@
+import type { IssueAddress } from './address';
+
+export const MOST_CHILDREN = 100;
+export const LONGEST_BODY = 65_536;
+
+export interface Author {
+  login: string;
+  association: string;
+}
+
+export interface Comment {
+  /** The number that REST knows it by. */
+  id: string;
+  url: string;
+  body: string;
+  author: Author;
+}
+
+export interface Issue {
+  nodeId: string;
+  databaseId: string;
+  repositoryId: string;
+  address: IssueAddress;
+  title: string;
+  body: string;
+  open: boolean;
+  stateReason: string | null;
+  author: Author;
+  editor: string | undefined;
+  labels: string[];
+  assignees: string[];
+  parentId: string | undefined;
+  duplicateOf: IssueAddress | undefined;
+  nativeBlockers: Blocker[];
+  /** Changes whenever a comment does; empty when there is none. */
+  commentStamp: string;
+  /** Absent until they are needed. */
+  comments?: Comment[];
+  /** What GitHub left out of its reply about this issue. */
+  unknown?: string;
+}
+
+export type Blocker = Pick<Issue, 'databaseId' | 'address' | 'title' | 'open' | 'stateReason'>;
+
+/** Older Enterprise servers lack these. */
+export interface Features {
+  subIssues: boolean;
+  dependencies: boolean;
+  duplicates: boolean;
+}
+
+export const ALL_FEATURES: Features = { subIssues: true, dependencies: true, duplicates: true };
+
+/** All that was read about one map, as plain data that can be kept for when GitHub cannot be reached. */
+export interface MapState {
+  readAt: number;
+  /** The address that was asked for, which differs from the map's own after a rename. */
+  asked: IssueAddress;
+  viewer: string;
+  canWrite: boolean;
+  features: Features;
+  map: Issue;
+  /** Sub-issues in their order, then those of the task list, then those that say they are part of it. */
+  children: Issue[];
+  /** How many children GitHub counted and did not return. */
+  missingChildren: number;
+  /** Blockers that are not children, by the key that they were asked for under; null where there is no such issue. */
+  outside: Record<string, Issue | null>;
+  /** Who has write access, among the authors seen so far. */
+  writers: Record<string, boolean>;
+}
+
+export function hasWriteAccess({ writers }: Pick<MapState, 'writers'>, login: string | undefined): boolean {
+  return login !== undefined && Object.hasOwn(writers, login) && writers[login] === true;
+}
+
+/** Whoever wrote it, and whoever last edited it, has write access. */
+export function isTrusted(state: Pick<MapState, 'writers'>, { author, editor }: Issue): boolean {
+  return hasWriteAccess(state, author.login) && hasWriteAccess(state, editor ?? author.login);
+}
+
+export function trustedComments(state: Pick<MapState, 'writers'>, { comments = [] }: Issue): Comment[] {
+  return comments.filter(({ author }) => hasWriteAccess(state, author.login));
+}

@@ -1,0 +1,152 @@
+import { tidy } from '../../format/protect';
+import { confirmPersistence, writeQuestion } from '../../format/ticket-body';
+import { readTicketText } from '../../format/ticket-reader';
+import { EditableText } from '../../markdown/editable-text';
+import type { AnswerRecord, StatusChange, TicketChange } from '../../model/changes';
+import { isFinished, type Ticket } from '../../model/ticket';
+import { formatReference, issueUrl, keyOf } from './address';
+import { hasLooseBlockers, readBody, resolveMentions, writeBlockerLine } from './body';
+import { commentText, markOf } from './comments';
+import type { IssueWrites } from './issue-writes';
+import { isModeLabel, isTypeLabel, labelsFor, STATUS_LABELS, statusOfIssue, statusOfLabel } from './labels';
+import type { Features, Issue } from './state';
+
+/** Turns the workflow's changes into writes to one issue, in an order that is safe to stop anywhere. */
+export class TicketChanges {
+  constructor(
+    private readonly writes: IssueWrites,
+    private readonly features: Features,
+    private readonly issueOf: (ticket: Ticket) => Issue,
+  ) {}
+
+  async apply(change: TicketChange): Promise<unknown> {
+    const { writes } = this;
+    const { thread, issue } = writes;
+    switch (change.kind) {
+      case 'answer':
+        return this.answer(change);
+      case 'confirm':
+        return this.confirm();
+      case 'status':
+        return this.setStatus(change);
+      case 'reason':
+        return (
+          thread.reason === tidy(change.reason) ||
+          writes.comment('reason', commentText.reason(change.status, change.reason))
+        );
+      case 'archive':
+        return (
+          (thread.answer ?? (thread.reason || thread.successor)) &&
+          writes.comment('reopened', 'Reopened. The outcome above is kept as history.')
+        );
+      case 'propose':
+        return (
+          thread.proposal?.text === tidy(change.proposal) ||
+          writes.comment('proposal', commentText.proposal(change.proposal))
+        );
+      case 'settle-proposal':
+        return (
+          thread.proposal &&
+          writes.comment(
+            'settled',
+            change.rejection ?? 'The proposal was accepted.',
+            change.rejection ? 'rejected' : 'accepted',
+          )
+        );
+      case 'release':
+        return this.release();
+      case 'title':
+        return writes.setTitle(change.title);
+      case 'question':
+        return writes.editBody((text) => {
+          if (readBody(text.text).question !== tidy(change.question)) writeQuestion(text, change.question, 'Question');
+        });
+      case 'type': {
+        const labels = labelsFor(change.type, change.mode);
+        await writes.addLabels(labels);
+        return writes.removeLabels(
+          (label) => (isTypeLabel(label) || isModeLabel(label)) && !labels.includes(label.toLowerCase()),
+        );
+      }
+      case 'blockers':
+        return this.setBlockers(change.blockers.map(this.issueOf));
+      case 'still-holds': {
+        const text = `This answer still holds, though ${formatReference(this.issueOf(change.blocker).address, issue.address)} is superseded.`;
+        return (
+          thread.stillHolds.includes(change.blocker.handle) ||
+          writes.comment('still-holds', text, change.blocker.handle)
+        );
+      }
+    }
+  }
+
+  /** The same answer, given again after a failure, differs only in its times and its confirmation. */
+  private async answer(record: AnswerRecord): Promise<void> {
+    const text = commentText.answer(record);
+    const essence = ({ answer, details }: { answer: string; details: string }) =>
+      `${answer}\n${details.replace(/^(?:- \w+ at|persistence): .*$/gm, '')}`;
+    const present = this.writes.thread.answer;
+    if (!present || essence(present.read) !== essence(readTicketText(text))) await this.writes.comment('answer', text);
+  }
+
+  private async confirm(): Promise<void> {
+    const comment = this.writes.thread.answer?.comment;
+    if (!comment || markOf(comment)?.kind !== 'answer') return;
+    const text = new EditableText(comment.body);
+    confirmPersistence(text);
+    await this.writes.editComment(comment, text.raw);
+  }
+
+  /** Labels come before a close, so that a dependent never sees the wrong kind of ending. */
+  private async setStatus({ status, nonBlocking, successor }: StatusChange): Promise<void> {
+    const { writes } = this;
+    const label =
+      status === 'BLOCKED' || status === 'DEFERRED' || status === 'SUPERSEDED' ? STATUS_LABELS[status] : undefined;
+    if (successor && writes.thread.successor !== successor.handle) {
+      await writes.comment(
+        'successor',
+        `Superseded by ${formatReference(this.issueOf(successor).address, writes.issue.address)}.`,
+        successor.handle,
+      );
+    }
+    if (label) await writes.addLabels([label]);
+    const staysOpen = !isFinished({ status, nonBlocking: nonBlocking ?? false });
+    if (staysOpen && !writes.issue.open) {
+      // The assignee that a closed issue keeps would be a claim on an open one.
+      await writes.unassign(writes.issue.assignees);
+      await writes.reopen();
+    }
+    if (status === 'OUT_OF_SCOPE') await writes.removeLabels((name) => statusOfLabel(name) === 'DEFERRED');
+    const duplicateOf = successor && this.features.duplicates ? this.issueOf(successor) : undefined;
+    if (!staysOpen) await writes.close(status === 'RESOLVED' ? 'completed' : 'not_planned', duplicateOf);
+    await writes.removeLabels((name) => statusOfLabel(name) !== undefined && statusOfLabel(name) !== status);
+  }
+
+  /** The comment goes last: while it stands, nobody else can win the ticket, and the claim can still be found. */
+  private async release(): Promise<void> {
+    const { writes } = this;
+    const { claims } = writes.thread;
+    if (!isFinished(statusOfIssue(writes.issue, writes.issue.labels))) await writes.unassign(writes.issue.assignees);
+    for (const { comment } of claims) await writes.deleteComment(comment);
+  }
+
+  /** New edges are added before old ones go, so the ticket is never briefly free. */
+  private async setBlockers(wanted: Issue[]): Promise<void> {
+    const { writes, features } = this;
+    const { address } = writes.issue;
+    if (features.dependencies) for (const blocker of wanted) await writes.addBlocker(blocker);
+    const urls = wanted.map((blocker) => issueUrl(blocker.address));
+    await writes.editBody((text) => {
+      const { handles, problems } = resolveMentions(readBody(text.text).blockers, address);
+      const agrees =
+        problems.length === 0 &&
+        handles.every((url) => urls.includes(url)) &&
+        (features.dependencies || handles.length === urls.length);
+      if (!agrees || hasLooseBlockers(text.text))
+        writeBlockerLine(text, features.dependencies ? [] : wanted.map((blocker) => blocker.address), address);
+    });
+    for (const blocker of writes.issue.nativeBlockers) {
+      if (!wanted.some((kept) => keyOf(kept.address) === keyOf(blocker.address))) await writes.removeBlocker(blocker);
+    }
+  }
+}
