@@ -92,7 +92,7 @@ export function ticketEntry(text: EditableText, ticket: { title: string; handle:
   const dotted = firstLink?.target.startsWith('./') && !isUrl(ticket.handle);
   const link = formatLink(ticket.title, dotted ? `./${ticket.handle}` : ticket.handle);
   const gist = gistOf(about);
-  return gist ? `${link} — ${escapeInline(gist)}` : link;
+  return gist && gist !== ticket.title ? `${link} — ${escapeInline(gist)}` : link;
 }
 
 export function gistOf(answer: string): string {

@@ -65,8 +65,8 @@ async function sortDecisions(home: MapHome, { name, decisions, tickets, acceptor
       references.push(`- ${formatLink(decision.title || handle, home.linkToFile(name, found.path))}`);
     else if (/^https?:\/\//.test(handle)) references.push(`- ${formatLink(decision.title || handle, handle)}`);
     else if (decision.value.trim() !== '') imported.push(importDecision(decision, acceptor, titles));
-    else if (handle !== '') {
-      const message = `“${handle}” is not a record in this project. Give the value that was accepted, or remove it.`;
+    else if (handle !== '' || decision.title.trim() !== '' || decision.rationale.trim() !== '') {
+      const message = `${handle && `“${handle}” is not a record in this project. `}Give the value that was accepted, or remove this decision.`;
       throw new Blocked(message, { [`decisions.${at}.value`]: message });
     }
   }

@@ -164,7 +164,8 @@ export class EditorWindow {
     await eventually(async () => {
       if (await menu.isVisible()) await this.page.keyboard.press('Escape');
       await this.row(label).click({ button: 'right', ...ATTEMPT });
-      await entry.hover(ATTEMPT);
+      // Until the workspace's trust is settled the entries are greyed, and an open menu does not change.
+      await entry.and(menu.locator('.action-item:not(.disabled) *')).hover(ATTEMPT);
     });
     // A menu ignores the mouse for a moment after it opens.
     await eventually(async () => {

@@ -1,3 +1,4 @@
+import type { Assessment } from '../../model/assessment';
 import type { MapEntry } from '../../model/effort';
 import type { Condition } from '../../model/exit-gate';
 import { describeStanding, GROUP_TITLES, groupOf, groupTickets, type Group } from '../../model/groups';
@@ -7,7 +8,7 @@ import { shorten } from '../../model/words';
 import { gistOf } from '../../format/map-edits';
 import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
-import { isRead, type OpenMap, type ReadMap } from '../maps';
+import { isRead, type OpenMap } from '../maps';
 import type { Row } from './row';
 import { ticketTooltip, tooltip } from './tooltips';
 import { gateTraits, mapTraits, ticketTraits, whileChangeable } from './traits';
@@ -54,7 +55,8 @@ function mapRow(app: App, map: OpenMap, expanded: boolean): Row {
       command: 'wayfinder.openSource',
     };
   }
-  const { effort } = map.assessment;
+  const { assessment } = map;
+  const { effort } = assessment;
   return {
     ...common,
     traits: [...common.traits, ...mapTraits(map.assessment)],
@@ -64,15 +66,19 @@ function mapRow(app: App, map: OpenMap, expanded: boolean): Row {
     tooltip: () =>
       tooltip(effort.title, [map.name, effort.status].filter(Boolean).join(' · '), [['Destination', effort.goal]]),
     expanded,
-    children: () => new MapRows(map).all(),
+    children: () => new MapRows(map, assessment).all(),
   };
 }
 
 class MapRows {
-  constructor(private readonly map: ReadMap) {}
+  /** Children are built later, and must come from the same reading as their parent. */
+  constructor(
+    private readonly map: OpenMap,
+    private readonly assessment: Assessment,
+  ) {}
 
   all(): Row[] {
-    const { effort, route, gate } = this.map.assessment;
+    const { effort, route, gate } = this.assessment;
     const groups = groupTickets(route);
     const tickets = (group: Group, expanded: boolean, more: MapEntry[] = []) =>
       this.group(group, GROUP_TITLES[group], groups[group].length + more.length, expanded, () => [
@@ -108,7 +114,7 @@ class MapRows {
         ...this.at('gate'),
         label: 'Exit gate',
         description: `${gate.filter(({ met }) => met).length} of 5`,
-        traits: gateTraits(this.map.assessment),
+        traits: gateTraits(this.assessment),
         children: () => gate.map((condition) => this.condition(condition)),
       },
     ];
@@ -121,12 +127,12 @@ class MapRows {
   private group(key: string, label: string, count: number, open: boolean, children: () => Row[]): Row[] {
     if (count === 0) return [];
     const expanded = open && count <= LONGEST_OPEN_GROUP;
-    const traits = whileChangeable(this.map.assessment.effort, `${key}Group`);
+    const traits = whileChangeable(this.assessment.effort, `${key}Group`);
     return [{ ...this.at(key), label, description: String(count), traits, expanded, children }];
   }
 
   private next(): Row {
-    const { next, route } = this.map.assessment;
+    const { next, route } = this.assessment;
     const ticket = next.handle === undefined ? undefined : route.ticket(next.handle);
     const done = next.action === 'none';
     return {
@@ -141,7 +147,7 @@ class MapRows {
   }
 
   private destination(): Row {
-    const { effort, gate } = this.map.assessment;
+    const { effort, gate } = this.assessment;
     const parts: [string, string][] = [
       ['', effort.goal],
       ...effort.scope.map((text): [string, string] => ['Scope', text]),
@@ -164,7 +170,7 @@ class MapRows {
   }
 
   private ticket(ticket: Ticket): Row {
-    const { route } = this.map.assessment;
+    const { route } = this.assessment;
     const group = groupOf(route, ticket);
     return {
       ...this.at(`ticket ${ticket.handle}`),
