@@ -86,6 +86,8 @@ export async function walkWholeRoute(editor, { readEffort, chartOptions = {}, na
   await press(page, 'The Route Is Ready');
   await page.locator('.result').waitFor();
   await handOff(editor);
+  await editor.clickNotificationButton('packet is saved', 'Copy Specification Prompt');
+  await eventually(async () => assert.match(await editor.readClipboard(), /^Write the specification/));
 
   const effort = await readEffort();
   const packet = parse(effort.handoff.text);
