@@ -1,6 +1,13 @@
+// Builds into dist/, or into the folder that is named.
+import { spawnSync } from 'node:child_process';
 import { readdirSync, rmSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
+import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import assessOnly from './scripts/launcher/assess-only.cjs';
+
+const dist = join(import.meta.dirname, 'dist');
+const out = process.argv[2] ? resolve(process.argv[2]) : dist;
 
 const shared = { bundle: true, minify: true, logLevel: 'warning', absWorkingDir: import.meta.dirname };
 const forNode = {
@@ -28,28 +35,51 @@ const librariesApart = {
   },
 };
 
-rmSync(new URL('dist', import.meta.url), { recursive: true, force: true });
+/** Leaves out all that is behind `import()`, so that assessing a local map does not pay for it. */
+const withoutLazyModules = {
+  name: 'without-lazy-modules',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ kind }) =>
+      kind === 'dynamic-import' ? { path: assessOnly.LEFT_OUT, external: true } : undefined,
+    );
+  },
+};
+
+if (out === dist) rmSync(dist, { recursive: true, force: true });
+
+// Stack traces in the log stay readable.
+const ownCode = { ...forNode, outdir: out, minify: false, minifyWhitespace: true };
 
 await build({
-  ...forNode,
-  entryPoints: { cli: 'src/cli.ts', extension: 'src/extension.ts' },
-  outdir: 'dist',
-  // Stack traces in the log stay readable.
-  minify: false,
-  minifyWhitespace: true,
+  ...ownCode,
+  entryPoints: { 'cli-main': 'src/cli.ts', extension: 'src/extension.ts' },
   plugins: [librariesApart],
 });
+await build({
+  ...ownCode,
+  entryPoints: { 'cli-assess': 'src/cli.ts' },
+  banner: { js: '(function (module, require, __filename, __dirname, directOutput) {' },
+  footer: { js: '})' },
+  define: { 'process.stdout': 'directOutput' },
+  plugins: [withoutLazyModules, librariesApart],
+});
+await build({ ...ownCode, entryPoints: { cli: 'scripts/launcher/cli.cjs' }, external: ['./cli-main.js'] });
 
 for (const library of libraries) {
   const stdin = { contents: `module.exports = require(${JSON.stringify(library)});`, resolveDir: import.meta.dirname };
-  await build({ ...forNode, stdin, outfile: `dist/lib/${fileFor(library)}.js` });
+  await build({ ...forNode, stdin, outfile: join(out, 'lib', `${fileFor(library)}.js`) });
 }
+
+// The command line works without its code cache, only more slowly.
+const maker = join(import.meta.dirname, 'scripts/launcher/make-cache.cjs');
+const { status } = spawnSync(process.execPath, [maker, out], { stdio: ['ignore', 'ignore', 'inherit'] });
+if (status !== 0) console.warn('The code cache for the command line could not be made.');
 
 const pages = readdirSync(new URL('webview', import.meta.url)).filter((name) => name !== 'shared');
 await build({
   ...shared,
   entryPoints: Object.fromEntries(pages.map((page) => [page, `webview/${page}/main.tsx`])),
-  outdir: 'dist/webview',
+  outdir: join(out, 'webview'),
   target: 'es2022',
   loader: { '.ttf': 'file' },
 });

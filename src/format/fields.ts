@@ -22,6 +22,8 @@ const LONGEST_KEY = 48;
 /** More than a list may hold, so one that is cut off here is reported as unreadable. */
 const LONGEST_WRAPPED_VALUE = 101_000;
 const COLON = /[:：]/;
+/** The usual `Key: value`, with nothing in it to strip or split. */
+const PLAIN_FIELD = /^[A-Za-z][A-Za-z ]{0,40}: \w(?:[\w ,-]*\w)?$/;
 const SEPARATOR =
   /(?:[·•|;,.；，]|\s[—–/-]|\s\s|\s(?=\*\*|(?:Type|Mode|Status|Assignee|Blocked[ -][Bb]y):)|<br ?\/?>)\s*((?:\*\*|__)?[^\s:：·•|;,.()][^:：·•|;,.()]{0,30})[:：]/g;
 const BLOCKED_WITHOUT_COLON = /^([\s>#*_-]*(?:blocked[ -](?:by|on)|depends on)[*_]*\s+)\S/i;
@@ -31,16 +33,47 @@ const FIELD_AFTER_UNKNOWN_KEY = /^[^.:：]{1,30}[:：].*[·•|]/;
 const BLOCKED_AFTER_PROSE = /[·•|;.—] +[*_]*Blocked[ -][Bb]y[*_]*:/;
 const STARTS_WITH_TICKET = /^(?:#?[A-Z]{0,3}-?\d|\[)/;
 const ONLY_IDS = /^(?:#?[A-Z]{0,3}-?\d+(?:, |$))+$/;
-const LIST_FIELDS: readonly FieldName[] = ['blockedBy', 'dependsOn', 'needs', 'blocks'];
 
 const keyIn = remembered((lead) => fieldNamed(lead.replace(/^[\s>]*(?:(?:[-*+•]|\d+[.)])\s+)?/, '')));
+const keyInPlainLead = remembered((lead) => fieldNamed(lead.slice(0, -2)));
 
 /** Adds the fields that start on `lines[at]`, and returns the position of the last line that they take up. */
 export function readFields(lines: readonly Line[], at: number, into: Field[]): number {
   const line = lines[at];
   if (!line) return at;
+  let field = plainField(line);
+  if (field) into.push(field);
+  else if (line.text.startsWith('|')) return readTableRow(lines, at, into);
+  else field = readDressedFields(line, into);
+  return field && isList(field.name) ? readContinuation(lines, at, field) : at;
+}
+
+function isList(name: FieldName): boolean {
+  return name === 'blockedBy' || name === 'dependsOn' || name === 'needs' || name === 'blocks';
+}
+
+function plainField({ text, start, end, number }: Line): Field | undefined {
+  if (!PLAIN_FIELD.test(text)) return undefined;
+  const lead = text.slice(0, text.indexOf(':') + 2);
+  const name = keyInPlainLead(lead);
+  if (!name) return undefined;
+  const valueSpan = { start: start + lead.length, end };
+  return {
+    name,
+    value: text.slice(lead.length),
+    items: undefined,
+    valueSpan,
+    lead,
+    start,
+    end,
+    line: number,
+    style: 'line',
+  };
+}
+
+/** Adds the fields on a line of any other style, and returns the last. */
+function readDressedFields(line: Line, into: Field[]): Field | undefined {
   const { text } = line;
-  if (text.startsWith('|')) return readTableRow(lines, at, into);
   const colon = (text.length > LONGEST_KEY ? text.slice(0, LONGEST_KEY) : text).search(COLON);
   const name = colon > 0 ? keyIn(text.slice(0, colon)) : undefined;
   let field: Field;
@@ -48,13 +81,12 @@ export function readFields(lines: readonly Line[], at: number, into: Field[]): n
   else if (BLOCKED_LABEL.test(text)) field = fieldAt(line, 'blockedBy', text.length, text.length);
   else {
     const lead = BLOCKED_WITHOUT_COLON.exec(text)?.[1];
-    if (lead === undefined) return at;
+    if (lead === undefined) return undefined;
     field = fieldAt(line, 'dependsOn', 0, lead.length);
   }
   into.push(field);
-  if (field.name !== 'title' && field.name !== 'claim' && COLON.test(field.value))
-    field = splitShared(line, field, into);
-  return LIST_FIELDS.includes(field.name) ? readContinuation(lines, at, field) : at;
+  const mayBeShared = field.name !== 'title' && field.name !== 'claim' && COLON.test(field.value);
+  return mayBeShared ? splitShared(line, field, into) : field;
 }
 
 /** Fields may also follow prose, or a key that we do not know: `Sprint: 4 · Status: open`. */

@@ -27,7 +27,6 @@ const MOST_PIECES_IN_A_TITLE = 5;
 const MOST_PROBLEMS = 20;
 const DEEPEST_BRACKETS = 3;
 
-const ONE_ID = /^[A-Z]{0,4}-?\d+$/;
 const PLAIN_IDS = /^[A-Z]{0,4}-?\d+(?:, [A-Z]{0,4}-?\d+)*$/;
 const LINE_BREAK_TAG = /<br ?\/?>/g;
 const LEADING_DASH = /^[-–—]\s+(?=\S)/;
@@ -46,8 +45,7 @@ export function readReferences(mention: Mention, names: TicketNames, into: Refer
   if (text === 'none' || text === '') return;
   const reader = new ListReader(mention, names, into);
   if (text.length > LONGEST_LIST) reader.unreadable(text);
-  else if (ONE_ID.test(text)) reader.readId(text);
-  else if (PLAIN_IDS.test(text)) for (const id of text.split(', ')) reader.readId(id);
+  else if (PLAIN_IDS.test(text)) reader.readIds(text);
   else reader.readList(withoutStruck(text).replace(LINE_BREAK_TAG, '; ').replace(/\s+/g, ' ').trim());
 }
 
@@ -67,9 +65,15 @@ class ListReader {
     private readonly into: References,
   ) {}
 
-  readId(id: string): void {
-    const handles = this.names.named(id);
-    this.add(id, handles.length > 0 ? handles : this.names.titled(id));
+  /** Walks the list, since `split` leaves the engine's fast path for each one. */
+  readIds(list: string): void {
+    for (let start = 0; start < list.length;) {
+      const comma = list.indexOf(',', start);
+      const id = list.slice(start, comma < 0 ? list.length : comma);
+      const handles = this.names.named(id);
+      this.add(id, handles.length > 0 ? handles : this.names.titled(id));
+      start += id.length + ', '.length;
+    }
   }
 
   readList(text: string, depth = 0): void {

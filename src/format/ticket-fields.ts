@@ -11,7 +11,7 @@ export interface TicketFields {
 }
 
 const STARTS_WITH_REFERENCE = /^[`*_]*(?:#?[A-Z]{0,4}-?\d|\[|\.\.?\/)/;
-const MAY_HOLD_A_FIELD = /[:：|]|block|depends/i;
+const MAY_START_WITH_BLOCKERS = /^[\s>#*_-]*(?:block|depends)/i;
 
 export function findTicketFields(document: Document): TicketFields {
   const first: TicketFields['first'] = {};
@@ -68,8 +68,7 @@ function laterFields(document: Document, section: Section): Field[] {
       return [{ ...field, style: 'shared' as const }].filter((candidate) => isKnown(candidate, section));
     }
   }
-  const end = document.lines[section.to - 1]?.end;
-  if (!MAY_HOLD_A_FIELD.test(document.text.slice(section.heading.start, end))) return [];
+  if (!mayHoldAField(document, section)) return [];
   const fields = fieldsIn(document, section);
   const known = new Set(fields.filter((field) => isKnown(field, section)));
   // A header that stands below the question brings its other lines along.
@@ -85,6 +84,17 @@ function laterFields(document: Document, section: Section): Field[] {
   // A doubtful "Depends on" beside the question still counts for the tickets that it names.
   const doubtful = section.name === 'question' ? fields.filter((f) => f.name === 'dependsOn' && !known.has(f)) : [];
   return [...fields.filter((field) => known.has(field)), ...doubtful.map((field) => ({ ...field, name: NEEDS }))];
+}
+
+/** A search for one character is far quicker than a pattern with alternatives. */
+function mayHoldAField({ text, lines }: Document, { heading, to }: Section): boolean {
+  const whole = text.slice(heading.start, lines[to - 1]?.end);
+  if (whole.includes(':') || whole.includes('：') || whole.includes('|')) return true;
+  for (let at = heading.first; at < to; at++) {
+    const line = lines[at];
+    if (line && line.kind !== 'blank' && MAY_START_WITH_BLOCKERS.test(line.text)) return true;
+  }
+  return false;
 }
 
 const NEEDS: FieldName = 'needs';

@@ -20,15 +20,18 @@ export interface TicketText extends Omit<Ticket, 'handle' | 'id' | 'blockedBy' |
   stillHolds: Mention[];
 }
 
+// These two are matched against lower case, since a pattern that ignores case is slow to compile.
 const UNANSWERED =
-  /^[\W_]*(?:tbd|tbc|todo|pending|open|unresolved|unanswered|not (?:yet )?(?:resolved|answered|decided|started)(?: yet)?|no (?:answer|resolution)(?: yet)?|to be (?:determined|decided|filled|written|recorded)\b.{0,60}|pendiente|待定)[\W_]*$/i;
+  /^[\W_]*(?:tbd|tbc|todo|pending|open|unresolved|unanswered|not (?:yet )?(?:resolved|answered|decided|started)(?: yet)?|no (?:answer|resolution)(?: yet)?|to be (?:determined|decided|filled|written|recorded)\b.{0,60}|pendiente|待定)[\W_]*$/;
 /** An aside in italics that only says when the answer will come. */
 const ANSWER_TO_COME =
-  /^[*_](?:unresolved|pending|open|not yet|(?:to be )?(?:filled|recorded|written) (?:in )?(?:on|at|when))\b[^\n*_]{0,120}[*_]$/i;
+  /^[*_](?:unresolved|pending|open|not yet|(?:to be )?(?:filled|recorded|written) (?:in )?(?:on|at|when))\b[^\n*_]{0,120}[*_]$/;
 const TYPE_COMMENT = /<!--\s*(wayfinder:(?!map|last-id|key)[^>]{1,80}?)\s*-->/i;
 
 export function isNoAnswer(text: string): boolean {
-  return text.length <= 2000 && (isPlaceholder(text) || UNANSWERED.test(text) || ANSWER_TO_COME.test(text));
+  if (text.length > 2000) return false;
+  const lower = text.toLowerCase();
+  return isPlaceholder(text) || UNANSWERED.test(lower) || ANSWER_TO_COME.test(lower);
 }
 
 export function readTicketText(text: string): TicketText {
@@ -67,6 +70,13 @@ export function readTicketText(text: string): TicketText {
   }
 
   const blockers = findBlockers(document, fields);
+  const lines = {
+    type: typeField?.line,
+    status: first.status?.line,
+    blockers: blockers[0]?.line,
+    claim: (first.claim ?? first.assignee)?.line,
+    answer: parts.answerLine ?? first.answer?.line,
+  };
   const explainsItself = status === 'BLOCKED' || status === 'DEFERRED' || status === 'OUT_OF_SCOPE';
   return {
     statedId: first.id?.value,
@@ -91,13 +101,7 @@ export function readTicketText(text: string): TicketText {
     successor: status === 'SUPERSEDED' ? findSuccessor(fields) : undefined,
     stillHolds: first.stillHolds ? mentionsOf(fields.all, 'stillHolds') : [],
     problems,
-    lines: {
-      type: typeField?.line,
-      status: first.status?.line,
-      blockers: blockers[0]?.line,
-      claim: (first.claim ?? first.assignee)?.line,
-      answer: parts.answerLine ?? first.answer?.line,
-    },
+    lines,
   };
 }
 

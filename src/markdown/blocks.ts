@@ -39,7 +39,7 @@ export function splitBlocks(lines: readonly Line[]): Block[] {
       if (open && nested) open.end = line.end;
       else open = undefined;
     } else {
-      const marker = bulletOf(line.text);
+      const marker = BULLET.exec(line.text)?.[0];
       if (open && (nested || (marker === undefined && !afterBlank))) {
         open.text += `${afterBlank ? '\n' : ''}\n${line.text}`;
         open.end = line.end;

@@ -10,9 +10,21 @@ const LINK_TEXT = String.raw`(?:[^[\]\\]|\\.|\[[^[\]]{0,200}\]){0,600}`;
 const LINK_TARGET = String.raw`<[^<>\n]{0,2000}>|(?:[^()\n]|\([^()\n]{0,200}\)){0,2000}`;
 const LINK_OR_CODE = new RegExp(String.raw`\[(${LINK_TEXT})\]\((${LINK_TARGET})\)|\\.|\x60[^\x60\n]{0,2000}\x60`, 'g');
 
+/** Text whose only brackets are those of one simple link, as in most lines of a map. */
+const ONE_PLAIN_LINK = /^([^[\\`]*)\[([^[\]\\]{0,600})\]\(([\w./-]{0,2000})\)[^[]*$/;
+
 export function findLinks(markdown: string): Link[] {
+  if (!markdown.includes('](')) return [];
+  const plain = ONE_PLAIN_LINK.exec(markdown);
+  if (!plain) return findAnyLinks(markdown);
+  const start = plain[1]?.length ?? 0;
+  const text = plain[2] ?? '';
+  const target = plain[3] ?? '';
+  return [{ start, end: start + text.length + target.length + '[]()'.length, text, target }];
+}
+
+function findAnyLinks(markdown: string): Link[] {
   const links: Link[] = [];
-  if (!markdown.includes('](')) return links;
   LINK_OR_CODE.lastIndex = 0;
   for (let match = LINK_OR_CODE.exec(markdown); match; match = LINK_OR_CODE.exec(markdown)) {
     const text = match[1];

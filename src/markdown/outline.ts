@@ -44,11 +44,12 @@ const LIST_MARKER = /^(?:[-*+]|\d{1,9}[.)])(?: {1,4}(?! )|[ \t]|$)/;
 
 /** Finds a document's structure line by line. A full Markdown parser is several hundred times slower. */
 export function outline(text: string): Outline {
-  const result: Outline = { text, frontMatter: undefined, lines: [], headings: [], closer: undefined };
-  const { lines } = result;
+  const lines: Line[] = [];
+  const headings: Heading[] = [];
+  const result: Outline = { text, frontMatter: undefined, lines, headings, closer: undefined };
   let number = 1;
   let start = 0;
-  const opening = FRONT_MATTER.exec(text);
+  const opening = text[0] === '#' ? null : FRONT_MATTER.exec(text);
   if (opening) {
     const firstLine = opening[0] === '---\n' ? 2 : opening[0].split('\n').length;
     result.frontMatter = readFrontMatter(text, opening, firstLine);
@@ -63,8 +64,7 @@ export function outline(text: string): Outline {
     let end = text.indexOf('\n', start);
     if (end < 0) end = text.length;
     const line: Line = { start, end, number: number++, text: text.slice(start, end), kind: 'prose' };
-    lines.push(line);
-    blocks.classify(line);
+    blocks.classify(line, lines.push(line) - 1);
     start = end + 1;
   }
   result.closer = blocks.closer();
@@ -108,37 +108,26 @@ class BlockScanner {
     return closer ? ' '.repeat(this.blockIndent) + closer : undefined;
   }
 
-  classify(line: Line): void {
-    if (this.fence || this.inComment || this.inVerbatim || !this.classifyCommon(line)) this.classifyAny(line);
-  }
-
   /** Most lines are empty, plain prose or a plain heading, and need no look at indents or lists. */
-  private classifyCommon(line: Line): boolean {
+  classify(line: Line, at: number): void {
     const { text } = line;
-    const last = this.outline.lines.length - 1;
-    if (text === '') {
+    if (this.fence || this.inComment || this.inVerbatim) this.classifyAny(line);
+    else if (text === '') {
       line.kind = 'blank';
       this.endParagraph();
-      return true;
-    }
-    if (this.itemIndent > 0 || this.nestedParagraph) return false;
-    if (isLetter(text.charCodeAt(0))) {
-      if (this.paragraph < 0) this.paragraph = last;
-      return true;
-    }
-    if (!PLAIN_HEADING.test(text)) return false;
+    } else if (this.itemIndent > 0 || this.nestedParagraph) this.classifyAny(line);
+    else if (isLetter(text.charCodeAt(0))) {
+      if (this.paragraph < 0) this.paragraph = at;
+    } else if (PLAIN_HEADING.test(text)) this.addPlainHeading(line, at);
+    else this.classifyAny(line);
+  }
+
+  private addPlainHeading(line: Line, at: number): void {
+    const { start, end, text } = line;
     const level = text.indexOf(' ');
     line.kind = 'heading';
-    this.outline.headings.push({
-      start: line.start,
-      end: line.end,
-      level,
-      text: text.slice(level + 1),
-      first: last,
-      last,
-    });
+    this.outline.headings.push({ start, end, level, text: text.slice(level + 1), first: at, last: at });
     this.paragraph = -1;
-    return true;
   }
 
   private classifyAny(line: Line): void {

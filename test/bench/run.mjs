@@ -8,10 +8,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { generateMaps } from './generate.mjs';
 
 const SIZES = [
-  { tickets: 1_000, rounds: 21, mostTimesFloor: 2 },
+  { tickets: 1_000, rounds: 41, mostTimesFloor: 2 },
   { tickets: 10_000, rounds: 7, mostTimesFloor: 3 },
 ];
 const MEMORY_LIMIT_MIB = 250;
+
+// It slows every start of Node, the floor's too, and would flatter the ratios.
+delete process.env.NODE_EXTRA_CA_CERTS;
 
 const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
@@ -73,9 +76,6 @@ const cli = process.env.WAYFINDER_CLI ? resolve(process.env.WAYFINDER_CLI) : bui
 const scratch = mkdtempSync(join(tmpdir(), 'wayfinder-bench-'));
 try {
   console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
-  if (process.env.NODE_EXTRA_CA_CERTS) {
-    console.log('NODE_EXTRA_CA_CERTS slows every start of Node, the floor’s too, which lowers the ratios.');
-  }
   const rows = SIZES.flatMap((size) => measure(cli, size, join(scratch, String(size.tickets))));
   console.table(rows);
   if (rows.some(({ result }) => result !== 'ok')) process.exitCode = 1;

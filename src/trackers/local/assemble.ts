@@ -66,6 +66,9 @@ export function assembleEffort(files: EffortFiles, foreign: ForeignTickets): { e
 function toRow({ handle, read }: EffortFiles['tickets'][number]): Row {
   const stem = stemOf(handle);
   const id = leadingId(stem)?.id ?? (read.statedId || stem);
+  // V8 copies a literal that has others nested in it by a slow path.
+  const blockedBy: string[] = [];
+  const stillHolds: string[] = [];
   const ticket = {
     handle,
     id,
@@ -78,9 +81,9 @@ function toRow({ handle, read }: EffortFiles['tickets'][number]): Row {
     statusText: read.statusText,
     nonBlocking: read.nonBlocking,
     claim: read.claim,
-    blockedBy: [],
+    blockedBy,
     successor: undefined,
-    stillHolds: [],
+    stillHolds,
     question: read.question,
     answer: read.answer,
     details: read.details,
@@ -172,7 +175,8 @@ function readMapLinks(map: MapText, names: LocalNames, byHandle: Map<string, Tic
   const only = (handles: readonly string[]) => (handles.length === 1 ? byHandle.get(handles[0] ?? '') : undefined);
   const missingTicket = (target: string) => !isUrl(target) && isTicketHandle(names.relativeToMap(linkPath(target)));
   const byNumber = (target: string) => only(names.named(leadingId(stemOf(linkPath(target)))?.id ?? ''));
-  const named = (target: string) => byHandle.get(target) ?? only(names.named(target));
+  const named = (target: string) =>
+    byHandle.get(target.startsWith('./') ? target.slice(2) : target) ?? only(names.named(target));
   const find = (target: string) => named(target) ?? (missingTicket(target) ? byNumber(target) : undefined);
 
   const texts = new Map<Ticket, string>();

@@ -2,6 +2,8 @@ import { idKey } from '../../model/ticket-id';
 
 const LEADING_ID =
   /^(?:ticket[-_ ]?)?((?:[a-z]{1,4}|[a-z]{1,3}-|(?:task|issue)-)?\d+(?:\.\d+)*[a-z]?)(?![a-z0-9])(-\d\d(?![a-z0-9]))?/i;
+/** `T-12` or `03-pick-an-oven`: an id that cannot be a date, or have a second part. */
+const PLAIN_STEM = /^(?:[A-Z]-?)?\d+(?=$|-[a-z])/;
 const SHOUTED_ID = /^[A-Z]{4,12}-\d+(?![A-Za-z0-9])/;
 const DATE = /^\d{4}-\d\d-\d\d/;
 
@@ -14,6 +16,8 @@ export function stemOf(handle: string): string {
  * (`P1b-02`); after a plain number it may be the slug's (`04-10-year-lease`), so it is only offered as `long`.
  */
 export function leadingId(stem: string): { id: string; long: string } | undefined {
+  const plain = PLAIN_STEM.exec(stem)?.[0];
+  if (plain !== undefined) return { id: plain, long: plain };
   const match = LEADING_ID.exec(stem);
   const short = match?.[1] ?? SHOUTED_ID.exec(stem)?.[0];
   if (short === undefined || DATE.test(stem)) return undefined;

@@ -9,11 +9,20 @@ export type FileContent = DecodedText | { text?: undefined; unreadable: string; 
 const BLOCK_BYTES = 512;
 
 // One buffer a byte longer than the limit finds an oversized file with no stat call, and without reading the rest.
-let buffer: Buffer | undefined;
+const CAPACITY = MAX_FILE_BYTES + 1;
+let shared: Buffer | undefined;
 
 /** The bytes are only good until the next call. */
 export function readBytes(path: string): Buffer {
-  buffer ??= Buffer.allocUnsafeSlow(MAX_FILE_BYTES + 1);
+  const bytes = sharedBuffer();
+  return bytes.subarray(0, readInto(bytes, path));
+}
+
+function sharedBuffer(): Buffer {
+  return (shared ??= Buffer.allocUnsafeSlow(CAPACITY));
+}
+
+function readInto(buffer: Buffer, path: string): number {
   // A named pipe would otherwise wait for a writer for ever.
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
@@ -21,10 +30,10 @@ export function readBytes(path: string): Buffer {
     let count: number;
     // File systems cut a read short only on a block's edge, so any other count is the end, and saves a call.
     do {
-      count = readSync(descriptor, buffer, length, buffer.length - length, null);
+      count = readSync(descriptor, buffer, length, CAPACITY - length, null);
       length += count;
-    } while (count > 0 && count % BLOCK_BYTES === 0 && length < buffer.length);
-    return buffer.subarray(0, length);
+    } while (count > 0 && count % BLOCK_BYTES === 0 && length < CAPACITY);
+    return length;
   } finally {
     closeSync(descriptor);
   }
@@ -40,9 +49,13 @@ export function readTextFile(path: string, within?: string): FileContent {
     if (within !== undefined && !isInside(within, realpathSync(path))) {
       return unreadable('It is a symbolic link that leads out of the effort.');
     }
-    const bytes = readBytes(path);
-    if (bytes.length > MAX_FILE_BYTES) return unreadable('The file is larger than 2 MiB, which is the limit.');
-    return decodeText(bytes) ?? unreadable('The file is binary, not text.');
+    const buffer = sharedBuffer();
+    const length = readInto(buffer, path);
+    if (length > MAX_FILE_BYTES) return unreadable('The file is larger than 2 MiB, which is the limit.');
+    const text = buffer.toString(undefined, 0, length);
+    // Plain UTF-8 has no byte-order mark, no undecodable byte and no NUL.
+    if (text[0] !== '\ufeff' && !text.includes('\ufffd') && !text.includes('\0')) return { text, encoding: 'utf-8' };
+    return decodeText(buffer.subarray(0, length)) ?? unreadable('The file is binary, not text.');
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === 'ELOOP') return unreadable('It is a symbolic link that loops.');

@@ -21,7 +21,7 @@ export class LocalNames implements TicketNames {
   from = '';
   readonly byId = new Map<string, string[]>();
   private readonly exactIds = new Map<string, string[]>();
-  private readonly handles = new Set<string>();
+  private knownHandles: Set<string> | undefined;
   private readonly indexes = new Map<string, Map<string, string[]>>();
 
   constructor(
@@ -33,10 +33,10 @@ export class LocalNames implements TicketNames {
   ) {
     for (const { handle, id } of tickets) {
       const key = idKey(id);
-      const sharing = this.byId.get(key) ?? [];
-      if (sharing.push(handle) === 1) this.byId.set(key, sharing);
+      let sharing = this.byId.get(key);
+      if (sharing) sharing.push(handle);
+      else this.byId.set(key, (sharing = [handle]));
       this.exactIds.set(id, sharing);
-      this.handles.add(handle);
     }
   }
 
@@ -114,6 +114,10 @@ export class LocalNames implements TicketNames {
     return depths
       .reverse()
       .map((at) => posix.relative(`/${this.folder}`, posix.join('/', ...parts.slice(0, at), path)));
+  }
+
+  private get handles(): Set<string> {
+    return (this.knownHandles ??= new Set(this.tickets.map(({ handle }) => handle)));
   }
 
   private index(name: string, keyOf: (ticket: Named) => string): Map<string, string[]> {

@@ -234,7 +234,7 @@ describe('reading a map', () => {
     step('set-acceptor', { 'map.md': map(settled), 'issues/01-oven.md': done() }),
     step('request-readiness', { 'map.md': withAcceptor, 'issues/01-oven.md': done() }),
     step('reconcile', { 'map.md': `Status: RECONCILE_REQUIRED\n\n${map()}` }),
-    step('resume-chart', { 'map.md': map() + '\n## Chart plan\n\n```json\n{}\n```\n' }),
+    step('resume-chart', { 'map.md': `Status: CHARTING\n\n${map()}` + '\n## Chart plan\n\n```json\n{}\n```\n' }),
     step('none', { 'map.md': `Status: SUPERSEDED\n\n${map()}`, 'issues/01-a.md': open() }),
   ]);
 

@@ -1,0 +1,34 @@
+// Runs dist/cli-assess.js: the command line without anything that is behind `import()`.
+const { readFileSync } = require('node:fs');
+const { join } = require('node:path');
+const { Script } = require('node:vm');
+const { directOutput } = require('./direct-output.cjs');
+
+/** What that bundle requires in place of each module that it lacks. */
+const LEFT_OUT = 'wayfinder:left-out';
+
+/** V8 checks its own version and flags, but not the machine. */
+function cachePath(folder) {
+  return join(folder, `cli-assess.${process.versions.v8}.${process.platform}-${process.arch}.cache`);
+}
+
+/** V8 compiles the source as usual when there is no cache, or when it rejects it. */
+function compile(folder, cachedData) {
+  const filename = join(folder, 'cli-assess.js');
+  return new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+}
+
+/**
+ * On reaching a module that was left out, the run stops for good and the whole program starts afresh. That is safe
+ * because assessing changes nothing and prints last, and it means that no object passes between the two bundles.
+ */
+function run(script, folder, requireBeside) {
+  const requireOrHandOver = (id) => {
+    if (id !== LEFT_OUT) return requireBeside(id);
+    requireBeside('./cli-main.js');
+    return { then() {} };
+  };
+  script.runInThisContext()({ exports: {} }, requireOrHandOver, join(folder, 'cli.js'), folder, directOutput());
+}
+
+module.exports = { LEFT_OUT, cachePath, compile, run };

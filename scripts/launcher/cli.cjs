@@ -1,0 +1,41 @@
+#!/usr/bin/env node
+// Becomes dist/cli.js. Agents run `assess` all the time, so it starts from a smaller bundle and V8's code cache.
+const { readFileSync } = require('node:fs');
+const { cachePath, compile, run } = require('./assess-only.cjs');
+
+/** By default V8 spends longer optimising than a run this short gets back. */
+const FLAGS_FOR_A_SHORT_RUN =
+  '--interrupt-budget=600000 --no-turbo-inlining --no-parallel-scavenge --no-regexp-tier-up';
+/** A run that lasts is worth optimising, so it gets the default budget back. */
+const FLAGS_FOR_A_LONG_RUN = '--interrupt-budget=67584';
+const SHORT_RUN_MS = 80;
+
+function readCache() {
+  try {
+    return readFileSync(cachePath(__dirname));
+  } catch {
+    return undefined;
+  }
+}
+
+/** V8 rejects every code cache once a flag has changed, Node's own included, so this comes after the loading. */
+function tuneEngine() {
+  // Flags change between versions, and V8 complains of one that it does not know. These are for Node 20's.
+  if (!process.versions.v8.startsWith('11.3.')) return;
+  // Reading it is what loads it.
+  void require('node:util').parseArgs;
+  const { setFlagsFromString } = require('node:v8');
+  setFlagsFromString(FLAGS_FOR_A_SHORT_RUN);
+  setTimeout(setFlagsFromString, SHORT_RUN_MS, FLAGS_FOR_A_LONG_RUN).unref();
+}
+
+function assess() {
+  const script = compile(__dirname, readCache());
+  tuneEngine();
+  // By then all output is written, and exiting spares taking the heap apart.
+  process.once('beforeExit', () => process.exit());
+  run(script, __dirname, require);
+}
+
+if (process.argv[2] === 'assess') assess();
+else require('./cli-main.js');
