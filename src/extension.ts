@@ -1,6 +1,9 @@
 import * as vscode from 'vscode';
 import type { App } from './vscode/app';
 import { registerCommands } from './vscode/commands';
+import { GitHubMaps } from './vscode/github/github-maps';
+import { GitHubService } from './vscode/github/service';
+import { provideIssueDocuments } from './vscode/issue-documents';
 import { LocalMaps } from './vscode/local-maps';
 import { Maps } from './vscode/maps';
 import { MyClaims } from './vscode/my-claims';
@@ -12,10 +15,14 @@ export function activate(context: vscode.ExtensionContext) {
   const log = vscode.window.createOutputChannel('Wayfinder', { log: true });
   const maps = new Maps(context.workspaceState);
   const localMaps = new LocalMaps(maps, log);
+  const github = new GitHubService(context);
+  const githubMaps = new GitHubMaps(context, github, maps, log);
   const app: App = {
     context,
     log,
     maps,
+    github,
+    githubMaps,
     claims: new MyClaims(context.globalState),
     refresh: () => localMaps.refresh(),
   };
@@ -27,6 +34,9 @@ export function activate(context: vscode.ExtensionContext) {
     log,
     maps,
     localMaps,
+    github,
+    githubMaps,
+    provideIssueDocuments(maps),
     mapView,
     problems,
     registerCommands(app, mapsFound),

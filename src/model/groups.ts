@@ -13,16 +13,23 @@ export const GROUP_TITLES = {
 } as const;
 export type Group = keyof typeof GROUP_TITLES;
 
-export function groupOf(route: Route, ticket: Ticket): Group {
+/** Whether a claimed ticket is the user's to pick up, which the map alone cannot tell. */
+export type AwaitsUser = (ticket: Ticket) => boolean;
+
+export function isAssignedWithoutClaim({ status, claim, issue }: Ticket, login: string | undefined): boolean {
+  return status === 'CLAIMED' && claim?.token === undefined && issue?.assignees.some((name) => name === login) === true;
+}
+
+export function groupOf(route: Route, ticket: Ticket, awaitsUser?: AwaitsUser): Group {
   if (ticket.status === 'OUT_OF_SCOPE') return 'outOfScope';
   if (ticket.status === 'SUPERSEDED') return 'superseded';
   if (isFinished(ticket)) return 'decided';
-  if (ticket.proposal) return 'needsYou';
+  if (ticket.proposal || awaitsUser?.(ticket)) return 'needsYou';
   if (ticket.status === 'CLAIMED') return 'inProgress';
   return ticket.status === 'OPEN' && route.isFree(ticket) ? 'frontier' : 'waiting';
 }
 
-export function groupTickets(route: Route): Record<Group, Ticket[]> {
+export function groupTickets(route: Route, awaitsUser?: AwaitsUser): Record<Group, Ticket[]> {
   const groups: Record<Group, Ticket[]> = {
     needsYou: [],
     frontier: [],
@@ -32,7 +39,7 @@ export function groupTickets(route: Route): Record<Group, Ticket[]> {
     outOfScope: [],
     superseded: [],
   };
-  for (const ticket of route.effort.tickets) groups[groupOf(route, ticket)].push(ticket);
+  for (const ticket of route.effort.tickets) groups[groupOf(route, ticket, awaitsUser)].push(ticket);
   return groups;
 }
 

@@ -9,7 +9,7 @@ export type { Services };
 
 const EXIT = { done: 0, blocked: 1, badInput: 2 };
 
-function usageOf(name: string, { positionals, options }: Operation): string {
+function usageOf(name: string, { positionals, options, flags = [] }: Operation): string {
   const words = positionals.map((positional) =>
     positional.optional ? `[${positional.name}]` : `<${positional.name}>`,
   );
@@ -18,6 +18,7 @@ function usageOf(name: string, { positionals, options }: Operation): string {
     name,
     ...words,
     ...Object.entries(options).map(([option, value]) => `--${option} ${value}`),
+    ...flags.map((flag) => `[--${flag}]`),
     '[--json]',
   ].join(' ');
 }
@@ -30,7 +31,8 @@ function help(): string {
     'Usage:',
     ...commands,
     '',
-    'A map is a map.md or its folder. A ticket is an id, a handle or a title.',
+    'A map is a map.md, its folder, or the URL of a GitHub issue. A ticket is an id, a handle or a title.',
+    'Every command takes --state DIR, the folder that holds the grants.',
     'Exit codes: 0 done, 1 blocked, 2 the request or the map could not be read.',
   ].join('\n');
 }
@@ -39,13 +41,15 @@ function readArguments(name: string, operation: Operation, args: string[]): Reco
   const options = Object.fromEntries(
     Object.keys(operation.options).map((option) => [option, { type: 'string' } as const]),
   );
+  const flags = Object.fromEntries((operation.flags ?? []).map((flag) => [flag, { type: 'boolean' } as const]));
   const { values, positionals } = parseArgs({
     args,
-    options: { ...options, json: { type: 'boolean' } },
+    options: { ...options, ...flags, state: { type: 'string' }, json: { type: 'boolean' } },
     allowPositionals: true,
   });
   const input: Record<string, string | undefined> = {};
-  for (const [option, value] of Object.entries(values)) if (typeof value === 'string') input[option] = value;
+  for (const [option, value] of Object.entries(values)) input[option] = String(value);
+  if (input.state === '') throw new InputError('--state needs a folder.');
   for (const [at, positional] of operation.positionals.entries()) input[positional.name] = positionals[at];
   const required = [
     ...operation.positionals.filter(({ optional }) => !optional).map((p) => p.name),

@@ -7,8 +7,11 @@ import { reportAsText } from './report';
 export type FoundMap = { map: string } & ({ assessment: Assessment } | { error: string });
 
 export interface Services {
-  openMap(map: string): Promise<Tracker>;
-  findMaps(folder: string): Promise<FoundMap[]>;
+  /** `state` is the folder that holds the user's grants, where it is not the default one. */
+  openMap(map: string, state?: string): Promise<Tracker>;
+  findMaps(folder: string, where: { onGitHub: boolean }): Promise<FoundMap[]>;
+  /** Returns the repository's URL. */
+  setGrant(repository: string, granted: boolean, state?: string): Promise<string>;
 }
 
 export interface Operation {
@@ -16,16 +19,19 @@ export interface Operation {
   positionals: { name: string; optional?: boolean }[];
   /** Each required option, with the word that stands for its value in the usage. */
   options: Record<string, string>;
+  /** Options with no value. One that is given reaches `run` as 'true'. */
+  flags?: string[];
   run(input: Record<string, string | undefined>, services: Services): Promise<{ json: unknown; text: () => string }>;
 }
 
 export const OPERATIONS: Record<string, Operation> = {
   list: {
-    summary: 'List the maps under a folder, by default this one.',
+    summary: 'List the maps under a folder, by default this one. --github adds the open maps of its remotes.',
     positionals: [{ name: 'folder', optional: true }],
     options: {},
-    async run({ folder = '.' }, services) {
-      const maps = (await services.findMaps(folder)).map((found) => {
+    flags: ['github'],
+    async run({ folder = '.', github }, services) {
+      const maps = (await services.findMaps(folder, { onGitHub: github !== undefined })).map((found) => {
         if ('error' in found) return found;
         const { effort, route, finished, next } = found.assessment;
         const tickets = {
@@ -58,12 +64,26 @@ export const OPERATIONS: Record<string, Operation> = {
     summary: 'Claim the named ticket, or the first on the frontier.',
     positionals: [{ name: 'map' }, { name: 'ticket', optional: true }],
     options: { owner: 'NAME' },
-    async run({ map = '', ticket: name, owner = '' }, services) {
+    async run({ map = '', ticket: name, owner = '', state }, services) {
       const { claimTicket } = await import('../workflow/claim');
-      const { ticket, token } = await claimTicket(await services.openMap(map), owner, name);
+      const { ticket, token } = await claimTicket(await services.openMap(map, state), owner, name);
       return {
         json: { handle: ticket.handle, token },
         text: () => `Claimed “${ticket.title}” (${ticket.handle}). Token: ${token}`,
+      };
+    },
+  },
+  grant: {
+    summary: 'Allow writing to a GitHub repository, given as OWNER/REPO or its URL, or take that back.',
+    positionals: [{ name: 'repository' }],
+    options: {},
+    flags: ['revoke'],
+    async run({ repository: name = '', revoke, state }, services) {
+      const granted = revoke === undefined;
+      const repository = await services.setGrant(name, granted, state);
+      return {
+        json: { repository, granted },
+        text: () => `Wayfinder may ${granted ? 'now' : 'not'} write to the issues of ${repository}.`,
       };
     },
   },

@@ -1,5 +1,5 @@
 import type { Assessment } from '../model/assessment';
-import { describeStanding, GROUP_TITLES, groupTickets } from '../model/groups';
+import { describeStanding, GROUP_TITLES, groupTickets, type AwaitsUser } from '../model/groups';
 import type { Severity } from '../model/problem';
 import { isFinished } from '../model/ticket';
 import { oneLine } from '../model/words';
@@ -20,9 +20,9 @@ export interface ReportSection {
 export const UNSEEN_BY_CODE = 'Code cannot see decisions that contradict each other, or fog that nobody wrote down.';
 
 /** The protocol's read-only report. */
-export function buildReport(assessment: Assessment, now: number): ReportSection[] {
+export function buildReport(assessment: Assessment, now: number, awaitsUser?: AwaitsUser): ReportSection[] {
   const { effort, route, findings, gate, next } = assessment;
-  const groups = groupTickets(route);
+  const groups = groupTickets(route, awaitsUser);
   const mapLink = (text: string, line?: number) => ({ text, handle: effort.handle, line });
   const finishedCount = effort.tickets.filter(isFinished).length;
   const nextTicket = next.handle === undefined ? undefined : route.ticket(next.handle);

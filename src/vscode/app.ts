@@ -1,4 +1,6 @@
 import type * as vscode from 'vscode';
+import type { GitHubMaps } from './github/github-maps';
+import type { GitHubService } from './github/service';
 import type { Maps } from './maps';
 import type { MyClaims } from './my-claims';
 
@@ -7,7 +9,9 @@ export interface App {
   context: vscode.ExtensionContext;
   log: vscode.LogOutputChannel;
   maps: Maps;
+  github: GitHubService;
+  githubMaps: GitHubMaps;
   claims: MyClaims;
-  /** Looks for maps again, and reads them all. */
+  /** Looks for local maps again, and reads them all. It never waits for the network. */
   refresh(): Promise<void>;
 }

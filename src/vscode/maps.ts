@@ -2,6 +2,15 @@ import * as vscode from 'vscode';
 import type { Assessment } from '../model/assessment';
 import type { Tracker } from '../workflow/tracker';
 
+/** Something to tell the user in a row of the tree, and what a click on it does. */
+export interface Notice {
+  message: string;
+  icon: string;
+  action?: string;
+  command?: string;
+  url?: string;
+}
+
 /** A map that this window shows, wherever it is kept. */
 export interface OpenMap {
   /** Its tracker's location, which identifies it. */
@@ -19,6 +28,21 @@ export interface OpenMap {
   refresh(): Promise<void>;
   /** The name that the user claims and decides under. */
   userName(): Promise<string>;
+
+  // The rest is for maps that are kept on a server.
+  /** Who it was last read as. */
+  readonly login?: string;
+  /** How old the assessment is, when it may be out of date. */
+  readonly staleness?: string;
+  readonly notices?: Notice[];
+  /** It was opened by hand, and can be taken off the list. */
+  readonly pinned?: boolean;
+  /** The text that a ticket's or the map's findings are about. */
+  textOf?(handle: string): string;
+  /** Brings these tickets' answers into the assessment. It announces nothing, since a redraw would close a tooltip. */
+  loadAnswers?(handles: string[]): Promise<void>;
+  /** Closes the map's issue. */
+  close?(): Promise<void>;
 }
 
 export type ReadMap = OpenMap & { assessment: Assessment };
@@ -38,7 +62,11 @@ export class Maps implements vscode.Disposable {
   constructor(private readonly state: vscode.Memento) {}
 
   get all(): OpenMap[] {
-    return [...this.open.values()].sort((a, b) => (a.location < b.location ? -1 : 1));
+    // An issue's number says nothing, so those maps go by title, after the local ones.
+    const title = ({ assessment }: OpenMap) => (assessment?.effort.issue ? assessment.effort.title : '');
+    return [...this.open.values()].sort(
+      (a, b) => title(a).localeCompare(title(b)) || (a.location < b.location ? -1 : 1),
+    );
   }
 
   get(location: string): OpenMap | undefined {

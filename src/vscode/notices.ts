@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { Blocked, InputError, messageOf } from '../model/errors';
+import { isTrouble } from '../trackers/github/errors';
 import type { Completion } from '../workflow/completion';
 import type { App } from './app';
 import { inert } from './inert';
@@ -43,6 +44,8 @@ export function showFailure(app: App, error: unknown, retries: Offers = {}): voi
     offer('warning', message, { ...retries, 'Show File': showFile });
   } else if (error instanceof NeedsReconciling) {
     offer('warning', message, reconciling(error.map));
+  } else if (isTrouble(error, 'signed-out')) {
+    offer('warning', message, { ...retries, 'Sign In': () => vscode.commands.executeCommand('wayfinder.signIn') });
   } else if (error instanceof Blocked && !vscode.workspace.isTrusted) {
     offer('warning', message, {
       ...retries,

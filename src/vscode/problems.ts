@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Finding, Severity } from '../model/problem';
 import { addTo } from '../model/words';
+import { documentOf } from './issue-documents';
 import { isRead, type Maps, type OpenMap } from './maps';
 import { targetOfFile } from './target';
 
@@ -75,7 +76,7 @@ export class Problems implements vscode.CodeActionProvider, vscode.Disposable {
     for (const finding of speaks ? (map.assessment?.findings ?? []) : [])
       addTo(byHandle, finding.handle, toDiagnostic(finding));
     const entries = [...byHandle].map(([handle, diagnostics]): [vscode.Uri, vscode.Diagnostic[]] => [
-      map.uriOf(handle),
+      documentOf(map, handle),
       diagnostics,
     ]);
     const cleared = (this.shown.get(map.location) ?? []).map((uri): [vscode.Uri, undefined] => [uri, undefined]);

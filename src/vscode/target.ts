@@ -5,6 +5,7 @@ import { describeStanding } from '../model/groups';
 import type { Ticket } from '../model/ticket';
 import { findTicket } from '../workflow/find-ticket';
 import { inert } from './inert';
+import { issueOfDocument } from './issue-documents';
 import { requireTrust } from './local-map';
 import { isRead, type Maps, type ReadMap } from './maps';
 
@@ -15,6 +16,8 @@ export interface Target {
   /** The text of a fog entry. */
   fog?: string;
   line?: number;
+  /** A GitHub host, repository or issue that is not part of a map. */
+  url?: string;
   /** The document whose editor the command was run from. */
   file?: vscode.Uri;
 }
@@ -39,6 +42,8 @@ export async function orCancel<T>(asked: Thenable<T | undefined>): Promise<T> {
 
 /** The map or ticket that a file is. */
 export function targetOfFile(maps: Maps, uri: vscode.Uri): Target | undefined {
+  const issue = issueOfDocument(uri);
+  if (issue) return maps.get(issue.map)?.assessment?.route.ticket(issue.handle) ? issue : { map: issue.map };
   for (const map of maps.all.filter(isRead)) {
     const folder = map.uriOf('.');
     if (folder.scheme !== 'file' || !uri.fsPath.startsWith(folder.fsPath)) continue;

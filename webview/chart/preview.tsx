@@ -20,6 +20,14 @@ export function Preview({ title, writes, advice, banner, busy, onBack, onChart }
         Chart writes this map{tickets > 0 && ` and ${plural(tickets, 'ticket')}`}. It claims nothing and starts nothing.
       </p>
       {banner}
+      {writes.map(
+        ({ where, warning }) =>
+          warning && (
+            <Notice key={where} level="warning">
+              {warning}
+            </Notice>
+          ),
+      )}
       {advice && (
         <Notice level="info">
           {advice}{' '}

@@ -27,7 +27,9 @@ export async function advance(app: App, target: Target): Promise<void> {
   if (ticket?.type === 'OTHER') await askForType(map, ticket);
   if (!ticket || !isMine(ticket) || isClaimStale(ticket, Date.now())) {
     const owner = await map.userName();
-    if (ticket?.status === 'CLAIMED' && !isMine(ticket)) await confirmEnding(ticket, 'Take over', 'Take Over');
+    const isOnlyMine = ticket?.issue?.assignees.length === 1 && app.claims.unaccountedIn(map)(ticket);
+    if (ticket?.status === 'CLAIMED' && !isMine(ticket) && !isOnlyMine)
+      await confirmEnding(ticket, 'Take over', 'Take Over');
     const held = await (ticket?.status === 'CLAIMED'
       ? takeOverClaim(map.tracker, owner, ticket)
       : claimTicket(map.tracker, owner, ticket?.handle));

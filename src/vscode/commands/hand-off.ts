@@ -5,7 +5,7 @@ import * as workflow from '../../workflow/hand-off';
 import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
 import { inert } from '../inert';
-import { offer, showCompletion } from '../notices';
+import { offer, showCompletion, showFailure } from '../notices';
 import { chooseChangeableMap, orCancel, type Target } from '../target';
 
 type Way = vscode.QuickPickItem & { outcome?: HandoffOutcome; condition?: Condition };
@@ -86,4 +86,11 @@ export async function handOff(app: App, target: Target): Promise<void> {
     if (outcome === 'READY_FOR_SPEC') offer('info', 'An agent can write the specification from this packet.', next);
   };
   offer('info', `${completion.message} Nothing has been started.`, { ...next, 'Open Packet': open });
+  const { issue, title } = map.assessment.effort;
+  if (outcome === 'BLOCKED' || !issue?.open) return;
+  const close = (): unknown =>
+    map.close?.().catch((error: unknown) => {
+      showFailure(app, error, { Retry: close });
+    });
+  offer('info', `“${title}” is still an open issue on GitHub.`, { 'Close Map': close });
 }

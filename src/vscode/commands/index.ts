@@ -11,6 +11,8 @@ const claims = () => import('./claims');
 const tickets = () => import('./tickets');
 const chart = () => import('../panels/chart-panel');
 const reshape = () => import('./reshape');
+const account = () => import('./github-account');
+const github = () => import('./github-maps');
 const revise = () => import('./revise');
 
 /** Each command's code is loaded when it is first run. */
@@ -19,6 +21,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   sketchRoute: () => Promise.resolve(async () => (await import('./sketch')).openSketch()),
   promoteSketch: async () => (await chart()).promoteSketch,
   advance: async () => (await claims()).advance,
+  continueHere: async () => (await claims()).advance,
   releaseClaim: async () => (await claims()).release,
   openTicket: async () => (await tickets()).openTicket,
   editTicket: async () => (await tickets()).editTicket,
@@ -38,7 +41,17 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   openSource: async () => (await maps()).openSource,
   hideMap: async () => (await maps()).hideMap,
   unhideMap: async () => (await maps()).unhideMap,
-  refresh: () => Promise.resolve((app) => app.refresh()),
+  refresh: async () => (await maps()).refresh,
+  signIn: async () => (await account()).signIn,
+  setToken: async () => (await account()).setToken,
+  setHost: async () => (await account()).setHost,
+  revokeAccess: async () => (await account()).revokeAccess,
+  openMapByUrl: async () => (await github()).openByUrl,
+  openClosedMap: async () => (await github()).openClosed,
+  removeMap: async () => (await github()).removeMap,
+  chooseRepository: async () => (await github()).chooseRepository,
+  addToMap: async () => (await github()).addToMap,
+  makeBlockersNative: async () => (await github()).makeBlockersNative,
 };
 
 export function registerCommands(app: App, mapsFound: Promise<void>): vscode.Disposable {
@@ -57,7 +70,7 @@ export function registerCommands(app: App, mapsFound: Promise<void>): vscode.Dis
     });
   const chartTab = vscode.window.registerWebviewPanelSerializer('wayfinder.chart', {
     async deserializeWebviewPanel(panel) {
-      await mapsFound;
+      await Promise.all([mapsFound, app.githubMaps.restored]);
       await (await chart()).restoreChart(app, panel);
     },
   });

@@ -17,12 +17,12 @@ import {
 } from '../../pages/chart';
 import { chart, prepareChart } from '../../workflow/chart';
 import { readRoutePacket } from '../../workflow/route-packet';
-import type { MapHome, NewMap } from '../../workflow/tracker';
+import type { NewMap } from '../../workflow/tracker';
 import type { App } from '../app';
 import { openSketch } from '../commands/sketch';
-import { inert } from '../inert';
 import { requireTrust, UnsavedChanges } from '../local-map';
 import { confirm, showFailure } from '../notices';
+import { withPlanProgress } from '../progress';
 import { Cancelled, type Target } from '../target';
 import { mapHomes, type HomeChoice } from './chart-homes';
 import { PacketSources } from './chart-packets';
@@ -52,6 +52,7 @@ export async function restoreChart(app: App, panel: vscode.WebviewPanel): Promis
 
 async function openPanel(app: App): Promise<ChartPanel> {
   requireTrust();
+  await app.githubMaps.restored;
   if (mapHomes(app).length === 0) throw new InputError('Open a folder first, so that the map has somewhere to go.');
   const form = await startingForm(app);
   current?.reveal();
@@ -67,7 +68,7 @@ async function startingForm(app: App): Promise<ChartForm> {
 class ChartPanel {
   private readonly packets = new PacketSources();
   /** Chart writes exactly this, and nothing that has not been previewed. */
-  private previewed?: { home: MapHome; map: NewMap; preview: ChartPreview };
+  private previewed?: { choice: HomeChoice; map: NewMap; preview: ChartPreview };
   private isCharting = false;
 
   constructor(
@@ -147,43 +148,45 @@ class ChartPanel {
 
   private async preview(): Promise<void> {
     const { form } = this;
-    const { home } = this.home() ?? {};
-    if (!home) throw new InputError('Open a folder first, so that the map has somewhere to go.');
-    const input = inputOf(form);
+    const choice = this.home();
+    if (!choice) throw new InputError('Open a folder first, so that the map has somewhere to go.');
+    const { home } = choice;
+    const input = inputOf({ ...form, acceptor: await this.acceptorAt(choice) });
     const map = await prepareChart(home, input);
     const advice = sketchMayBeEnough(input) ? SKETCH_ADVICE : undefined;
     const preview = { title: map.title, writes: await home.preview(map), advice };
     // The user typed on while it was being worked out.
     if (form !== this.form) return this.preview();
-    this.previewed = { home, map, preview };
+    this.previewed = { choice, map, preview };
     this.post({ type: 'preview', preview });
+  }
+
+  /** The name that was filled in is git's, and on GitHub only a login can approve the route. */
+  private async acceptorAt(choice: HomeChoice): Promise<string> {
+    const { acceptor } = this.form;
+    const [first] = mapHomes(this.app);
+    if (first?.id === choice.id) return acceptor;
+    const [suggested, own] = await Promise.all([first?.userName(), choice.userName()]);
+    return acceptor === suggested ? own : acceptor;
   }
 
   private async chart(): Promise<void> {
     if (!this.previewed) return this.preview();
-    const { home, map } = this.previewed;
-    const options = {
-      location: vscode.ProgressLocation.Notification,
-      title: inert(`Charting “${map.title}”`),
-      cancellable: true,
-    };
+    const { choice, map } = this.previewed;
     this.isCharting = true;
     try {
-      const { tracker, created = [] } = await vscode.window.withProgress(options, (progress, token) => {
-        const stop = new AbortController();
-        token.onCancellationRequested(() => {
-          stop.abort();
-        });
-        const report = (_done: number, total: number, title: string) => {
-          progress.report({ message: inert(title), increment: 100 / total });
-        };
-        return chart(home, map, { report, signal: stop.signal });
-      });
+      const { tracker, created = [] } = await withPlanProgress(`Charting “${map.title}”`, (progress) =>
+        chart(choice.home, map, progress),
+      );
       await this.app.context.workspaceState.update(DRAFT, undefined);
       this.panel.dispose();
-      await this.app.refresh();
+      await choice.show(tracker);
       await vscode.commands.executeCommand('wayfinder.revealMap', tracker.location);
       vscode.window.setStatusBarMessage(`$(check) Charted, with ${plural(created.length, 'ticket')}`, 4000);
+    } catch (error) {
+      // A chart that stopped part of the way has left a map to resume.
+      void this.app.githubMaps.refresh();
+      throw error;
     } finally {
       this.isCharting = false;
     }

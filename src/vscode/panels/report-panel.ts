@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { reportMessages, type FromReport, type ReportView } from '../../pages/report';
-import { buildReport } from '../../tools/report';
+import { buildReport, type ReportSection } from '../../tools/report';
 import type { App } from '../app';
+import type { OpenMap } from '../maps';
 import { chooseMap, type Target } from '../target';
 import { createPanel, loadPage } from './panel';
 
@@ -15,10 +16,20 @@ function reviewPrompt(location: string): string {
   );
 }
 
+function caveats({ staleness, notices = [] }: OpenMap): ReportSection[] {
+  const lines = notices.map(({ message }) => ({ text: message }));
+  return staleness || lines.length > 0 ? [{ heading: staleness ? `GitHub: ${staleness}` : 'GitHub', lines }] : [];
+}
+
 /** Assess: the read-only report, which follows the map for as long as it is open. */
 export async function showReport(app: App, target: Target): Promise<void> {
   const { location } = await chooseMap(app.maps, target);
-  await app.maps.get(location)?.refresh();
+  const chosen = app.maps.get(location);
+  // The kept reading of a map on a server is shown at once, and redrawn when the new one comes.
+  if (chosen?.loadAnswers) {
+    const handles = chosen.assessment?.effort.tickets.map(({ handle }) => handle) ?? [];
+    void Promise.all([chosen.loadAnswers(handles), chosen.refresh()]);
+  } else await chosen?.refresh();
   const open = panels.get(location);
   if (open) {
     open.reveal();
@@ -30,7 +41,10 @@ export async function showReport(app: App, target: Target): Promise<void> {
   const draw = () => {
     const map = app.maps.get(location);
     const view: ReportView = map?.assessment
-      ? { title: map.assessment.effort.title, sections: buildReport(map.assessment, Date.now()) }
+      ? {
+          title: map.assessment.effort.title,
+          sections: [...caveats(map), ...buildReport(map.assessment, Date.now(), app.claims.unaccountedIn(map))],
+        }
       : {
           title: 'The map cannot be read',
           sections: [{ heading: location, lines: [{ text: map?.error ?? 'It is no longer there.' }] }],

@@ -84,12 +84,23 @@ class TicketPanel {
     });
   }
 
+  private async loadAnswers(): Promise<void> {
+    const map = this.app.maps.get(this.location);
+    const { route } = map?.assessment ?? {};
+    const ticket = route?.ticket(this.handle);
+    if (!map?.loadAnswers || !route || !ticket) return;
+    const shown = [ticket, ...route.blockersOf(ticket), ...route.dependentsOf(ticket)];
+    await map.loadAnswers(shown.map(({ handle }) => handle));
+    if (map.assessment?.route !== route) await this.draw();
+  }
+
   private async receive(message: FromTicket): Promise<void> {
     const run = (command: string | undefined, handle?: string) =>
       command && vscode.commands.executeCommand(command, { map: this.location, handle });
     if (message.type === 'ready') {
       await this.draw(await this.draft.read());
       if (this.wantsEditing) this.post({ type: 'edit' });
+      await this.loadAnswers();
     } else if (message.type === 'draft') {
       this.wantsEditing = false;
       await this.draft.save(message.draft);

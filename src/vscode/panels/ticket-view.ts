@@ -42,7 +42,12 @@ export function ticketView(map: ReadMap, ticket: Ticket, isMine: boolean, user: 
       ticket.mode === 'AFK' ? 'unattended' : 'needs a person',
       describeStatus(ticket),
     ],
-    warnings: [whyMapIsClosed(effort) ?? [], problems.map(({ message }) => message)].flat(),
+    warnings: [
+      map.error ? `${map.error} This copy may be out of date (${map.staleness ?? ''}).` : [],
+      whyMapIsClosed(effort) ?? [],
+      ticket.issue?.trusted === false ? 'Someone without write access wrote or last edited this ticket.' : [],
+      problems.map(({ message }) => message),
+    ].flat(),
     blockers: neighbours(route.blockersOf(ticket)),
     unblocks: neighbours(route.dependentsOf(ticket)),
     others: [...effort.tickets, ...effort.foreign]

@@ -1,7 +1,7 @@
 import type { Assessment } from '../../model/assessment';
 import type { MapEntry } from '../../model/effort';
 import type { Condition } from '../../model/exit-gate';
-import { describeStanding, GROUP_TITLES, groupOf, groupTickets, type Group } from '../../model/groups';
+import { describeStanding, GROUP_TITLES, groupOf, groupTickets, type AwaitsUser, type Group } from '../../model/groups';
 import { iconOf } from '../../model/icons';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { shorten } from '../../model/words';
@@ -9,6 +9,7 @@ import { gistOf } from '../../format/map-edits';
 import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
 import { isRead, type OpenMap } from '../maps';
+import { noticeRow, repositoryRows } from './github-rows';
 import type { Row } from './row';
 import { ticketTooltip, tooltip } from './tooltips';
 import { gateTraits, mapTraits, ticketTraits, whileChangeable } from './traits';
@@ -24,7 +25,7 @@ export function rootRows(app: App): Row[] {
   const { maps } = app;
   const live = maps.all.filter((map) => !maps.isQuiet(map));
   const quiet = maps.all.filter((map) => maps.isQuiet(map));
-  const rows = live.map((map) => mapRow(app, map, live.length <= 3));
+  const rows = [...live.map((map) => mapRow(app, map, live.length <= 3)), ...repositoryRows(app)];
   if (quiet.length === 0) return rows;
   const label = quiet.some((map) => maps.isHidden(map)) ? 'Finished and hidden' : 'Finished';
   // With nothing else to show, a closed row would make the view look empty.
@@ -44,7 +45,9 @@ export function rootRows(app: App): Row[] {
 }
 
 function mapRow(app: App, map: OpenMap, expanded: boolean): Row {
-  const common = { id: map.location, map: map.location, traits: ['map', app.maps.isHidden(map) ? 'hidden' : 'shown'] };
+  const traits = ['map', app.maps.isHidden(map) ? 'hidden' : 'shown', map.pinned && 'pinned'];
+  const common = { id: map.location, map: map.location, traits };
+  const notices = (map.notices ?? []).map((notice, at) => noticeRow(map.location, notice, at));
   if (!isRead(map)) {
     return {
       ...common,
@@ -52,7 +55,7 @@ function mapRow(app: App, map: OpenMap, expanded: boolean): Row {
       description: map.error,
       icon: 'error',
       color: 'errorForeground',
-      command: 'wayfinder.openSource',
+      ...(notices.length > 0 ? { expanded, children: () => notices } : { command: 'wayfinder.openSource' }),
     };
   }
   const { assessment } = map;
@@ -61,12 +64,18 @@ function mapRow(app: App, map: OpenMap, expanded: boolean): Row {
     ...common,
     traits: [...common.traits, ...mapTraits(map.assessment)],
     label: effort.title,
-    description: `${effort.tickets.filter(isFinished).length} of ${effort.tickets.length} · ${effort.backend}`,
+    description: [
+      `${effort.tickets.filter(isFinished).length} of ${effort.tickets.length}`,
+      map.staleness ?? (effort.issue ? 'GitHub' : effort.backend),
+      effort.issue?.open === false && 'closed',
+    ]
+      .filter(Boolean)
+      .join(' · '),
     icon: 'map',
     tooltip: () =>
       tooltip(effort.title, [map.name, effort.status].filter(Boolean).join(' · '), [['Destination', effort.goal]]),
     expanded,
-    children: () => new MapRows(map, assessment).all(),
+    children: () => [...notices, ...new MapRows(map, assessment, app.claims.unaccountedIn(map)).all()],
   };
 }
 
@@ -75,11 +84,12 @@ class MapRows {
   constructor(
     private readonly map: OpenMap,
     private readonly assessment: Assessment,
+    private readonly awaitsUser: AwaitsUser,
   ) {}
 
   all(): Row[] {
     const { effort, route, gate } = this.assessment;
-    const groups = groupTickets(route);
+    const groups = groupTickets(route, this.awaitsUser);
     const tickets = (group: Group, expanded: boolean, more: MapEntry[] = []) =>
       this.group(group, GROUP_TITLES[group], groups[group].length + more.length, expanded, () => [
         ...groups[group].map((ticket) => this.ticket(ticket)),
@@ -171,17 +181,24 @@ class MapRows {
 
   private ticket(ticket: Ticket): Row {
     const { route } = this.assessment;
-    const group = groupOf(route, ticket);
+    const group = groupOf(route, ticket, this.awaitsUser);
+    const isAssigned = this.awaitsUser(ticket);
     return {
       ...this.at(`ticket ${ticket.handle}`),
       handle: ticket.handle,
       label: ticket.title,
-      description: describeStanding(route, ticket, Date.now()) || gistOf(ticket.answer || ticket.reason),
+      description: isAssigned
+        ? 'assigned to you'
+        : describeStanding(route, ticket, Date.now()) || gistOf(ticket.answer || ticket.reason),
       icon: iconOf(route, ticket),
       color: route.heldBecause(ticket) ? 'list.errorForeground' : GROUP_COLORS[group],
-      traits: ['ticket', group, ticket.status.toLowerCase(), ...ticketTraits(route.effort, ticket)],
+      traits: ['ticket', group, ticket.status.toLowerCase(), isAssigned && 'assigned', ...ticketTraits(route, ticket)],
       command: 'wayfinder.openTicket',
-      tooltip: () => ticketTooltip(route, ticket),
+      tooltip: async () => {
+        await this.map.loadAnswers?.([ticket.handle]);
+        const latest = this.map.assessment?.route ?? route;
+        return ticketTooltip(latest, latest.ticket(ticket.handle) ?? ticket);
+      },
     };
   }
 

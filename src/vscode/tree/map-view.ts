@@ -3,6 +3,7 @@ import { groupTickets } from '../../model/groups';
 import { plural } from '../../model/words';
 import type { App } from '../app';
 import { isRead } from '../maps';
+import { repositoryRows } from './github-rows';
 import { rootRows } from './map-rows';
 import { RowProvider } from './row-provider';
 
@@ -13,12 +14,13 @@ export function showMapView(app: App): { rows: RowProvider } & vscode.Disposable
   const view = vscode.window.createTreeView('wayfinder.maps', { treeDataProvider: rows, showCollapseAll: true });
   const subscription = maps.onDidChange(() => {
     const live = maps.all.filter(isRead).filter((map) => !maps.isQuiet(map));
-    const groups = live.map((map) => groupTickets(map.assessment.route));
+    const groups = live.map((map) => groupTickets(map.assessment.route, app.claims.unaccountedIn(map)));
     const value = groups.reduce((sum, { frontier, needsYou }) => sum + frontier.length + needsYou.length, 0);
     view.badge = value > 0 ? { value, tooltip: `${plural(value, 'ticket')} can be worked now` } : undefined;
     const read = maps.all.filter(isRead).map(({ assessment }) => assessment);
     const keys = {
       hasMap: maps.all.length > 0,
+      hasLooseBlockers: read.some(({ effort }) => effort.tickets.some(({ issue }) => issue?.looseBlockers)),
       hasFog: read.some(({ effort }) => effort.fog.length > 0),
       lacksBoundaries: read.some(({ gate }) => !gate[0].met),
     };
@@ -26,9 +28,23 @@ export function showMapView(app: App): { rows: RowProvider } & vscode.Disposable
       void vscode.commands.executeCommand('setContext', `wayfinder.${key}`, on);
     rows.refresh();
   });
+  let polling: vscode.Disposable | undefined;
+  const pollWhileVisible = () => {
+    polling?.dispose();
+    polling = view.visible ? app.githubMaps.keepPolling() : undefined;
+  };
+  pollWhileVisible();
+  // A redraw closes an open tooltip, so a window with nothing from GitHub is left alone.
+  let hadRows = false;
+  const polls = app.githubMaps.onDidPoll(() => {
+    const hasRows = repositoryRows(app).length > 0 || app.githubMaps.all.length > 0;
+    if (hasRows || hadRows) rows.refresh();
+    hadRows = hasRows;
+  });
+  const visibility = view.onDidChangeVisibility(pollWhileVisible);
   const reveal = vscode.commands.registerCommand('wayfinder.revealMap', async (location: string) => {
     const row = rows.find(location);
     if (row) await view.reveal(row, { expand: true, focus: true });
   });
-  return Object.assign(vscode.Disposable.from(subscription, reveal, view, rows), { rows });
+  return Object.assign(vscode.Disposable.from(subscription, polls, visibility, reveal, view, rows), { rows });
 }

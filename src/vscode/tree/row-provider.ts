@@ -36,13 +36,14 @@ export class RowProvider implements vscode.TreeDataProvider<Row>, vscode.Disposa
     item.accessibilityInformation = { label: [row.label, row.description].filter(Boolean).join(', ') };
     if (row.icon)
       item.iconPath = new vscode.ThemeIcon(row.icon, row.color ? new vscode.ThemeColor(row.color) : undefined);
-    const { map, handle, fog, line } = row;
-    if (row.command) item.command = { command: row.command, title: row.label, arguments: [{ map, handle, fog, line }] };
+    const { map, handle, fog, line, url } = row;
+    if (row.command)
+      item.command = { command: row.command, title: row.label, arguments: [{ map, handle, fog, line, url }] };
     return item;
   }
 
-  resolveTreeItem(item: vscode.TreeItem, row: Row): vscode.TreeItem {
-    item.tooltip = row.tooltip?.() ?? [row.label, row.description].filter(Boolean).join('\n');
+  async resolveTreeItem(item: vscode.TreeItem, row: Row): Promise<vscode.TreeItem> {
+    item.tooltip = (await row.tooltip?.()) ?? [row.label, row.description].filter(Boolean).join('\n');
     return item;
   }
 

@@ -1,6 +1,7 @@
 import type { Assessment } from '../../model/assessment';
 import type { Effort } from '../../model/effort';
 import { whyMapIsClosed } from '../../model/eligibility';
+import type { Route } from '../../model/route';
 import { isFinished, type Ticket } from '../../model/ticket';
 
 /** Where each follow-up is offered. The workflow still has the last word. */
@@ -31,12 +32,15 @@ export function gateTraits({ effort, gate }: Assessment): Traits {
   return whileChangeable(effort, 'gate', gate.every(({ met }) => met) && 'gateOpen', !gate[0].met && 'unbounded');
 }
 
-export function ticketTraits(effort: Effort, ticket: Ticket): Traits {
+export function ticketTraits(route: Route, ticket: Ticket): Traits {
+  const { effort } = route;
+  const isHeld = route.heldBecause(ticket) !== undefined;
   return [
     !isFinished(ticket) && 'unfinished',
     ...whileChangeable(
       effort,
       'editable',
+      ticket.issue?.looseBlockers === true && !isFinished(ticket) && !isHeld && 'loose',
       canRuleOut(ticket) && 'excludable',
       canReopen(ticket) && 'reopenable',
       canSupersede(ticket) && 'supersedable',

@@ -1,0 +1,187 @@
+import * as vscode from 'vscode';
+import { assess, type Assessment } from '../../model/assessment';
+import { Blocked, messageOf } from '../../model/errors';
+import { describeAge } from '../../model/words';
+import { coalesce } from '../../system/coalesce';
+import { fullName, issueUrl, type IssueAddress } from '../../trackers/github/address';
+import { effortFrom } from '../../trackers/github/assemble';
+import type { GitHubAccess } from '../../trackers/github/client';
+import { isTrouble } from '../../trackers/github/errors';
+import { GitHubTracker } from '../../trackers/github/github-tracker';
+import type { GitHubWriter } from '../../trackers/github/github-writer';
+import { isMapLabel } from '../../trackers/github/labels';
+import type { Issue, MapState } from '../../trackers/github/state';
+import { requireTrust } from '../local-map';
+import type { Maps, Notice, OpenMap } from '../maps';
+import { KeptState } from './kept-state';
+import { noticeOf } from './trouble';
+
+const STALE_AFTER_MS = 3 * 60_000;
+
+/** Asks for the grant before a change reads anything, so that no edit rests on text from before a long pause. */
+class AskingTracker extends GitHubTracker {
+  constructor(
+    private readonly asking: GitHubAccess,
+    address: IssueAddress,
+  ) {
+    super(asking, address);
+  }
+
+  override async change<T>(work: (writer: GitHubWriter) => Promise<T>): Promise<T> {
+    requireTrust();
+    const { map, canWrite } = this.state ?? {};
+    if (map && canWrite) await this.asking.requireGrant({ id: map.repositoryId, name: fullName(map.address) });
+    const options = { location: vscode.ProgressLocation.Window, title: 'Writing to GitHub' };
+    return vscode.window.withProgress(options, () => super.change(work));
+  }
+}
+
+export interface Surroundings {
+  maps: Maps;
+  log: vscode.LogOutputChannel;
+  storage: string;
+}
+
+/** A map that is a GitHub issue. When it cannot be read, it goes on showing what was read last. */
+export class GitHubMap implements OpenMap {
+  readonly tracker: GitHubTracker;
+  readonly location: string;
+  readonly checkout: string;
+  assessment?: Assessment;
+  /** It was opened by hand, and stays until it is removed by hand. */
+  pinned = false;
+  private state?: MapState;
+  private failure?: unknown;
+  private isDisposed = false;
+  private readonly kept: KeptState;
+  private readonly answersWanted = new Set<string>();
+  private readonly readSoon = coalesce(() => this.read());
+
+  constructor(
+    access: GitHubAccess,
+    readonly address: IssueAddress,
+    private readonly around: Surroundings,
+  ) {
+    this.tracker = new AskingTracker(access, address);
+    this.location = this.tracker.location;
+    this.checkout = access.checkout;
+    this.kept = new KeptState(around.storage, this.location);
+  }
+
+  get name(): string {
+    return `${fullName(this.address)}#${this.address.number}`;
+  }
+
+  get error(): string | undefined {
+    return this.failure === undefined ? undefined : messageOf(this.failure);
+  }
+
+  get login(): string | undefined {
+    return this.state?.viewer;
+  }
+
+  get ageMs(): number {
+    return Date.now() - (this.state?.readAt ?? 0);
+  }
+
+  get staleness(): string | undefined {
+    const isFresh = this.failure === undefined && this.tracker.state && this.ageMs < STALE_AFTER_MS;
+    if (!this.state || isFresh) return undefined;
+    const offline = isTrouble(this.failure, 'unreachable') ? 'offline, ' : '';
+    return `${offline}read ${describeAge(this.state.readAt, Date.now())}`;
+  }
+
+  get notices(): Notice[] {
+    return [
+      ...(this.failure === undefined ? [] : [noticeOf(this.failure, this.address.host)]),
+      ...(this.assessment?.effort.notices ?? []).map((message) => ({ message, icon: 'info' })),
+    ];
+  }
+
+  /** GitHub has said that it is no longer an open map. Being left out of a listing, which can lag, does not show that. */
+  get hasEnded(): boolean {
+    const map = this.tracker.state?.map;
+    return isTrouble(this.failure, 'gone') || (map !== undefined && !(map.open && map.labels.some(isMapLabel)));
+  }
+
+  uriOf(handle: string): vscode.Uri {
+    return vscode.Uri.parse(handle.startsWith(`${this.address.host.web}/`) ? handle : this.location, true);
+  }
+
+  textOf(handle: string): string {
+    return this.issueOf(handle)?.body ?? '';
+  }
+
+  /** Shows what an earlier window read last. */
+  async restore(): Promise<void> {
+    try {
+      const state = await this.kept.read();
+      if (!state || this.state) return;
+      this.assessment = assess(effortFrom(state), Date.now());
+      this.state = state;
+      this.announce();
+    } catch (error) {
+      this.around.log.warn(`The kept copy of ${this.name} cannot be used: ${messageOf(error)}`);
+    }
+  }
+
+  async refresh(): Promise<void> {
+    await this.readSoon();
+    this.announce();
+  }
+
+  async loadAnswers(handles: string[]): Promise<void> {
+    for (const handle of handles) this.answersWanted.add(handle);
+    const isMissing = (handle: string) => {
+      const issue = this.issueOf(handle);
+      return issue !== undefined && issue.comments === undefined;
+    };
+    if (handles.some(isMissing)) await this.readSoon();
+  }
+
+  async userName(): Promise<string> {
+    requireTrust();
+    if (!this.state) await this.refresh();
+    if (!this.state) throw new Blocked(this.error ?? `${this.name} has not been read yet.`);
+    const { viewer, canWrite } = this.state;
+    if (!canWrite) throw new Blocked(`${viewer} has no write access to ${fullName(this.address)}.`);
+    return viewer;
+  }
+
+  async close(): Promise<void> {
+    await this.tracker.closeMap();
+    await this.refresh();
+  }
+
+  /** Takes it off the list, with its kept copy. */
+  async remove(): Promise<void> {
+    this.isDisposed = true;
+    this.around.maps.remove(this);
+    await this.kept.remove();
+  }
+
+  private issueOf(handle: string): Issue | undefined {
+    const { state } = this;
+    return state && [state.map, ...state.children].find(({ address }) => issueUrl(address) === handle);
+  }
+
+  private announce(): void {
+    if (!this.isDisposed) this.around.maps.put(this);
+  }
+
+  private async read(): Promise<void> {
+    try {
+      this.assessment = assess(await this.tracker.readBoard(this.answersWanted), Date.now());
+      this.state = this.tracker.state;
+      this.failure = undefined;
+    } catch (error) {
+      if (messageOf(error) !== this.error) this.around.log.warn(`${this.name}: ${messageOf(error)}`);
+      this.failure = error;
+      return;
+    }
+    if (!this.state || this.isDisposed) return;
+    await this.kept.write(this.state).catch((error: unknown) => {
+      this.around.log.warn(`No copy of ${this.name} could be kept: ${messageOf(error)}`);
+    });
+  }
+}

@@ -1,0 +1,169 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../model/errors';
+import { coalesce } from '../../system/coalesce';
+import { isSameRepository, issueUrl, parseIssueUrl, type IssueAddress } from '../../trackers/github/address';
+import type { Maps } from '../maps';
+import { findCheckouts, workspaceRoots, type Checkout } from './checkouts';
+import type { GitHubMap } from './github-map';
+import { Poller } from './poller';
+import type { GitHubService } from './service';
+
+const SHOWN = 'githubMaps';
+const QUIET_MAPS_EVERY_MS = 10 * 60_000;
+
+interface Shown {
+  location: string;
+  checkout: string;
+  pinned: boolean;
+}
+
+/** Finds the maps of the workspace's GitHub repositories, and keeps them current. */
+export class GitHubMaps implements vscode.Disposable {
+  checkouts: Checkout[] = [];
+  /** Settles once the kept maps are on show and the remotes are known. It does not wait for the network. */
+  readonly restored: Promise<void>;
+  private readonly known = new Map<string, GitHubMap>();
+  private readonly polls = new vscode.EventEmitter<void>();
+  /** Fires after every round of reading, whether or not it found a change. */
+  readonly onDidPoll = this.polls.event;
+  private readonly pollSoon = coalesce(() => this.logged(this.poll()));
+  private readonly poller = new Poller(this.pollSoon);
+  private readonly subscriptions: vscode.Disposable[];
+  private wantsEverything = false;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly github: GitHubService,
+    private readonly maps: Maps,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    const refresh = () => this.refresh();
+    this.subscriptions = [
+      this.polls,
+      this.poller,
+      github.signIn.onDidChange(refresh),
+      vscode.workspace.onDidGrantWorkspaceTrust(refresh),
+      vscode.workspace.onDidChangeWorkspaceFolders(refresh),
+    ];
+    this.restored = this.logged(this.restore());
+    void this.pollSoon();
+  }
+
+  get all(): GitHubMap[] {
+    return [...this.known.values()];
+  }
+
+  get(location: string): GitHubMap | undefined {
+    return this.known.get(location.toLowerCase());
+  }
+
+  /** Polling goes on until every such hold is disposed. The Maps view has one while it is visible. */
+  keepPolling(): vscode.Disposable {
+    return this.poller.hold();
+  }
+
+  /** Reads the remotes again, and every map. */
+  refresh(): Promise<void> {
+    this.wantsEverything = true;
+    return this.pollSoon();
+  }
+
+  /** Shows a map now. One that the workspace's own listing would not keep is pinned. */
+  async open(address: IssueAddress, checkout: string): Promise<GitHubMap> {
+    const map = await this.add(address, checkout);
+    const wasPinned = map.pinned;
+    // A poll that ends meanwhile must not take it away.
+    map.pinned = true;
+    await map.refresh();
+    map.pinned = wasPinned || map.hasEnded || !this.checkouts.some((other) => follows(other, address));
+    await this.remember();
+    this.polls.fire();
+    return map;
+  }
+
+  async remove(map: GitHubMap): Promise<void> {
+    this.known.delete(map.location.toLowerCase());
+    await map.remove();
+    await this.remember();
+  }
+
+  dispose(): void {
+    for (const subscription of this.subscriptions) subscription.dispose();
+  }
+
+  private logged(work: Promise<void>): Promise<void> {
+    return work.catch((error: unknown) => {
+      this.log.error(`Looking for maps on GitHub failed: ${messageOf(error)}`);
+    });
+  }
+
+  private async add(address: IssueAddress, checkout: string): Promise<GitHubMap> {
+    const { GitHubMap } = await import('./github-map');
+    const { maps, log, context, github } = this;
+    const around = { maps, log, storage: (context.storageUri ?? context.globalStorageUri).fsPath };
+    const map =
+      this.get(issueUrl(address)) ??
+      new GitHubMap(github.accessFor(address.host, checkout, { ask: true }), address, around);
+    this.known.set(map.location.toLowerCase(), map);
+    return map;
+  }
+
+  private async restore(): Promise<void> {
+    for (const { location, checkout, pinned } of this.context.workspaceState.get<Shown[]>(SHOWN, [])) {
+      const address = parseIssueUrl(location);
+      if (!address || !this.github.signIn.knows(address.host)) continue;
+      const map = await this.add(address, checkout);
+      map.pinned = pinned;
+      await map.restore();
+    }
+    await this.findCheckouts();
+  }
+
+  private async findCheckouts(): Promise<void> {
+    this.checkouts = await findCheckouts(this.github, this.context.workspaceState, this.checkouts);
+  }
+
+  private async remember(): Promise<void> {
+    const shown = this.all.map(({ location, checkout, pinned }): Shown => ({ location, checkout, pinned }));
+    await this.context.workspaceState.update(SHOWN, shown.length > 0 ? shown : undefined);
+  }
+
+  private async poll(): Promise<void> {
+    await this.restored;
+    const everything = this.wantsEverything;
+    this.wantsEverything = false;
+    if (everything) await this.findCheckouts();
+    const listed = new Set<GitHubMap>();
+    for (const checkout of this.checkouts) {
+      await checkout.list();
+      for (const { address } of checkout.listing?.maps ?? []) listed.add(await this.add(address, checkout.path));
+    }
+    for (const map of this.all) {
+      const mayRest = !everything && this.maps.isQuiet(map) && map.ageMs < QUIET_MAPS_EVERY_MS && !map.error;
+      if (!mayRest) await map.refresh();
+      if (!listed.has(map) && this.hasLeft(map)) await this.remove(map);
+    }
+    await this.remember();
+    const isSignedOut = this.checkouts.some(({ isSignedIn }) => !isSignedIn);
+    const keys = { hasGitHub: this.checkouts.length > 0, isSignedOut, isFork: this.checkouts.some(isFork) };
+    for (const [key, on] of Object.entries(keys))
+      void vscode.commands.executeCommand('setContext', `wayfinder.${key}`, on);
+    this.polls.fire();
+  }
+
+  private hasLeft(map: GitHubMap): boolean {
+    if (!this.github.signIn.knows(map.address.host)) return true;
+    if (map.pinned) return false;
+    if (map.hasEnded || !workspaceRoots().includes(map.checkout)) return true;
+    // Without a listing, a repository that was renamed cannot be told from one that is no longer a remote.
+    const mayFollow = (checkout: Checkout) => !checkout.listing || follows(checkout, map.address);
+    return vscode.workspace.isTrusted && !this.checkouts.some(mayFollow);
+  }
+}
+
+const isFork = ({ remotes }: Checkout) => remotes.length > 1;
+
+function follows({ listing, repository }: Checkout, address: IssueAddress): boolean {
+  const present = listing?.repository ?? repository;
+  return present?.host.web === address.host.web && isSameRepository(present, address);
+}

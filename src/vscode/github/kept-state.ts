@@ -1,0 +1,31 @@
+import { mkdir, readFile, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { version } from '../../../package.json';
+import { digestOf } from '../../model/digest';
+import { replaceFile } from '../../system/atomic-write';
+import type { MapState } from '../../trackers/github/state';
+
+/** The last good reading of one map. It is only ever shown: every write starts from a new reading. */
+export class KeptState {
+  private readonly path: string;
+
+  constructor(storage: string, location: string) {
+    this.path = join(storage, 'github', `${digestOf(location.toLowerCase())}.json`);
+  }
+
+  /** Another version's state may have another shape, and is not worth converting. */
+  async read(): Promise<MapState | undefined> {
+    const text = await readFile(this.path, 'utf8').catch(() => '{}');
+    const kept = JSON.parse(text) as { version?: string; state?: MapState };
+    return kept.version === version ? kept.state : undefined;
+  }
+
+  async write(state: MapState): Promise<void> {
+    await mkdir(dirname(this.path), { recursive: true });
+    await replaceFile(this.path, Buffer.from(JSON.stringify({ version, state })));
+  }
+
+  remove(): Promise<void> {
+    return rm(this.path, { force: true });
+  }
+}

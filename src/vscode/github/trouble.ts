@@ -1,0 +1,20 @@
+import { messageOf } from '../../model/errors';
+import type { Host } from '../../trackers/github/address';
+import { GitHubError, type Trouble } from '../../trackers/github/errors';
+import type { Notice } from '../maps';
+
+const RETRY = { action: 'Try Again', command: 'wayfinder.refresh' };
+const WAYS_ON: Record<Trouble, Omit<Notice, 'message'>> = {
+  'signed-out': { icon: 'account', action: 'Sign In', command: 'wayfinder.signIn' },
+  forbidden: { icon: 'lock', action: 'Set GitHub Token', command: 'wayfinder.setToken' },
+  gone: { icon: 'error', ...RETRY },
+  refused: { icon: 'error', ...RETRY },
+  limited: { icon: 'debug-pause' },
+  unreachable: { icon: 'debug-disconnect', ...RETRY },
+};
+
+/** A failed read, with what the user can do about it. */
+export function noticeOf(error: unknown, host: Host): Notice {
+  const wayOn = WAYS_ON[error instanceof GitHubError ? error.trouble : 'refused'];
+  return { ...wayOn, message: messageOf(error), url: host.web };
+}
