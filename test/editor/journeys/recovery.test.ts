@@ -77,8 +77,9 @@ describe('the less travelled ways', () => {
     await editor.row('Oven').click();
     const page = await ticketPage(editor, 'Oven');
     await page.getByText('This map is read-only here.').waitFor();
+    assert.equal(await page.locator('vscode-button').count(), 0);
+    await editor.sideBar.getByRole('button', { name: 'Chart', exact: true, disabled: true }).waitFor();
     await editor.row('Next: Oven').click();
-    await editor.notification('not trusted').waitFor();
     assert.equal(
       readFileSync(join(editor.folder, 'docs/tickets/01-oven.md'), 'utf8'),
       FILES['docs/tickets/01-oven.md'],
