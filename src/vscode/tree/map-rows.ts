@@ -189,7 +189,8 @@ class MapRows {
       label: ticket.title,
       description: isAssigned
         ? 'assigned to you'
-        : describeStanding(route, ticket, Date.now()) || gistOf(ticket.answer || ticket.reason),
+        : describeStanding(route, ticket, Date.now()) ||
+          gistOf(ticket.answer || ticket.reason || this.indexedAnswer(ticket)),
       icon: iconOf(route, ticket),
       color: route.heldBecause(ticket) ? 'list.errorForeground' : GROUP_COLORS[group],
       traits: ['ticket', group, ticket.status.toLowerCase(), isAssigned && 'assigned', ...ticketTraits(route, ticket)],
@@ -200,6 +201,12 @@ class MapRows {
         return ticketTooltip(latest, latest.ticket(ticket.handle) ?? ticket);
       },
     };
+  }
+
+  /** What the map's own line says after its link, for an issue whose comments have not been loaded. */
+  private indexedAnswer({ handle, issue }: Ticket): string {
+    const entry = issue && this.assessment.effort.index.find(({ ticket, struck }) => ticket === handle && !struck);
+    return /\]\([^)]*\)[\s—–:-]*(.*)/.exec(entry?.text ?? '')?.[1] ?? '';
   }
 
   private entry({ title, text, line }: MapEntry, icon: string): Row {
