@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LocalHome } from '../../src/trackers/local/local-home';
 import { LocalTracker } from '../../src/trackers/local/local-tracker';
+import { LOGIN, openFakePlace } from './github/place';
 
 /**
  * The workflow's suites run once for each backend listed here. A backend has a `name`, the `acceptor` who is signed in,
@@ -14,7 +15,11 @@ import { LocalTracker } from '../../src/trackers/local/local-tracker';
  * - `written(where)`: the text now stored at a preview's `where`
  * - `close()`
  */
-export const BACKENDS = [local('contract', '.hermes/wayfinder'), local('upstream', '.scratch')];
+export const BACKENDS = [
+  local('contract', '.hermes/wayfinder'),
+  local('upstream', '.scratch'),
+  { name: 'GitHub', acceptor: LOGIN, open: openFakePlace },
+];
 
 function local(layout, folder) {
   return {

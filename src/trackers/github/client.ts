@@ -32,12 +32,14 @@ export class GitHubClient {
   private queue: Promise<unknown> = Promise.resolve();
   private pausedUntil = 0;
   private lastWrite = 0;
+  private signedIn: { auth: string; octokit: Octokit } | undefined;
 
   constructor(private readonly options: ClientOptions) {
     this.host = options.host;
   }
 
-  async query<Data>(query: string, variables: Record<string, unknown> = {}): Promise<Reply<Data>> {
+  /** `once` is for a caller that has something smaller to ask, should this fail. */
+  async query<Data>(query: string, variables: Record<string, unknown> = {}, once = false): Promise<Reply<Data>> {
     const url = `${this.host.api.replace(/\/v3$/, '')}/graphql`;
     return this.read(async (octokit) => {
       const response = await octokit.request({ method: 'POST', url, data: { query, variables } });
@@ -48,13 +50,17 @@ export class GitHubClient {
         throw rateLimited(endOfLimit(response.headers, Date.now()));
       }
       return { data: data ?? undefined, errors };
-    });
+    }, once);
   }
 
-  read<T>(request: (octokit: Octokit) => Promise<T>): Promise<T> {
-    const result = this.queue.then(() => this.send(request));
-    this.queue = result.catch(() => undefined);
-    return result;
+  /** A read that gets no usable reply is made a second time, since a change may be waiting to be confirmed by it. */
+  async read<T>(request: (octokit: Octokit) => Promise<T>, once = false): Promise<T> {
+    try {
+      return await this.enqueue(request);
+    } catch (error) {
+      if (once || !isTrouble(error, 'unreachable')) throw error;
+      return this.enqueue(request);
+    }
   }
 
   /** Waits out the gap between writes. Call it before a read that the write depends on, to keep the two close. */
@@ -64,10 +70,27 @@ export class GitHubClient {
   }
 
   write<T>(request: (octokit: Octokit) => Promise<T>): Promise<T> {
-    return this.read(async (octokit) => {
+    return this.enqueue(async (octokit) => {
       await this.readyToWrite();
       return request(octokit).finally(() => (this.lastWrite = Date.now()));
     });
+  }
+
+  private enqueue<T>(request: (octokit: Octokit) => Promise<T>): Promise<T> {
+    const result = this.queue.then(() => this.send(request));
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  private async octokitFor(auth: string): Promise<Octokit> {
+    if (this.signedIn?.auth === auth) return this.signedIn.octokit;
+    const { Octokit } = await import('@octokit/rest');
+    const quiet = () => undefined;
+    const log = { debug: quiet, info: quiet, warn: quiet, error: quiet };
+    const fetch = (url: string, init: RequestInit) => this.fetchWithinHost(url, init);
+    const octokit = new Octokit({ auth, baseUrl: this.host.api, userAgent: 'wayfinder', log, request: { fetch, log } });
+    this.signedIn = { auth, octokit };
+    return octokit;
   }
 
   private async send<T>(request: (octokit: Octokit) => Promise<T>): Promise<T> {
@@ -75,14 +98,9 @@ export class GitHubClient {
     const site = new URL(this.host.web).host;
     const auth = await this.options.token();
     if (!auth) throw new GitHubError('signed-out', `Sign in to ${site} to see its maps.`);
-    const { Octokit } = await import('@octokit/rest');
-    const quiet = () => undefined;
-    const log = { debug: quiet, info: quiet, warn: quiet, error: quiet };
-    const fetch = (url: string, init: RequestInit) => this.fetchWithinHost(url, init);
+    const octokit = await this.octokitFor(auth);
     try {
-      return await request(
-        new Octokit({ auth, baseUrl: this.host.api, userAgent: 'wayfinder', log, request: { fetch, log } }),
-      );
+      return await request(octokit);
     } catch (error) {
       const { status = 0, response } = error as { status?: number; response?: { headers: Headers } };
       const said = messageOf(error).replaceAll(auth, '…');

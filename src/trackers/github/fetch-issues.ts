@@ -1,4 +1,4 @@
-import { fullName, type IssueAddress, type RepositoryAddress } from './address';
+import { fullName, issueUrl, type IssueAddress, type RepositoryAddress } from './address';
 import type { GitHubClient, QueryError, Reply } from './client';
 import { GitHubError, isTrouble } from './errors';
 import {
@@ -14,7 +14,9 @@ import {
 } from './nodes';
 import type { Features, Issue } from './state';
 
-const AT_ONCE = 150;
+/** As many as stay within the 500,000 nodes that one query may ask for. */
+const AT_ONCE = 2000;
+const SMALL_BATCH = 25;
 const WRITE_PERMISSIONS = ['ADMIN', 'MAINTAIN', 'WRITE'];
 
 export function canWrite(permission: string | null | undefined): boolean {
@@ -27,9 +29,10 @@ export async function probe<Data>(
   features: Features,
   query: () => string,
   variables: Record<string, unknown>,
+  once = false,
 ): Promise<Reply<Data>> {
   for (;;) {
-    const reply = await client.query<Data>(query(), variables);
+    const reply = await client.query<Data>(query(), variables, once);
     const fewer = reply.data
       ? undefined
       : withoutUnknownFeatures(
@@ -55,6 +58,22 @@ export function explainMissing(what: string, errors: QueryError[]): GitHubError 
   return new GitHubError('unreachable', `GitHub could not return ${what}: ${error.message}`);
 }
 
+/** GraphQL only says that an issue is not there. REST can tell why. */
+export async function explainAbsence(client: GitHubClient, address: IssueAddress): Promise<GitHubError> {
+  const name = `${fullName(address)}#${address.number}`;
+  try {
+    const asked = { owner: address.owner, repo: address.name, issue_number: address.number };
+    const { data } = await client.read(({ rest }) => rest.issues.get(asked));
+    if (data.pull_request) return new GitHubError('gone', `${name} is a pull request, not an issue.`);
+    if (data.html_url.toLowerCase() === issueUrl(address).toLowerCase())
+      return new GitHubError('unreachable', `GitHub did not return ${name}.`);
+    return new GitHubError('gone', `${name} was transferred, and is now ${data.html_url}.`);
+  } catch (error) {
+    if (!isTrouble(error, 'gone')) throw error;
+    return new GitHubError('gone', `${name}: ${error.message}`);
+  }
+}
+
 interface Collaborators {
   totalCount: number;
   edges: ({ permission: string; node: { login: string } } | null)[] | null;
@@ -74,7 +93,27 @@ export async function fetchIssues(
   addresses: IssueAddress[],
   collaboratorsOf?: RepositoryAddress,
 ): Promise<Fetched> {
-  const batch = addresses.slice(0, AT_ONCE);
+  if (addresses.length <= SMALL_BATCH) return fetchBatch(client, features, addresses, collaboratorsOf);
+  const inBatchesOf = async (size: number) => {
+    const whole = await fetchBatch(client, features, addresses.slice(0, size), collaboratorsOf);
+    for (let at = size; at < addresses.length; at += size)
+      whole.issues.push(...(await fetchBatch(client, features, addresses.slice(at, at + size))).issues);
+    return whole;
+  };
+  try {
+    return await inBatchesOf(AT_ONCE);
+  } catch (error) {
+    if (!isTrouble(error, 'unreachable')) throw error;
+    return inBatchesOf(SMALL_BATCH);
+  }
+}
+
+async function fetchBatch(
+  client: GitHubClient,
+  features: Features,
+  batch: IssueAddress[],
+  collaboratorsOf?: RepositoryAddress,
+): Promise<Fetched> {
   const variables: Record<string, unknown> = {};
   const repository = (alias: string, { owner, name }: RepositoryAddress, selection: string) => {
     Object.assign(variables, { [`${alias}Owner`]: owner, [`${alias}Name`]: name });
@@ -97,7 +136,7 @@ export async function fetchIssues(
   const query = () =>
     `query Issues(${declared}) { ${parts.join('\n')} } ${batch.length > 0 ? issueFragment(features) : ''}`;
   type Data = Record<string, { issue?: IssueNode | null; collaborators?: Collaborators | null } | null>;
-  const { data, errors } = await probe<Data>(client, features, query, variables);
+  const { data, errors } = await probe<Data>(client, features, query, variables, batch.length > SMALL_BATCH);
   if (!data) throw explainMissing('the map’s tickets', errors);
 
   const issues: Fetched['issues'] = [];
@@ -108,8 +147,6 @@ export async function fetchIssues(
       issues.push(await withComments(client, toIssue(node, client.host, features), node.comments, own.length > 0));
     else issues.push(own.length > 0 && own.every(({ type }) => type === 'NOT_FOUND') ? null : undefined);
   }
-  if (addresses.length > AT_ONCE)
-    issues.push(...(await fetchIssues(client, features, addresses.slice(AT_ONCE))).issues);
   const { totalCount, edges } = data.access?.collaborators ?? {};
   const everyone = edges?.filter((edge) => edge !== null);
   const writers = everyone?.filter(({ permission }) => canWrite(permission)).map(({ node }) => node.login);

@@ -2,7 +2,7 @@ import { formatReference, fullName, type IssueAddress } from './address';
 import { parentsNamedIn } from './body';
 import type { GitHubClient, QueryError } from './client';
 import { isTrouble } from './errors';
-import { canWrite, explainMissing, probe } from './fetch-issues';
+import { canWrite, explainAbsence, explainMissing, probe } from './fetch-issues';
 import {
   addressOf,
   issueFragment,
@@ -81,14 +81,22 @@ async function fetchPages(
   const cursors: { afterChild?: string | null; afterMention?: string | null } = {};
   let mentionsLost = false;
   for (;;) {
-    const { data, errors } = await probe<MapReply>(client, features, () => mapQuery(features), {
-      owner,
-      name,
-      number,
-      size,
-      ...cursors,
-    });
+    const { data, errors } = await probe<MapReply>(
+      client,
+      features,
+      () => mapQuery(features),
+      {
+        owner,
+        name,
+        number,
+        size,
+        ...cursors,
+      },
+      size > SMALL_PAGE,
+    );
     const node = data?.repository?.issue;
+    if (data?.repository && !node && errors.every(({ type }) => type === 'NOT_FOUND'))
+      throw await explainAbsence(client, address);
     if (!data || !node)
       throw explainMissing(data?.repository ? `${fullName(address)}#${number}` : fullName(address), errors);
     const map = toIssue(node, host, features);

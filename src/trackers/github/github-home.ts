@@ -2,6 +2,7 @@ import { relative, sep } from 'node:path';
 import { Blocked } from '../../model/errors';
 import { titleKey } from '../../model/plan';
 import { modeOf } from '../../model/ticket';
+import { pendingChart } from '../../workflow/chart';
 import type { MapHome, NewMap, PlannedWrite } from '../../workflow/tracker';
 import { fullName, issueUrl, type RepositoryAddress } from './address';
 import { newTicketBody } from './body';
@@ -35,7 +36,7 @@ export class GitHubHome implements MapHome {
   async preview(map: NewMap): Promise<PlannedWrite[]> {
     const body = checkedBody(map);
     const { existing } = await this.find(map);
-    if (existing && (await new GitHubTracker(this.access, existing).read()).chartPlan === undefined) {
+    if (existing && !pendingChart(await new GitHubTracker(this.access, existing).read(), map)) {
       const message = `There is already a map called “${map.title}”, at ${issueUrl(existing)}. Choose another name.`;
       throw new Blocked(message, { name: message });
     }

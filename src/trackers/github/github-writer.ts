@@ -44,13 +44,18 @@ export class GitHubWriter implements TrackerWriter {
     try {
       await writes.comment('claim', text, datum);
       const { issue, thread } = writes;
-      const won =
+      const isFirst =
         thread.claims[0]?.claim.token === claim.token &&
         issue.assignees.length === 0 &&
         statusOfIssue(issue, issue.labels).status === 'OPEN';
-      if (won) await writes.assign(state.viewer);
-      else await withdraw();
-      return won;
+      if (isFirst) {
+        await writes.assign(state.viewer);
+        // Assigning adds to the list, so someone who assigned themselves meanwhile is still on it.
+        if (writes.issue.assignees.length === 1) return true;
+        await writes.unassign([state.viewer]);
+      }
+      await withdraw();
+      return false;
     } catch (error) {
       // A claim that nobody holds the token of would have to be released by hand.
       await this.abandonClaim(writes, claim.token, state.viewer)
@@ -115,6 +120,7 @@ export class GitHubWriter implements TrackerWriter {
     const state = await this.state();
     const issue = await this.loader.reload(address);
     if (!issue) throw new GitHubError('unreachable', `${issueUrl(address)} could not be read back.`);
+    if (issue.parentId !== state.map.nodeId) this.requireRoom(state);
     const writes = this.writesTo(state, issue);
     if (!state.features.subIssues) this.loader.expected.push(address);
     else await writes.attachTo(state.map, this.repositoryOf(state, state.map));

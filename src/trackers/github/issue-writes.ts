@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { EditableText } from '../../markdown/editable-text';
-import { formatReference, keyOf } from './address';
+import { formatReference } from './address';
 import type { GitHubClient } from './client';
 import { markedComment, markOf, readThread, type CommentKind, type Thread } from './comments';
 import { GitHubError, isTrouble } from './errors';
+import { explainAbsence } from './fetch-issues';
 import type { MapLoader } from './load';
 import { checkLength, type RepositoryWrites, type Request } from './repository-writes';
 import { trustedComments, type Blocker, type Comment, type Issue } from './state';
@@ -32,10 +33,8 @@ export class IssueWrites {
 
   async reload(): Promise<Issue> {
     const issue = await this.loader.reload(this.issue.address);
-    if (
-      issue === null ||
-      (issue && keyOf(issue.address) !== keyOf(this.issue.address) && issue.repositoryId !== this.issue.repositoryId)
-    ) {
+    if (issue === null) throw await explainAbsence(this.client, this.issue.address);
+    if (issue && (issue.nodeId !== this.issue.nodeId || issue.repositoryId !== this.issue.repositoryId)) {
       throw new GitHubError('gone', `${this.name} was deleted or transferred to another repository.`);
     }
     if (!issue || issue.unknown) throw new GitHubError('unreachable', `GitHub returned only part of ${this.name}.`);

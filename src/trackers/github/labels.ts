@@ -12,6 +12,9 @@ export const STATUS_LABELS = {
   SUPERSEDED: 'status:superseded',
 } as const;
 
+/** It counts only once the issue is closed, so that the close is the one write that makes the deferral. */
+export const NON_BLOCKING_LABEL = 'status:deferred-non-blocking';
+
 export function typeLabel(type: KnownType): string {
   return `wayfinder:${upstreamTypeWord(type)}`;
 }
@@ -19,6 +22,8 @@ export function typeLabel(type: KnownType): string {
 export const isTypeLabel = (label: string) => /^wayfinder[:/-]/i.test(label);
 export const isMapLabel = (label: string) => /^wayfinder[:/-] ?map$/i.test(label);
 export const isModeLabel = (label: string) => /^(?:mode: ?)?(?:afk|hitl)$/i.test(label);
+
+export const isNonBlockingLabel = (label: string) => label.toLowerCase() === NON_BLOCKING_LABEL;
 
 export function statusOfLabel(label: string): keyof typeof STATUS_LABELS | undefined {
   const word = /^(?:status: ?)?(blocked|deferred|superseded)$/i.exec(label)?.[1];
@@ -51,6 +56,7 @@ export function statusOfIssue(
         : 'RESOLVED';
   if (marked.includes('SUPERSEDED') && !open) status = 'SUPERSEDED';
   else if (marked.includes('DEFERRED') && (open || status === 'OUT_OF_SCOPE')) status = 'DEFERRED';
+  else if (labels.some(isNonBlockingLabel) && status === 'OUT_OF_SCOPE') status = 'DEFERRED';
   else if (marked.includes('BLOCKED') && open) status = 'BLOCKED';
   return { status, nonBlocking: status === 'DEFERRED' && !open };
 }

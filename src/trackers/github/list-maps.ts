@@ -69,7 +69,9 @@ export async function listMaps(
   for (;;) {
     const { data, errors } = await probe<Reply>(client, features, query, variables);
     const found = data?.repository;
-    if (!data || !found) throw explainMissing(fullName(address), errors);
+    // A list with gaps would hide a map, and let a second of its name be charted.
+    if (!data || !found || errors.some(({ path }) => path?.at(-1) !== 'parent'))
+      throw explainMissing(fullName(address), errors);
     maps.push(...nodesOf(found.maps));
     tickets.push(...nodesOf(found.tickets));
     variables.afterMap = found.maps.pageInfo?.endCursor ?? variables.afterMap;
@@ -79,7 +81,10 @@ export async function listMaps(
     const home = addressOf({ number: 0, repository: found }, host);
     const listed = new Set(maps.flatMap(({ body }) => taskListOf(body, home)).map(keyOf));
     const isStray = (node: Node) =>
-      !node.parent && parentsNamedIn(node.body, home).length === 0 && !listed.has(keyOf(addressOf(node, host)));
+      !maps.some(({ number }) => number === node.number) &&
+      !node.parent &&
+      parentsNamedIn(node.body, home).length === 0 &&
+      !listed.has(keyOf(addressOf(node, host)));
     const toListed = (node: Node) => ({
       address: addressOf(node, host),
       title: withoutMapPrefix(node.title) || node.title,

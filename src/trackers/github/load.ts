@@ -1,10 +1,12 @@
-import { isSameRepository, keyOf, parseIssueUrl, type IssueAddress } from './address';
+import { isSameRepository, keyOf, parseIssueUrl, parseReference, type IssueAddress } from './address';
 import { readBody, resolveMentions, taskListOf } from './body';
 import type { GitHubClient } from './client';
+import { markOf } from './comments';
+import { GitHubError } from './errors';
 import { askWriteAccess, fetchIssues } from './fetch-issues';
 import { fetchMap } from './fetch-map';
 import { isTypeLabel, statusOfIssue } from './labels';
-import { ALL_FEATURES, isTrusted, type Author, type Issue, type MapState } from './state';
+import { ALL_FEATURES, isTrusted, trustedComments, type Author, type Issue, type MapState } from './state';
 
 /** Whose comments are needed: everyone's, or those that the board needs and those of the tickets named. */
 export type Depth = 'all' | { answersOf: ReadonlySet<string> };
@@ -27,8 +29,18 @@ export class MapLoader {
 
   async load(depth: Depth): Promise<MapState> {
     const { client, address, last } = this;
+    if (address.host.web !== client.host.web)
+      throw new GitHubError(
+        'signed-out',
+        `This map is on ${address.host.web}, and the sign-in is for ${client.host.web}.`,
+      );
     const features = { ...(last?.features ?? ALL_FEATURES) };
-    const { viewer, canWrite, map, subIssues, claimants, missingChildren } = await fetchMap(client, features, address);
+    // A renamed repository's old name can be taken by another, so the map is followed to its new one.
+    const { viewer, canWrite, map, subIssues, claimants, missingChildren } = await fetchMap(
+      client,
+      features,
+      last?.map.address ?? address,
+    );
     const accessIsFresh =
       Date.now() - this.accessReadAt < ACCESS_IS_GOOD_FOR_MS && last?.viewer === viewer && last.canWrite === canWrite;
     if (!accessIsFresh) [this.accessReadAt, this.allWriters] = [Date.now(), undefined];
@@ -146,13 +158,18 @@ function unknownAuthors(state: MapState, more: Issue[] = []): Author[] {
   return [...byLogin.values()].filter(({ login }) => !Object.hasOwn(state.writers, login));
 }
 
-function outsideBlockers({ children, outside, map, asked }: MapState): IssueAddress[] {
+function outsideBlockers(state: MapState): IssueAddress[] {
+  const { children, outside, map, asked } = state;
   const named = children.flatMap((issue) => [
     ...issue.nativeBlockers.map(({ address }) => address),
     ...resolveMentions(readBody(issue.body).blockers, issue.address).handles.flatMap((url) => parseIssueUrl(url) ?? []),
   ]);
   const successors = [...children, ...Object.values(outside)].flatMap((issue) => issue?.duplicateOf ?? []);
-  return [...named, ...successors].map((address) =>
+  // Our own comments name tickets by URL, and only GitHub knows where one from before a rename leads.
+  const recorded = children
+    .flatMap((issue) => trustedComments(state, issue))
+    .flatMap((comment) => parseReference(markOf(comment)?.datum ?? '', map.address) ?? []);
+  return [...named, ...successors, ...recorded].map((address) =>
     isSameRepository(address, asked) ? { ...map.address, number: address.number } : address,
   );
 }

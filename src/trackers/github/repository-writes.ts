@@ -18,7 +18,7 @@ const LABEL_COLOR = '1d76db';
 const RECENT = `query Recent($owner: String!, $name: String!, $viewer: String!) {
   repository(owner: $owner, name: $name) {
     issues(first: 30, states: [OPEN], filterBy: { createdBy: $viewer }, orderBy: { field: CREATED_AT, direction: DESC }) {
-      totalCount nodes { ${LOCATED} body }
+      totalCount nodes { ${LOCATED} title body }
     }
   }
 }`;
@@ -34,7 +34,7 @@ export function checkLength(body: string, what: string): string {
 /** Every write to one repository goes through here, and so past the user's grant. */
 export class RepositoryWrites {
   private readonly labels = new Set<string>();
-  private recent: { address: IssueAddress; body: string }[] | undefined;
+  private recent: { address: IssueAddress; title: string; body: string }[] | undefined;
 
   constructor(
     private readonly access: GitHubAccess,
@@ -76,7 +76,7 @@ export class RepositoryWrites {
   ): Promise<IssueAddress> {
     const marker = `<!-- wayfinder:key ${digestOf(identity).slice(0, 24)} -->`;
     const body = checkLength(`${marker}\n${issue.body}`, `“${issue.title}”`);
-    const earlier = await this.findRecent(marker);
+    const earlier = await this.findRecent(marker, issue.title);
     if (earlier) return earlier;
     await this.ensureLabels(issue.labels);
     const parent = issue.parentId === undefined ? {} : { parent_issue_id: Number(issue.parentId) };
@@ -93,24 +93,26 @@ export class RepositoryWrites {
       };
     } catch (error) {
       this.recent = undefined;
-      const created = isTrouble(error, 'unreachable') ? await this.findRecent(marker) : undefined;
+      const created = isTrouble(error, 'unreachable') ? await this.findRecent(marker, issue.title) : undefined;
       if (!created) throw error;
       return created;
     }
   }
 
-  private async findRecent(marker: string): Promise<IssueAddress | undefined> {
+  /** An issue that has since been given another title is no longer the one that was meant. */
+  private async findRecent(marker: string, title: string): Promise<IssueAddress | undefined> {
     const { owner, name, host } = this.repository;
     if (!this.recent) {
-      type Data = { repository: { issues: Connection<Located & { body: string }> } | null };
+      type Data = { repository: { issues: Connection<Located & { title: string; body: string }> } | null };
       const { data, errors } = await this.access.client.query<Data>(RECENT, { owner, name, viewer: this.viewer.login });
       if (!data?.repository || errors.length > 0)
         throw explainMissing(`the latest issues of ${fullName(this.repository)}`, errors);
       this.recent = nodesOf(data.repository.issues).map((node) => ({
         address: addressOf(node, host),
+        title: node.title,
         body: node.body,
       }));
     }
-    return this.recent.find(({ body }) => body.includes(marker))?.address;
+    return this.recent.find((issue) => issue.title === title && issue.body.includes(marker))?.address;
   }
 }

@@ -8,7 +8,16 @@ import { formatReference, issueUrl, keyOf } from './address';
 import { hasLooseBlockers, readBody, resolveMentions, writeBlockerLine } from './body';
 import { commentText, markOf } from './comments';
 import type { IssueWrites } from './issue-writes';
-import { isModeLabel, isTypeLabel, labelsFor, STATUS_LABELS, statusOfIssue, statusOfLabel } from './labels';
+import {
+  isModeLabel,
+  isNonBlockingLabel,
+  isTypeLabel,
+  labelsFor,
+  NON_BLOCKING_LABEL,
+  STATUS_LABELS,
+  statusOfIssue,
+  statusOfLabel,
+} from './labels';
 import type { Features, Issue } from './state';
 
 /** Turns the workflow's changes into writes to one issue, in an order that is safe to stop anywhere. */
@@ -100,8 +109,12 @@ export class TicketChanges {
   /** Labels come before a close, so that a dependent never sees the wrong kind of ending. */
   private async setStatus({ status, nonBlocking, successor }: StatusChange): Promise<void> {
     const { writes } = this;
-    const label =
+    const staysOpen = !isFinished({ status, nonBlocking: nonBlocking ?? false });
+    const usual =
       status === 'BLOCKED' || status === 'DEFERRED' || status === 'SUPERSEDED' ? STATUS_LABELS[status] : undefined;
+    const label = status === 'DEFERRED' && !staysOpen ? NON_BLOCKING_LABEL : usual;
+    const isStale = (name: string) =>
+      isNonBlockingLabel(name) ? label !== NON_BLOCKING_LABEL : (statusOfLabel(name) ?? status) !== status;
     if (successor && writes.thread.successor !== successor.handle) {
       await writes.comment(
         'successor',
@@ -110,16 +123,18 @@ export class TicketChanges {
       );
     }
     if (label) await writes.addLabels([label]);
-    const staysOpen = !isFinished({ status, nonBlocking: nonBlocking ?? false });
     if (staysOpen && !writes.issue.open) {
       // The assignee that a closed issue keeps would be a claim on an open one.
       await writes.unassign(writes.issue.assignees);
       await writes.reopen();
     }
-    if (status === 'OUT_OF_SCOPE') await writes.removeLabels((name) => statusOfLabel(name) === 'DEFERRED');
+    if (status === 'OUT_OF_SCOPE')
+      await writes.removeLabels((name) => isNonBlockingLabel(name) || statusOfLabel(name) === 'DEFERRED');
+    // GitHub changes the reason of a close only along with the state.
+    if (!staysOpen && statusOfIssue(writes.issue, label ? [label] : []).status !== status) await writes.reopen();
     const duplicateOf = successor && this.features.duplicates ? this.issueOf(successor) : undefined;
     if (!staysOpen) await writes.close(status === 'RESOLVED' ? 'completed' : 'not_planned', duplicateOf);
-    await writes.removeLabels((name) => statusOfLabel(name) !== undefined && statusOfLabel(name) !== status);
+    await writes.removeLabels(isStale);
   }
 
   /** The comment goes last: while it stands, nobody else can win the ticket, and the claim can still be found. */

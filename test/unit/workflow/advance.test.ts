@@ -158,8 +158,8 @@ onEveryBackend('Advance', (test) => {
   test('is spent after one outcome, even while its claim lingers', async (b) => {
     await b.chart();
     const end = await b.begin('Oven');
-    b.failWhen(() => false);
-    b.fails = (_, where) => where !== b.writes[0];
+    await b.backdate();
+    b.failWhen((_, where) => where === b.tracker.location);
     assert.equal((await end('blocked')).outcome, 'RECONCILE_REQUIRED');
     b.failWhen(() => false);
     await b.refuses(end('decision'), /already blocked/);

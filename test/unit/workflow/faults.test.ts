@@ -82,7 +82,9 @@ async function meaning(b) {
     1,
   );
   for (const { handle, title } of effort.tickets.toReversed()) text = text.replaceAll(handle, `<${title}>`);
-  return text.replace(/\d{4}-\d\d-\d\dT[\d:]+Z|sha256:\w+/g, '');
+  return text
+    .replaceAll(tracker.location, '<map>')
+    .replace(/\d{4}-\d\d-\d\dT[\d:]+Z|sha256:\w+|#issuecomment-\d+/g, '');
 }
 
 const failed = (run) =>
