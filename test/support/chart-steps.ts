@@ -69,13 +69,16 @@ export async function previewChart(page) {
   await page.getByRole('heading', { name: /^Preview/ }).waitFor();
 }
 
-/** From the palette to the map's row in the tree. */
-export async function chartMap(editor, input) {
+/** From the palette to the map's row in the tree. `home` is a label under "Keep it in"; `grant` expects that question. */
+export async function chartMap(editor, { home, grant, ...input }) {
   const page = await openChart(editor);
+  if (home) await page.getByLabel('Keep it in').selectOption({ label: home });
   await fillChart(page, input);
   await previewChart(page);
   await press(page, 'Chart');
-  await editor.row(input.name).waitFor();
+  if (grant) await editor.clickDialogButton('Allow');
+  // Writes to GitHub are a second apart.
+  await editor.row(input.name).waitFor({ timeout: 90_000 });
 }
 
 /** Answers the questions about a new ticket. Give `blockers`, even an empty list, when the map has other tickets. */

@@ -109,7 +109,7 @@ export class GitHubMap implements OpenMap {
   }
 
   textOf(handle: string): string {
-    return this.issueOf(handle)?.body ?? '';
+    return this.issueOf(handle)?.body || `${handle} has no text.`;
   }
 
   /** Shows what an earlier window read last. */

@@ -16,5 +16,7 @@ const WAYS_ON: Record<Trouble, Omit<Notice, 'message'>> = {
 /** A failed read, with what the user can do about it. */
 export function noticeOf(error: unknown, host: Host): Notice {
   const wayOn = WAYS_ON[error instanceof GitHubError ? error.trouble : 'refused'];
-  return { ...wayOn, message: messageOf(error), url: host.web };
+  const until = error instanceof GitHubError ? error.until : undefined;
+  const pause = until === undefined ? {} : { action: `Paused until ${new Date(until).toLocaleTimeString()}` };
+  return { ...wayOn, ...pause, message: messageOf(error), url: host.web };
 }
