@@ -1,4 +1,4 @@
-import type { Outcome, OutcomeOf } from '../../src/model/outcome';
+import { CONFIDENCES, type Outcome, type OutcomeOf } from '../../src/model/outcome';
 
 export type Values = Record<string, string | string[] | boolean>;
 
@@ -41,15 +41,6 @@ const OUTPUTS = {
   },
 } satisfies Record<string, FieldSpec>;
 const REJECTED: FieldSpec = { label: 'Rejected alternatives', control: 'list', optional: true };
-const CONFIDENCE = [
-  'Confirmed',
-  'Likely',
-  'Plausible',
-  'Unconfirmed',
-  'Conflicted',
-  'Stale',
-  'Unsupported',
-] satisfies OutcomeOf<'evidence'>['confidence'][];
 
 /** What each form asks, and in what order. Whether that is enough is for the gate to say. */
 export const FORMS: { [Kind in Outcome['kind']]: FormSpec<Kind> } = {
@@ -70,7 +61,7 @@ export const FORMS: { [Kind in Outcome['kind']]: FormSpec<Kind> } = {
     submit: 'Resolve',
     fields: {
       finding: { label: 'Finding', control: 'text' },
-      confidence: { label: 'Confidence', control: [CHOOSE, ...CONFIDENCE.map((word) => [word, word] as const)] },
+      confidence: { label: 'Confidence', control: [CHOOSE, ...CONFIDENCES.map((word) => [word, word] as const)] },
       primary_source_handles: { label: 'Primary sources', control: 'list', hint: PLACES },
       contradictions_or_limitations: {
         label: 'Contradictions or limitations',
