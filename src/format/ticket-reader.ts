@@ -93,6 +93,7 @@ export function readTicketText(text: string): TicketText {
     details: parts.details,
     reason: parts.reason || parts.ruledOut || (explainsItself && !nonBlocking ? statusRemark(statusText) : ''),
     proposal: parts.proposal,
+    rejection: parts.rejection,
     isReadinessGate: first.gate !== undefined && /^\W*readiness/i.test(first.gate.value),
     decidedBy: first.decidedBy && plainText(first.decidedBy.value),
     approvedRoute: first.approvedRoute?.value,
@@ -132,8 +133,19 @@ const PART_OF: Partial<Record<SectionName, 'question' | 'answer' | 'details' | '
 
 function readSections(document: Document, fieldLines: Span[] | undefined) {
   const answerLine = undefined as number | undefined;
-  const parts = { question: '', answer: '', details: '', reason: '', ruledOut: '', proposal: '', answerLine };
+  const parts = {
+    question: '',
+    answer: '',
+    details: '',
+    reason: '',
+    ruledOut: '',
+    proposal: '',
+    rejection: '',
+    answerLine,
+  };
   for (const section of document.sections) {
+    if (section.name === 'history' && section.heading.text.startsWith('Rejected'))
+      parts.rejection = textOf(document, section);
     const part = section.name && PART_OF[section.name];
     if (!part) continue;
     const text = part === 'question' ? textOf(document, section, fieldLines) : contentOf(document, section, fieldLines);

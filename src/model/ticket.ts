@@ -66,6 +66,8 @@ export interface Ticket {
   reason: string;
   /** An agent's resolution that waits for a person. */
   proposal: string;
+  /** The last proposal that was rejected, and why. */
+  rejection: string;
   isReadinessGate: boolean;
   decidedBy?: string;
   approvedRoute?: string;

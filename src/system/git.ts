@@ -13,3 +13,8 @@ export function git(cwd: string, ...args: string[]): Promise<string | undefined>
 export async function userName(cwd: string): Promise<string> {
   return (await git(cwd, 'config', 'user.name')) || userInfo().username;
 }
+
+/** Nothing when HEAD is detached, or this is no repository. */
+export function currentBranch(cwd: string): Promise<string | undefined> {
+  return git(cwd, 'symbolic-ref', '--quiet', '--short', 'HEAD');
+}

@@ -16,14 +16,15 @@ import { pendingPlan, runPlan } from './plans';
 import { propose, settleProposal } from './proposals';
 import { settle } from './settle';
 import type { Tracker, TrackerWriter } from './tracker';
+import { keepWorkerFiles } from './worker-files';
 
 export { rejectProposal } from './proposals';
 
 export interface Conclusion {
   handle: string;
   actor: Actor;
-  /** The actor's own claim, or the proposal that they are accepting, which needs no takeover. */
-  by: { token: string } | { proposal: string };
+  /** The actor's own claim, or the proposal that they are accepting, which needs no takeover. The dispatcher's claim on GitHub is its assignee alone. */
+  by: { token: string } | { assignee: string } | { proposal: string };
   /** What the actor was answering. If either has changed since, nothing is written. */
   seen?: Pick<Ticket, 'type' | 'question'>;
   /** A worker's own copy of the checkout, where its files may be. */
@@ -36,7 +37,7 @@ export function concludeTicket(tracker: Tracker, request: Conclusion, given: Out
     const route = new Route(await writer.read());
     const ticket = findTicket(route.effort, request.handle);
     const { actor } = request;
-    const outcome = normalise(given, ticket, actor);
+    let outcome = normalise(given, ticket, actor);
     const awaitsContext = 'outcome' in outcome && outcome.outcome === 'RECONCILE_REQUIRED';
     const isProposal = awaitsContext || !mayRecord(actor, ticket, outcome);
     const resumed = outcome.kind === 'prototype-required' && pendingPlan(route.effort)?.purpose.kind === 'prototype';
@@ -58,6 +59,9 @@ export function concludeTicket(tracker: Tracker, request: Conclusion, given: Out
       );
     }
 
+    const { worktree } = request;
+    if (worktree !== undefined)
+      outcome = await keepWorkerFiles(writer, ticket, outcome, { roots: tracker.roots, worktree });
     if (isProposal) return propose(writer, ticket, outcome, actor, awaitsContext);
     if (outcome.kind === 'prototype-required') return requirePrototype(writer, ticket, outcome);
     if (outcome.kind === 'blocked' || outcome.kind === 'deferred') await setAside(writer, ticket, outcome, request);
@@ -90,7 +94,8 @@ function whyStopped(
   isProposal: boolean,
 ): string | undefined {
   const name = `“${ticket.title}”`;
-  if ('token' in by && ticket.claim?.token !== by.token) {
+  const isSoleAssignee = (login: string) => !ticket.claim?.token && ticket.issue?.assignees.join() === login;
+  if ('token' in by ? ticket.claim?.token !== by.token : 'assignee' in by && !isSoleAssignee(by.assignee)) {
     if (ticket.status === 'CLAIMED')
       return `${name} is claimed by ${ticket.claim?.owner ?? 'someone'}, not with this token.`;
     return ticket.status === 'OPEN'
@@ -101,7 +106,12 @@ function whyStopped(
     if (!ticket.proposal || ticket.proposal !== by.proposal)
       return `The proposal on ${name} has changed or is gone. Look at it again.`;
     if (!mayReview(actor, ticket) || isProposal) return `Only a person can accept the proposal on ${name}.`;
-  } else if (!isProposal && ticket.status === 'CLAIMED' && isClaimStale(ticket, Date.now())) {
+  } else if (
+    !isProposal &&
+    actor.kind !== 'worker' &&
+    ticket.status === 'CLAIMED' &&
+    isClaimStale(ticket, Date.now())
+  ) {
     return `The claim on ${name} is more than a day old. Renew it, after checking that the work still applies.`;
   }
   if (seen && seen.type !== ticket.type) return `The type of ${name} has changed since it was claimed.`;
@@ -112,7 +122,7 @@ function whyStopped(
 
 /** A claim that outlived its outcome may only repeat that outcome, to finish the bookkeeping. */
 function whySpent(ticket: Ticket, outcome: Outcome, { by }: Conclusion): string | undefined {
-  if (!('token' in by) || (ticket.status !== 'BLOCKED' && ticket.status !== 'DEFERRED')) return undefined;
+  if ('proposal' in by || (ticket.status !== 'BLOCKED' && ticket.status !== 'DEFERRED')) return undefined;
   const repeats = outcome.kind.toUpperCase() === ticket.status && finishesTicket(outcome) === isFinished(ticket);
   return repeats
     ? undefined

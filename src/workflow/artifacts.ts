@@ -1,6 +1,7 @@
 import type { FieldErrors } from '../model/closing-gate';
 import type { Outcome } from '../model/outcome';
 import { locateHandle } from '../system/handles';
+import { fileOnlyIn } from './worker-files';
 
 const MUST_EXIST = [
   'artifact_handle',
@@ -27,6 +28,8 @@ export async function checkArtifacts(
   isProposal: boolean,
 ): Promise<FieldErrors> {
   const errors: FieldErrors = {};
+  const isStranded = async (handle: string) =>
+    worktree !== undefined && (await fileOnlyIn({ roots, worktree }, handle)) !== undefined;
   for (const field of [...MUST_EXIST, DURABLE]) {
     for (const handle of handlesIn(outcome, field)) {
       const found = await locateHandle(handle, roots, worktree);
@@ -35,7 +38,12 @@ export async function checkArtifacts(
       const needsPlace = field === DURABLE || (field === 'artifact_handle' && outcome.kind === 'prototype');
       if (found.kind === 'missing' || (found.kind === 'external' && needsPlace && !isUrl)) {
         errors[field] ??= `“${handle}” is not a file or git ref that exists.`;
-      } else if (field === DURABLE && !isProposal && !isUrl && !(found.kind === 'file' && found.canonical)) {
+      } else if (
+        field === DURABLE &&
+        !isProposal &&
+        !isUrl &&
+        !(found.kind === 'file' && found.canonical && !(await isStranded(handle)))
+      ) {
         errors[field] ??= `“${handle}” is durable context, so it must be brought into the checkout first.`;
       }
     }

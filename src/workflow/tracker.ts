@@ -23,6 +23,12 @@ export interface TrackerWriter {
   read(): Promise<Effort>;
   /** False when another claimant won. */
   claim(ticket: Ticket, claim: Required<Claim>): Promise<boolean>;
+  /** The dispatcher's claim, whose record is the ledger: on GitHub it only assigns, and yields to any other claim. */
+  claimForDispatch(ticket: Ticket, claim: Required<Claim>): Promise<boolean>;
+  /** Throws now what would otherwise stop a write to this ticket before it began. */
+  requireWriteAccess(ticket: Ticket): Promise<void>;
+  /** Stores a file with the ticket, and returns its handle. Storing the same file again changes nothing. */
+  keepEvidence(ticket: Ticket, name: string, bytes: Buffer): Promise<string>;
   changeTicket(ticket: Ticket, ...changes: TicketChange[]): Promise<void>;
   /** The ticket appears with its blockers, so it is never briefly free. `started` is an earlier attempt to finish. */
   createTicket(ticket: NewTicket, started?: Ticket): Promise<Ticket>;

@@ -151,6 +151,7 @@ function toTicket(state: MapState, issue: Issue, issues: IssueIndex): Ticket {
     details: answer?.details ?? '',
     reason: status === 'OPEN' || status === 'RESOLVED' ? '' : thread.reason,
     proposal: thread.proposal?.text ?? '',
+    rejection: thread.rejection,
     isReadinessGate: body.isReadinessGate && trusted,
     // On GitHub the acceptor is whoever posted the approval, not whoever it names.
     decidedBy: body.isReadinessGate ? comment?.author.login : answer?.decidedBy,

@@ -11,7 +11,16 @@ import { withRealLines } from './body';
 import type { Comment } from './state';
 
 export type CommentKind =
-  'claim' | 'answer' | 'reason' | 'proposal' | 'settled' | 'reopened' | 'successor' | 'still-holds' | 'handoff';
+  | 'claim'
+  | 'answer'
+  | 'reason'
+  | 'proposal'
+  | 'settled'
+  | 'reopened'
+  | 'successor'
+  | 'still-holds'
+  | 'evidence'
+  | 'handoff';
 
 const MARK = /^<!-- wayfinder:([a-z-]+) (\w+)(?: (.*?))? -->/;
 const SAYS_RESOLVED =
@@ -45,6 +54,7 @@ export const commentText = {
     ),
   reason: (status: UnansweredStatus, reason: string) => `## ${REASON_HEADINGS[status]}\n\n${protect(reason, 2)}`,
   proposal: (proposal: string) => `## ${PROPOSAL_HEADING}\n\n${proposal}`,
+  evidence: (name: string, content: string) => `Evidence from ${escapeInline(name)}:\n\n${fenced(content)}`,
   handoff: (packet: string) => `## Handoff\n\n${fenced(packet, 'yaml')}`,
 };
 

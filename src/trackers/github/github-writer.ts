@@ -1,5 +1,7 @@
+import { decodeText } from '../../format/encoding';
 import type { EditableText } from '../../markdown/editable-text';
 import type { NewTicket, TicketChange } from '../../model/changes';
+import { digestOf } from '../../model/digest';
 import type { Effort } from '../../model/effort';
 import { Blocked } from '../../model/errors';
 import type { Claim, Ticket } from '../../model/ticket';
@@ -8,13 +10,13 @@ import { issueUrl, type IssueAddress } from './address';
 import { effortFrom } from './assemble';
 import { newTicketBody } from './body';
 import type { GitHubAccess } from './client';
-import { commentText } from './comments';
+import { commentText, markOf } from './comments';
 import { GitHubError } from './errors';
 import { IssueWrites } from './issue-writes';
 import { labelsFor, statusOfIssue } from './labels';
 import type { MapLoader } from './load';
 import { RepositoryWrites } from './repository-writes';
-import { MOST_CHILDREN, type Issue, type MapState } from './state';
+import { MOST_CHILDREN, trustedComments, type Issue, type MapState } from './state';
 import { TicketChanges } from './ticket-changes';
 
 export class GitHubWriter implements TrackerWriter {
@@ -69,6 +71,29 @@ export class GitHubWriter implements TrackerWriter {
     const wasEarliest = writes.thread.claims[0]?.claim.token === token && writes.issue.assignees.length === 0;
     await writes.reload();
     if (wasEarliest) await writes.unassign([viewer]);
+  }
+
+  async claimForDispatch(ticket: Ticket): Promise<boolean> {
+    const state = await this.state();
+    const writes = this.writesTo(state, issueOf(state, ticket));
+    await writes.assign(state.viewer);
+    return writes.issue.assignees.length === 1 && writes.thread.claims.length === 0;
+  }
+
+  async requireWriteAccess(ticket: Ticket): Promise<void> {
+    const state = await this.state();
+    await this.repositoryOf(state, issueOf(state, ticket)).requireAccess();
+  }
+
+  async keepEvidence(ticket: Ticket, name: string, bytes: Buffer): Promise<string> {
+    const state = await this.state();
+    const writes = this.writesTo(state, issueOf(state, ticket));
+    const content = decodeText(bytes)?.text;
+    if (content === undefined)
+      throw new Blocked(`${name} is not text, so it cannot be kept in a comment. Give its URL instead.`);
+    const datum = digestOf([name, content]);
+    const earlier = trustedComments(state, writes.issue).find((comment) => markOf(comment)?.datum === datum);
+    return (earlier ?? (await writes.comment('evidence', commentText.evidence(name, content), datum)))?.url ?? name;
   }
 
   async changeTicket(ticket: Ticket, ...changes: TicketChange[]): Promise<void> {

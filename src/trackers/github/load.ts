@@ -25,6 +25,7 @@ export class MapLoader {
   constructor(
     private readonly client: GitHubClient,
     private readonly address: IssueAddress,
+    private readonly fetchFirst = fetchMap,
   ) {}
 
   async load(depth: Depth): Promise<MapState> {
@@ -36,7 +37,7 @@ export class MapLoader {
       );
     const features = { ...(last?.features ?? ALL_FEATURES) };
     // A renamed repository's old name can be taken by another, so the map is followed to its new one.
-    const { viewer, canWrite, map, subIssues, claimants, missingChildren } = await fetchMap(
+    const { viewer, canWrite, map, subIssues, claimants, missingChildren } = await this.fetchFirst(
       client,
       features,
       last?.map.address ?? address,

@@ -42,12 +42,17 @@ export class RepositoryWrites {
     private readonly viewer: { login: string; canWrite: boolean },
   ) {}
 
-  async send<T>(request: Request<T>): Promise<T> {
+  async requireAccess(): Promise<void> {
     const { repository, access } = this;
     if (!this.viewer.canWrite)
       throw new GitHubError('forbidden', `${this.viewer.login} has no write access to ${fullName(repository)}.`);
-    await access.client.readyToWrite();
     await access.requireGrant({ id: repository.id, name: fullName(repository) });
+  }
+
+  async send<T>(request: Request<T>): Promise<T> {
+    const { repository, access } = this;
+    await access.client.readyToWrite();
+    await this.requireAccess();
     return access.client.write(({ rest }) => request(rest.issues, { owner: repository.owner, repo: repository.name }));
   }
 

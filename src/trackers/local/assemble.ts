@@ -89,6 +89,7 @@ function toRow({ handle, read }: EffortFiles['tickets'][number]): Row {
     details: read.details,
     reason: read.reason,
     proposal: read.proposal,
+    rejection: read.rejection,
     isReadinessGate: read.isReadinessGate,
     decidedBy: read.decidedBy,
     approvedRoute: read.approvedRoute,

@@ -12,6 +12,7 @@ import type { EffortReader, Snapshot } from './effort-reader';
 import { HANDOFF_FILE } from './layout';
 import { placeTicket, renderTicket } from './new-ticket';
 import { readTextFile } from './read-file';
+import { keepResearchFile } from './research-files';
 import { TicketEditor } from './ticket-editor';
 import { highestNumber, numberOf, rememberNumber } from './ticket-numbers';
 import { writeTextFile, type WriteGuard } from './write-file';
@@ -44,6 +45,18 @@ export class LocalWriter implements TrackerWriter {
       }
     });
     return true;
+  }
+
+  claimForDispatch(ticket: Ticket, claim: Required<Claim>): Promise<boolean> {
+    return this.claim(ticket, claim);
+  }
+
+  async requireWriteAccess({ handle }: Ticket): Promise<void> {
+    await this.guard?.(join(this.reader.folder, handle));
+  }
+
+  keepEvidence({ id }: Ticket, name: string, bytes: Buffer): Promise<string> {
+    return keepResearchFile(this.reader.folder, id, name, bytes);
   }
 
   async changeTicket(ticket: Ticket, ...changes: TicketChange[]): Promise<void> {

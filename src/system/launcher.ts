@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { chmod, cp, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { digestOf } from '../model/digest';
+import { replaceFile } from './atomic-write';
+import { withLock } from './lock';
+
+const forShell = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
+const forCmd = (text: string) => `"${text.replaceAll('%', '%%')}"`;
+
+/** An editor's update can move its runtime, so a Node on PATH is the fallback until the editor next starts. */
+function scriptFor(runtime: string, cli: string, state: string): string {
+  if (process.platform === 'win32') {
+    return [
+      '@echo off',
+      'setlocal',
+      'set ELECTRON_RUN_AS_NODE=1',
+      `${forCmd(runtime)} ${forCmd(cli)} %* --state ${forCmd(state)}`,
+      '',
+    ].join('\r\n');
+  }
+  return [
+    '#!/bin/sh',
+    `runtime=${forShell(runtime)}`,
+    '[ -x "$runtime" ] || runtime=node',
+    `ELECTRON_RUN_AS_NODE=1 exec "$runtime" ${forShell(cli)} "$@" --state ${forShell(state)}`,
+    '',
+  ].join('\n');
+}
+
+export function launcherPath(stateFolder: string): string {
+  return join(stateFolder, 'bin', process.platform === 'win32' ? 'wayfinder.cmd' : 'wayfinder');
+}
+
+/**
+ * Keeps a `wayfinder` command at a path that never changes. It runs a copy of `build` with this process's runtime, so
+ * it outlives the extension's own folder and needs no Node of its own.
+ */
+export async function installLauncher(stateFolder: string, build: string): Promise<string> {
+  const launcher = launcherPath(stateFolder);
+  const copies = join(stateFolder, 'bin', 'builds');
+  await mkdir(copies, { recursive: true });
+  await withLock(launcher, async () => {
+    const version = digestOf(await readFile(join(build, 'cli-main.js'), 'utf8')).slice(0, 12);
+    const copy = join(copies, version);
+    if (!existsSync(copy)) {
+      await cp(build, `${copy}.partial`, {
+        recursive: true,
+        filter: (path) => !/[/\\](?:webview|extension\.js)$/.test(path),
+      });
+      await rename(`${copy}.partial`, copy);
+    }
+    const script = scriptFor(process.execPath, join(copy, 'cli.js'), stateFolder);
+    const present = await readFile(launcher, 'utf8').catch(() => '');
+    if (script === present) return;
+    await replaceFile(launcher, Buffer.from(script));
+    await chmod(launcher, 0o755);
+    // The build before this one stays, for whatever is still running from it.
+    const unused = (await readdir(copies)).filter((name) => name !== version && !present.includes(name));
+    for (const name of unused) await rm(join(copies, name), { recursive: true, force: true });
+  });
+  return launcher;
+}

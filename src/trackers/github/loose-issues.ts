@@ -1,0 +1,130 @@
+import { Blocked } from '../../model/errors';
+import { withLock } from '../../system/lock';
+import type { Tracker, TrackerWriter } from '../../workflow/tracker';
+import { fullName, type IssueAddress, type RepositoryAddress } from './address';
+import { effortFrom } from './assemble';
+import type { GitHubAccess, GitHubClient } from './client';
+import { canWrite, explainMissing, probe } from './fetch-issues';
+import type { FetchedMap } from './fetch-map';
+import { GitHubWriter } from './github-writer';
+import { isMapLabel, MAP_LABEL } from './labels';
+import { MapLoader } from './load';
+import { addressOf, issueFragment, nodesOf, PAGE_INFO, toIssue, type Connection, type IssueNode } from './nodes';
+import type { Features, Issue } from './state';
+
+type Node = IssueNode & { above?: Pick<IssueNode, 'labels'> | null };
+interface Reply {
+  viewer: { login: string };
+  repository: { id: string; nameWithOwner: string; viewerPermission: string | null; issues: Connection<Node> } | null;
+}
+
+/** Every open issue that is neither a map nor a map's sub-issue, as the children of a map that does not exist. */
+async function fetchLooseIssues(
+  client: GitHubClient,
+  features: Features,
+  { owner, name, host }: IssueAddress,
+): Promise<FetchedMap> {
+  const query = () => `query Issues($owner: String!, $name: String!, $after: String) {
+    viewer { login }
+    repository(owner: $owner, name: $name) {
+      id nameWithOwner viewerPermission
+      issues(first: 50, after: $after, states: [OPEN], orderBy: { field: CREATED_AT, direction: ASC }) {
+        ${PAGE_INFO} nodes { ...Ticket ${features.subIssues ? 'above: parent { labels(first: 30) { totalCount nodes { name } } }' : ''} }
+      }
+    }
+  } ${issueFragment(features)}`;
+  const subIssues: Issue[] = [];
+  for (let after: string | null | undefined; ;) {
+    const { data, errors } = await probe<Reply>(client, features, query, { owner, name, after });
+    const found = data?.repository;
+    if (!data || !found || errors.length > 0) throw explainMissing(`the issues of ${owner}/${name}`, errors);
+    const isLoose = (node: Node) =>
+      ![...nodesOf(node.labels), ...nodesOf(node.above?.labels)].some((label) => isMapLabel(label.name));
+    subIssues.push(
+      ...nodesOf(found.issues)
+        .filter(isLoose)
+        .map((node) => toIssue(node, host, features)),
+    );
+    after = found.issues.pageInfo?.endCursor;
+    if (found.issues.pageInfo?.hasNextPage) continue;
+    const { login } = data.viewer;
+    const map = standInMap(addressOf({ number: 0, repository: found }, host), found.id, login);
+    return {
+      viewer: login,
+      canWrite: canWrite(found.viewerPermission),
+      map,
+      subIssues,
+      claimants: [],
+      missingChildren: 0,
+    };
+  }
+}
+
+function standInMap(address: IssueAddress, repositoryId: string, login: string): Issue {
+  return {
+    nodeId: repositoryId,
+    databaseId: '',
+    repositoryId,
+    address,
+    title: fullName(address),
+    body: '',
+    open: true,
+    stateReason: null,
+    author: { login, association: 'NONE' },
+    editor: undefined,
+    labels: [MAP_LABEL],
+    assignees: [],
+    parentId: undefined,
+    duplicateOf: undefined,
+    nativeBlockers: [],
+    commentStamp: '',
+    comments: [],
+  };
+}
+
+class MaplessWriter extends GitHubWriter {
+  override editMap(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  override createTicket(): never {
+    throw new Blocked('This issue belongs to no map, so there is nowhere to add a ticket.');
+  }
+}
+
+export function looseIssuesLocation(repository: RepositoryAddress): string {
+  return `${repository.host.web}/${fullName(repository)}/issues`;
+}
+
+/** A repository's tickets that have no map, for dispatching a whole repository. */
+export class LooseIssues implements Tracker {
+  readonly location: string;
+  readonly mapHandle: string;
+  readonly roots: string[];
+  private readonly loader: MapLoader;
+
+  constructor(
+    private readonly access: GitHubAccess,
+    repository: RepositoryAddress,
+  ) {
+    this.location = this.mapHandle = looseIssuesLocation(repository);
+    this.roots = [access.checkout];
+    this.loader = new MapLoader(access.client, { ...repository, number: 0 }, fetchLooseIssues);
+  }
+
+  /** These are read even once they are closed. */
+  include(issues: IssueAddress[]): this {
+    this.loader.expected.splice(0, Infinity, ...issues);
+    return this;
+  }
+
+  async read() {
+    return effortFrom(await this.loader.load('all'));
+  }
+
+  change<T>(work: (writer: TrackerWriter) => Promise<T>): Promise<T> {
+    return (this.access.lock ?? withLock)(this.location.toLowerCase(), () =>
+      work(new MaplessWriter(this.access, this.loader)),
+    );
+  }
+}
