@@ -1,0 +1,124 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { Blocked } from '../model/errors';
+import { StoredJson } from '../system/stored';
+
+const name = z.string().min(1);
+const skillNames = z.array(z.string().regex(/^\w[\w.-]*$/, 'A skill’s name is a folder’s name.'));
+
+export const scopeSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('local'), map: name, branch: name }),
+  /** With no map, every issue of the repository. */
+  z.object({ kind: z.literal('github'), host: name, owner: name, name, map: z.number().int().positive().optional() }),
+]);
+
+export const runnerSchema = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('paseo'),
+    url: z
+      .string()
+      .regex(/^wss?:\/\/[^\s@]+$/, 'The daemon’s address is a ws:// or wss:// URL with no password in it.'),
+    provider: name,
+    model: name,
+    /** The checkout's path on the daemon's machine, when that is not this one. */
+    remoteCheckout: name.optional(),
+  }),
+]);
+
+export const configSchema = z
+  .object({
+    enabled: z.boolean(),
+    /** The real path of the canonical checkout, which identifies this configuration. */
+    checkout: name,
+    scope: scopeSchema,
+    runner: runnerSchema,
+    capacity: z.number().int().min(1).max(64).default(2),
+    /** Paseo cuts a slug at 50 characters, from the end where the number is. */
+    prefix: z
+      .string()
+      .regex(/^[a-z0-9](?:[a-z0-9-]{0,18}[a-z0-9])?$/, 'A prefix is up to 20 lower-case letters, digits and hyphens.')
+      .default('wayfinder'),
+    types: z.enum(['unattended', 'all']).default('unattended'),
+    researchClosesItself: z.boolean().default(false),
+    skills: z
+      .object({
+        DECISION: skillNames.default(['grilling', 'domain-modeling']),
+        EVIDENCE: skillNames.default(['research']),
+        PROTOTYPE: skillNames.default(['prototype']),
+        PREREQUISITE: skillNames.default([]),
+      })
+      .prefault({}),
+    /** Tickets that the user has asked to start, whatever their type. */
+    requested: z.array(z.string()).default([]),
+    /** Digests of exact texts and states that the user has looked at and let through. */
+    approved: z.array(z.string()).default([]),
+  })
+  .refine(
+    ({ scope, runner }) => scope.kind === 'github' || !isRemote(runner),
+    'A daemon on another machine can only work GitHub maps.',
+  );
+
+export type Config = z.infer<typeof configSchema>;
+export type Scope = Config['scope'];
+
+export function isRemote(runner: z.infer<typeof runnerSchema>): boolean {
+  return 'remoteCheckout' in runner && runner.remoteCheckout !== undefined;
+}
+
+export function describeScope(scope: Scope): string {
+  if (scope.kind === 'local') return scope.map;
+  return `${scope.host}/${scope.owner}/${scope.name}${scope.map === undefined ? '' : `/issues/${scope.map}`}`;
+}
+
+function parse(checkout: string, stored: unknown): Config {
+  const parsed = configSchema.safeParse(stored);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'it'}: ${message}`);
+  throw new Blocked(
+    `The dispatch configuration for ${checkout} is not valid (${faults.join('; ')}). Nothing is dispatched until it is mended.`,
+  );
+}
+
+/** Each checkout's configuration, kept beside the ledger where no repository can write it. */
+export class Configs {
+  private readonly file;
+
+  constructor(stateFolder: string) {
+    // Each is checked apart, so that one bad configuration stops only its own repository.
+    this.file = new StoredJson(join(stateFolder, 'dispatch.json'), z.record(z.string(), z.unknown()));
+  }
+
+  get path(): string {
+    return this.file.path;
+  }
+
+  async checkouts(): Promise<string[]> {
+    return Object.keys(await this.file.read());
+  }
+
+  async get(checkout: string): Promise<Config | undefined> {
+    const stored = (await this.file.read())[checkout];
+    return stored === undefined ? undefined : parse(checkout, stored);
+  }
+
+  put(config: z.input<typeof configSchema>): Promise<void> {
+    return this.file.update((all) => (all[config.checkout] = parse(config.checkout, config)));
+  }
+
+  change(checkout: string, change: (config: Config) => void): Promise<void> {
+    return this.file.update((all) => {
+      if (all[checkout] === undefined) throw new Blocked(`Dispatch has not been set up for ${checkout}.`);
+      const config = parse(checkout, all[checkout]);
+      change(config);
+      all[checkout] = parse(checkout, config);
+    });
+  }
+
+  /** Works on a configuration that is not valid, too. */
+  turnOff(checkout?: string): Promise<void> {
+    return this.file.update((all) => {
+      for (const key of Object.keys(all))
+        if ((checkout ?? key) === key) all[key] = { ...(all[key] as object), enabled: false };
+    });
+  }
+}

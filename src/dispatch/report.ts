@@ -1,0 +1,52 @@
+import { InputError, Blocked } from '../model/errors';
+import type { Outcome } from '../model/outcome';
+import { concludeTicket } from '../workflow/advance';
+import type { Completion } from '../workflow/completion';
+import { keyText, type Binding } from './binding';
+import { placeTickets, type Placed } from './board';
+import type { Config } from './config';
+import type { Dispatcher } from './tick-context';
+
+export interface Assignment extends Placed {
+  binding: Binding;
+  config: Config;
+}
+
+/** A worker's ticket, in the canonical map. It takes no lock, since the tick that starts the worker still holds it. */
+export async function findAssignment(
+  dispatcher: Pick<Dispatcher, 'ledger' | 'configs' | 'sourceFor'>,
+  dispatchId: string,
+): Promise<Assignment> {
+  const binding = (await dispatcher.ledger.bindings()).find((candidate) => candidate.dispatchId === dispatchId);
+  const config = binding && (await dispatcher.configs.get(binding.checkout));
+  if (!binding || !config) throw new InputError(`The ledger has no dispatch ${dispatchId}.`);
+  const source = await dispatcher.sourceFor(config);
+  try {
+    await source.check();
+  } catch (error) {
+    throw new Blocked(`${(error as Error).message} Keep your result, and report it again later.`);
+  }
+  const candidates =
+    placeTickets((await source.read([{ ...binding, phase: 'active' }])).boards).get(keyText(binding)) ?? [];
+  const placed = candidates.find(({ ticket }) => ticket.issue ?? ticket.handle === binding.handle);
+  if (!placed)
+    throw new Blocked(
+      `“${binding.title}” is no longer in the map that is being dispatched. Keep your result, and tell the user.`,
+    );
+  return { ...placed, binding, config };
+}
+
+/** Meets the same gate as the editor, and closes or proposes as a dispatched worker may. */
+export function reportResult({ binding, config, tracker, ticket }: Assignment, outcome: Outcome): Promise<Completion> {
+  const request = {
+    handle: ticket.handle,
+    actor: {
+      kind: 'worker' as const,
+      name: `the worker on ${binding.branch}`,
+      closesOwnResearch: config.researchClosesItself,
+    },
+    by: ticket.issue ? { assignee: binding.owner } : { token: binding.dispatchId },
+    worktree: binding.directory ?? undefined,
+  };
+  return concludeTicket(tracker, request, outcome);
+}

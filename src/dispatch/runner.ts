@@ -1,0 +1,92 @@
+import type { KnownType } from '../model/ticket';
+
+/** Where workers run. The tick knows nothing else about it. */
+export interface Runner {
+  /** One connection serves one tick. */
+  connect(): Promise<RunnerConnection>;
+}
+
+export interface Workspace {
+  id: string;
+  /** The worktree's folder name and branch. A runner may have given other names than were asked for. */
+  slug: string;
+  branch: string;
+  directory: string;
+}
+
+export type SessionState =
+  /** Generating, or starting up. An unknown state counts as this. */
+  | 'running'
+  /** In a turn, and waiting for a person's permission or answer. */
+  | 'waiting'
+  /** Said to be in a turn, with no sign of one. */
+  | 'stalled'
+  | 'idle'
+  | 'failed'
+  | 'archived';
+
+export interface Session {
+  id: string;
+  workspaceId: string | undefined;
+  labels: Record<string, string>;
+  state: SessionState;
+  detail?: string;
+}
+
+export interface NewWorkspace {
+  /** The same for a repeat of one attempt, and new for an attempt that the user has asked for. */
+  key: string;
+  slug: string;
+  title: string;
+}
+
+export interface NewSession {
+  key: string;
+  workspace: Workspace;
+  title: string;
+  labels: Record<string, string>;
+  prompt: string;
+  dispatchId: string;
+  type: KnownType;
+}
+
+/** The runner said no, and did nothing. After any other error, the write may have happened. */
+export class Refused extends Error {}
+
+export interface RunnerConnection {
+  /** Tells this daemon from another at the same address. */
+  readonly identity: string;
+  /** Throws if the configured provider or model is not to be had. */
+  validate(): Promise<void>;
+  /** Every session of the host, other people's and archived ones included. */
+  sessions(): Promise<Session[]>;
+  /** The live worktrees of the configured checkout. */
+  workspaces(): Promise<Workspace[]>;
+  /** Whether a branch or folder of that name is left over, with no live worktree to show for it. */
+  hasLeftover(slug: string): Promise<boolean>;
+  /** Those of `skills` that a new worker would not find. */
+  missingSkills(skills: readonly string[]): Promise<string[]>;
+  createWorkspace(workspace: NewWorkspace): Promise<Workspace>;
+  startSession(session: NewSession): Promise<Session>;
+  /** Starts a turn. It would interrupt a busy session, so the caller looks first. */
+  send(sessionId: string, text: string, messageId: string): Promise<void>;
+  /** Why no new work should start now, such as a usage limit. */
+  whyPaused?(): Promise<string | undefined>;
+  close(): void;
+}
+
+export const ISSUE_LABEL = 'wayfinder.issue';
+export const DISPATCH_LABEL = 'wayfinder.dispatch';
+
+export function holdsSlot({ state }: Session): boolean {
+  return state === 'running' || state === 'waiting' || state === 'stalled';
+}
+
+/** Changes whenever a turn begins, ends or stops for a person. */
+export function describeBusy(sessions: readonly Session[]): string {
+  return sessions
+    .filter(holdsSlot)
+    .map(({ id, state }) => `${id} ${state}`)
+    .sort()
+    .join();
+}

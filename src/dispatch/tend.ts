@@ -1,0 +1,122 @@
+/** Keeps a binding that has a session in step with its ticket. */
+import { messageOf } from '../model/errors';
+import { isFinished, type Ticket } from '../model/ticket';
+import { whyMapIsNotDispatched, whyNotEligible, whyUnapproved } from './admission';
+import { holdsClaim, type Binding } from './binding';
+import type { Placed } from './board';
+import { claim, launch } from './launch';
+import { updatePrompt } from './prompts';
+import { holdsSlot, Refused, type Session } from './runner';
+import { revisionOf } from './snapshot';
+import type { TickContext } from './tick-context';
+
+const MOST_UNANSWERED_DELIVERIES = 3;
+
+/** Finished, set aside, or released to wait for a new blocker: the worker has nothing to do. */
+function isAtRest({ route, ticket }: Placed): boolean {
+  const waitsAgain = ticket.status === 'OPEN' && route.waitsFor(ticket).length > 0;
+  return isFinished(ticket) || ticket.status === 'BLOCKED' || ticket.status === 'DEFERRED' || waitsAgain;
+}
+
+function describeLostClaim({ claim: held }: Ticket): string {
+  return held ? `It is now claimed by ${held.owner}, not by the dispatcher alone.` : 'Its claim has vanished.';
+}
+
+export async function tend(tick: TickContext, bound: Binding, placed: Placed): Promise<unknown> {
+  const session = tick.sessions.find(({ id }) => id === bound.agentId);
+  let binding: Binding | undefined = await tick.book.save(bound, {
+    sessionState: session?.state ?? null,
+    title: placed.ticket.title,
+    handle: placed.ticket.handle,
+  });
+  if (binding.phase === 'resting') return undefined;
+  if (isAtRest(placed)) {
+    // Closing is recorded without a turn, once the worker has stopped.
+    const canClose =
+      (binding.phase === 'active' ||
+        binding.phase === 'paused' ||
+        binding.trouble === 'claim-lost' ||
+        binding.trouble === 'session') &&
+      !(session && holdsSlot(session));
+    return canClose && tick.move(binding, 'closed', { deliveries: 0 });
+  }
+  if (binding.trouble === 'session' && session && session.state !== 'archived')
+    binding = await tick.move(binding, 'active');
+  if (binding.phase === 'needs-recovery' || placed.route.heldBecause(placed.ticket) !== undefined) return undefined;
+  if (binding.agentId && (!session || session.state === 'archived')) {
+    return tick.needsRecovery(
+      binding,
+      'session',
+      `Its session ${binding.agentId} is ${session ? 'archived' : 'gone'}.`,
+    );
+  }
+  if (binding.phase === 'closed') binding = await reclaim(tick, binding, placed);
+  else if (!holdsClaim(binding, placed.ticket))
+    return tick.needsRecovery(binding, 'claim-lost', describeLostClaim(placed.ticket));
+  if (binding && !binding.agentId) return launch(tick, binding, placed);
+  return binding && session && deliver(tick, binding, placed, session);
+}
+
+/** A ticket that comes back goes to the same session. */
+async function reclaim(tick: TickContext, closed: Binding, placed: Placed): Promise<Binding | undefined> {
+  const isOurs = holdsClaim(closed, placed.ticket);
+  const reason = isOurs ? undefined : whyNotEligible(placed, tick.config, (key) => tick.book.get(key));
+  if (reason || !tick.hasRoom) {
+    tick.wait(placed, reason ?? { code: 'capacity', message: 'It waits for capacity.' });
+    return undefined;
+  }
+  const changes = { reopenings: closed.reopenings + 1, deliveries: 0 };
+  if (isOurs)
+    return tick.move(closed, closed.agentId ? 'active' : closed.workspaceId ? 'workspace-ready' : 'claimed', changes);
+  return claim(tick, await tick.book.save(closed, changes), placed);
+}
+
+async function deliver(tick: TickContext, bound: Binding, stale: Placed, seen: Session): Promise<unknown> {
+  const note = (diagnostic: string | undefined) => tick.book.save(bound, { diagnostic: diagnostic ?? null });
+  const due = revisionOf(stale, bound);
+  // A rejection is a person's word, so the count starts again.
+  const binding = due.rejection === bound.rejection ? bound : await tick.move(bound, 'active', { deliveries: 0 });
+  if (binding.phase === 'paused') return undefined;
+  if (due.revision === binding.revision) return note(seen.detail);
+  const hindrance = whyMapIsNotDispatched(stale.route.effort) ?? whyUnapproved(stale, tick.config)?.message;
+  const unapproved = whyUnapproved(stale, tick.config);
+  if (unapproved) tick.wait(stale, unapproved);
+  if (hindrance) return note(`An update is held back. ${hindrance}`);
+  if (holdsSlot(seen) || !tick.hasRoom)
+    return note(seen.detail ?? `An update waits for ${holdsSlot(seen) ? 'the turn to end' : 'capacity'}.`);
+  if (binding.deliveries >= MOST_UNANSWERED_DELIVERIES) {
+    return tick.move(binding, 'paused', {
+      diagnostic: `It has had ${binding.deliveries} updates with no word from a person. Look at it, then resume it.`,
+    });
+  }
+
+  const launcher = await tick.dispatcher.launcher();
+  const placed = await tick.reread(stale);
+  if (!placed || isAtRest(placed) || !holdsClaim(binding, placed.ticket) || whyUnapproved(placed, tick.config))
+    return undefined;
+  const { revision, rejection } = revisionOf(placed, binding);
+  // A send interrupts a turn and wakes an archived session, so its state is looked at last of all.
+  await tick.lookAtSessions();
+  const session = tick.sessions.find(({ id }) => id === seen.id);
+  if (revision === binding.revision || !session || !['idle', 'failed'].includes(session.state) || !tick.hasRoom)
+    return undefined;
+  await tick.requireAuthority();
+  await tick.book.save(binding, { pendingRevision: revision, rejection, writtenAt: tick.dispatcher.now() });
+  tick.takeSlot(binding);
+  try {
+    const messageId = `${binding.dispatchId}:${tick.dispatcher.newId()}`;
+    await tick.runner.send(session.id, updatePrompt({ placed, binding, config: tick.config, launcher }), messageId);
+  } catch (error) {
+    const lead =
+      error instanceof Refused
+        ? 'The session refused an update.'
+        : 'An update may or may not have reached the session.';
+    return tick.needsRecovery(binding, 'send', `${lead} ${messageOf(error)}`);
+  }
+  return tick.move(binding, 'active', {
+    revision,
+    pendingRevision: null,
+    deliveries: binding.deliveries + 1,
+    sessionState: 'running',
+  });
+}

@@ -1,0 +1,100 @@
+import { Route } from '../model/route';
+import type { Reason } from './admission';
+import { keyText, type Binding, type Trouble } from './binding';
+import { placeTickets, type Placed, type Source } from './board';
+import type { Config, Configs } from './config';
+import type { Book, Ledger } from './ledger';
+import { holdsSlot, type Runner, type RunnerConnection, type Session } from './runner';
+
+/** Everything outside that the dispatcher touches. */
+export interface Dispatcher {
+  ledger: Ledger;
+  configs: Pick<Configs, 'get' | 'change' | 'turnOff'>;
+  sourceFor(config: Config): Promise<Source>;
+  runnerFor(config: Config): Promise<Runner>;
+  /** The path of the command that workers report through. */
+  launcher(): Promise<string>;
+  now(): number;
+  newId(): string;
+}
+
+/** Dispatch was turned off or changed, here or in another window, or cannot go on for now. */
+export class Halted extends Error {}
+
+export interface Waiting extends Reason {
+  map: string;
+  handle: string;
+  title: string;
+}
+
+/** A session whose creation or turn is unconfirmed may yet start, so it keeps its slot for this long. */
+const UNCERTAIN_FOR_MS = 4 * 60_000;
+
+/** What the steps of one tick share. */
+export class TickContext {
+  readonly waiting: Waiting[] = [];
+  readonly started: string[] = [];
+  sessions: Session[] = [];
+  /** Bindings that took a slot in this tick, whether or not the runner shows it yet. */
+  private readonly reserved = new Set<string>();
+
+  constructor(
+    readonly dispatcher: Dispatcher,
+    readonly config: Config,
+    readonly book: Book,
+    readonly source: Source,
+    readonly runner: RunnerConnection,
+    /** The user asked for this one run, so the toggle does not apply. */
+    private readonly isExplicit: boolean,
+  ) {}
+
+  get busy(): number {
+    const running = this.sessions.filter(holdsSlot).map(({ id }) => id);
+    const isRecent = ({ phase, trouble, pendingRevision, writtenAt }: Binding) =>
+      (phase === 'starting' || trouble === 'launch' || pendingRevision !== null) &&
+      this.dispatcher.now() - writtenAt < UNCERTAIN_FOR_MS;
+    const unseen = this.book.all.filter(
+      (binding) =>
+        this.reserved.has(binding.dispatchId) || (binding.runner === this.runner.identity && isRecent(binding)),
+    );
+    return new Set([...running, ...unseen.map(({ agentId, dispatchId }) => agentId ?? dispatchId)]).size;
+  }
+
+  get hasRoom(): boolean {
+    return this.busy < this.config.capacity;
+  }
+
+  takeSlot({ dispatchId }: Binding): void {
+    this.reserved.add(dispatchId);
+  }
+
+  async lookAtSessions(): Promise<void> {
+    this.sessions = await this.runner.sessions();
+  }
+
+  /** Asked before each outside write, so that turning dispatch off anywhere stops this process too. */
+  async requireAuthority(): Promise<void> {
+    const present = await this.dispatcher.configs.get(this.config.checkout);
+    const essence = (config: Config | undefined) => JSON.stringify({ ...config, requested: [], approved: [] });
+    if (essence(present) !== essence(this.config) || !(this.config.enabled || this.isExplicit))
+      throw new Halted('Dispatch was turned off or changed.');
+    await this.source.check();
+  }
+
+  /** The ticket as it is at this moment, or nothing if it is gone. */
+  async reread({ tracker, key }: Placed): Promise<Placed | undefined> {
+    return placeTickets([{ tracker, route: new Route(await tracker.read()) }]).get(keyText(key))?.[0];
+  }
+
+  wait({ tracker, ticket }: Placed, reason: Reason): void {
+    this.waiting.push({ ...reason, map: tracker.location, handle: ticket.handle, title: ticket.title });
+  }
+
+  move(binding: Binding, phase: Binding['phase'], changes: Partial<Binding> = {}): Promise<Binding> {
+    return this.book.save(binding, { phase, trouble: null, diagnostic: null, ...changes });
+  }
+
+  needsRecovery(binding: Binding, trouble: Trouble, diagnostic: string): Promise<Binding> {
+    return this.book.save(binding, { phase: 'needs-recovery', trouble, diagnostic });
+  }
+}
