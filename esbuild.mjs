@@ -1,6 +1,6 @@
 // Builds into dist/, or into the folder that is named.
 import { spawnSync } from 'node:child_process';
-import { readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, readdirSync, rmSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
@@ -69,6 +69,9 @@ for (const library of libraries) {
   const stdin = { contents: `module.exports = require(${JSON.stringify(library)});`, resolveDir: import.meta.dirname };
   await build({ ...forNode, stdin, outfile: join(out, 'lib', `${fileFor(library)}.js`) });
 }
+
+// sql.js looks for its WebAssembly beside itself.
+copyFileSync(new URL('node_modules/sql.js/dist/sql-wasm.wasm', import.meta.url), join(out, 'lib', 'sql-wasm.wasm'));
 
 // The command line works without its code cache, only more slowly.
 const maker = join(import.meta.dirname, 'scripts/launcher/make-cache.cjs');

@@ -1,37 +1,25 @@
-import { assess, type Assessment } from '../model/assessment';
+import { assess } from '../model/assessment';
 import { isFinished } from '../model/ticket';
-import type { Tracker } from '../workflow/tracker';
 import { assessmentJson } from './assess-json';
+import { operation, type Operation } from './operation';
 import { reportAsText } from './report';
 
-export type FoundMap = { map: string } & ({ assessment: Assessment } | { error: string });
+const map = { about: 'A map.md, its folder, or the URL of a GitHub map', positional: true, required: true } as const;
+const ticket = { about: 'A ticket’s id, handle or title', positional: true } as const;
 
-export interface Services {
-  /** `state` is the folder that holds the user's grants, where it is not the default one. */
-  openMap(map: string, state?: string): Promise<Tracker>;
-  findMaps(folder: string, where: { onGitHub: boolean }): Promise<FoundMap[]>;
-  /** Returns the repository's URL. */
-  setGrant(repository: string, granted: boolean, state?: string): Promise<string>;
-}
-
-export interface Operation {
-  summary: string;
-  positionals: { name: string; optional?: boolean }[];
-  /** Each required option, with the word that stands for its value in the usage. */
-  options: Record<string, string>;
-  /** Options with no value. One that is given reaches `run` as 'true'. */
-  flags?: string[];
-  run(input: Record<string, string | undefined>, services: Services): Promise<{ json: unknown; text: () => string }>;
-}
+// Only what assessing needs is loaded with this table.
+const work = () => import('./work');
+const dispatching = () => import('./dispatching');
 
 export const OPERATIONS: Record<string, Operation> = {
-  list: {
-    summary: 'List the maps under a folder, by default this one. --github adds the open maps of its remotes.',
-    positionals: [{ name: 'folder', optional: true }],
-    options: {},
-    flags: ['github'],
-    async run({ folder = '.', github }, services) {
-      const maps = (await services.findMaps(folder, { onGitHub: github !== undefined })).map((found) => {
+  list: operation({
+    summary: 'List the maps under a folder, by default this one.',
+    inputs: {
+      folder: { about: 'Where to look', positional: true },
+      github: { about: 'Add the open maps of its remotes', kind: 'flag' },
+    },
+    async run({ folder = '.', github = false }, { services }) {
+      const maps = (await services.findMaps(folder, { onGitHub: github })).map((found) => {
         if ('error' in found) return found;
         const { effort, route, finished, next } = found.assessment;
         const tickets = {
@@ -50,41 +38,52 @@ export const OPERATIONS: Record<string, Operation> = {
         text: () => maps.map(describe).join('\n') || `There is no map under ${folder}.`,
       };
     },
-  },
-  assess: {
+  }),
+  assess: operation({
     summary: 'Report on a map. Changes nothing.',
-    positionals: [{ name: 'map' }],
-    options: {},
-    async run({ map = '' }, services) {
-      const assessment = assess(await (await services.openMap(map)).read(), Date.now());
+    inputs: { map },
+    async run(input, { services }) {
+      const assessment = assess(await (await services.openMap(input.map)).read(), Date.now());
       return { json: assessmentJson(assessment), text: () => reportAsText(assessment, Date.now()) };
     },
-  },
-  claim: {
+  }),
+  claim: operation({
     summary: 'Claim the named ticket, or the first on the frontier.',
-    positionals: [{ name: 'map' }, { name: 'ticket', optional: true }],
-    options: { owner: 'NAME' },
-    async run({ map = '', ticket: name, owner = '', state }, services) {
-      const { claimTicket } = await import('../workflow/claim');
-      const { ticket, token } = await claimTicket(await services.openMap(map, state), owner, name);
-      return {
-        json: { handle: ticket.handle, token },
-        text: () => `Claimed “${ticket.title}” (${ticket.handle}). Token: ${token}`,
-      };
+    inputs: { map, ticket, owner: { about: 'Who is claiming it', required: true } },
+    run: async (input, call) => (await work()).claim(input, call),
+  }),
+  resolve: operation({
+    summary: 'Hand in a claimed ticket’s result. It closes the ticket, or is kept as a proposal for a person.',
+    inputs: {
+      map: { ...map, required: false },
+      ticket,
+      token: { about: 'The claim’s token' },
+      dispatch: { about: 'A dispatched worker’s id, in place of the map, ticket and token' },
+      result: { about: 'The result, as YAML or JSON', kind: 'document', required: true },
     },
-  },
-  grant: {
-    summary: 'Allow writing to a GitHub repository, given as OWNER/REPO or its URL, or take that back.',
-    positionals: [{ name: 'repository' }],
-    options: {},
-    flags: ['revoke'],
-    async run({ repository: name = '', revoke, state }, services) {
-      const granted = revoke === undefined;
-      const repository = await services.setGrant(name, granted, state);
+    run: async (input, call) => (await work()).resolve(input, call),
+  }),
+  grant: operation({
+    summary: 'Allow writing to a GitHub repository, or take that back.',
+    inputs: {
+      repository: { about: 'OWNER/REPO, or its URL', positional: true, required: true },
+      revoke: { about: 'Take it back', kind: 'flag' },
+    },
+    async run({ repository: name, revoke }, { services }) {
+      const granted = !revoke;
+      const repository = await services.setGrant(name, granted);
       return {
         json: { repository, granted },
         text: () => `Wayfinder may ${granted ? 'now' : 'not'} write to the issues of ${repository}.`,
       };
     },
-  },
+  }),
+  dispatch: operation({
+    summary: 'Run the dispatcher with no window open, for every checkout where it is on.',
+    inputs: {
+      once: { about: 'Run one tick', kind: 'flag' },
+      'dry-run': { about: 'Say what would start, and change nothing', kind: 'flag' },
+    },
+    run: async (input, call) => (await dispatching()).dispatch({ once: input.once, dryRun: input['dry-run'] }, call),
+  }),
 };

@@ -1,0 +1,57 @@
+import type { Dispatcher } from '../dispatch/tick-context';
+import type { Assessment } from '../model/assessment';
+import type { Tracker } from '../workflow/tracker';
+
+export type FoundMap = { map: string } & ({ assessment: Assessment } | { error: string });
+
+/** What operations need of the world, with the state folder already chosen. */
+export interface Services {
+  openMap(map: string): Promise<Tracker>;
+  findMaps(folder: string, where: { onGitHub: boolean }): Promise<FoundMap[]>;
+  /** Returns the repository's URL. */
+  setGrant(repository: string, granted: boolean): Promise<string>;
+  dispatcher(): Promise<Dispatcher & { configs: { path: string; checkouts(): Promise<string[]> } }>;
+  /** Calls back with the map now, and whenever it changes. */
+  watchMap(map: string, onRead: (location: string, effort: Assessment['effort']) => void): Promise<void>;
+}
+
+export interface InputSpec {
+  about: string;
+  /** A `document` is long text, which the command line reads from `--file` or from standard input. */
+  kind?: 'flag' | 'list' | 'document';
+  positional?: boolean;
+  required?: boolean;
+}
+
+type ValueOf<Spec extends InputSpec> = Spec['kind'] extends 'flag'
+  ? boolean
+  : Spec['kind'] extends 'list'
+    ? string[]
+    : string;
+export type Input<Specs extends Record<string, InputSpec>> = {
+  [Name in keyof Specs]: Specs[Name]['required'] extends true ? ValueOf<Specs[Name]> : ValueOf<Specs[Name]> | undefined;
+};
+
+export interface Reply {
+  json: object;
+  text(): string;
+  /** The work was not finished, and needs attention. */
+  failed?: boolean;
+}
+
+export interface Call {
+  services: Services;
+  /** For an operation that goes on, and has something to say before it ends. */
+  say(reply: Reply): void;
+}
+
+export interface Operation<Specs extends Record<string, InputSpec> = Record<string, InputSpec>> {
+  summary: string;
+  inputs: Specs;
+  run(input: Input<Specs>, call: Call): Promise<Reply>;
+}
+
+/** Types an operation's input from its own description. */
+export function operation<const Specs extends Record<string, InputSpec>>(definition: Operation<Specs>): Operation {
+  return definition as unknown as Operation;
+}
