@@ -5,6 +5,7 @@ import { holdsClaim, keyText, type Binding, type TicketKey, type Trouble } from 
 import { placeTickets, type Placed } from './board';
 import { describeScope } from './config';
 import type { Book } from './ledger';
+import { onwardPhase, sessionsOf } from './recover';
 import { DISPATCH_LABEL, ISSUE_LABEL } from './runner';
 import { revisionOf } from './snapshot';
 import { newBinding } from './tick';
@@ -26,6 +27,9 @@ export const RESUMING: Record<Trouble | 'resting' | 'paused', string | undefined
   resting: 'Claim it again, for the same session',
   paused: 'Deliver updates again',
 };
+
+/** Only these get a new idempotency key. Otherwise the old one lets the runner refuse a second creation. */
+const TRIED_AGAIN: readonly (Trouble | null)[] = ['leftover', 'workspace', 'launch'];
 
 export function howToResume({ phase, trouble }: Binding): string | undefined {
   return phase === 'resting' || phase === 'paused' ? RESUMING[phase] : trouble ? RESUMING[trouble] : undefined;
@@ -133,22 +137,35 @@ export function resumeBinding(dispatcher: Dispatcher, checkout: string, key: Tic
         branch: workspace?.branch ?? branch,
       };
     }
-    const acknowledged =
-      binding.pendingRevision === null ? {} : { revision: binding.pendingRevision, pendingRevision: null };
-    const onwards = binding.agentId ? 'active' : binding.workspaceId ? 'workspace-ready' : 'claimed';
-    const phase = holdsClaim(binding, placed.ticket) ? onwards : binding.workspaceId ? 'closed' : 'reserved';
     const { workspaceId, directory, branch } = binding;
-    return tick.move(binding, phase, {
-      ...acknowledged,
+    return tick.move(binding, phaseOnResuming(tick, binding, placed), {
+      ...deliveryOnResuming(binding, placed),
       workspaceId,
       directory,
       branch,
       handle: placed.ticket.handle,
       deliveries: 0,
-      attempt: binding.attempt + 1,
-      writtenAt: 0,
+      attempt: binding.attempt + (TRIED_AGAIN.includes(binding.trouble) ? 1 : 0),
     });
   });
+}
+
+function phaseOnResuming(tick: TickContext, binding: Binding, { ticket }: Placed): Binding['phase'] {
+  // A session that the ledger missed is recovered as if its reply had been lost.
+  if (!binding.agentId && binding.trouble !== 'launch' && sessionsOf(tick, binding).length > 0) return 'starting';
+  // A closed binding waits for its ticket to be free, and knows its own assignment if a rival leaves that behind.
+  return holdsClaim(binding, ticket) ? onwardPhase(binding) : 'closed';
+}
+
+/** The user vouches for a delivery only when that is what they were asked about. */
+function deliveryOnResuming(binding: Binding, placed: Placed): Partial<Binding> {
+  const { trouble, pendingRevision, agentId } = binding;
+  if (trouble === 'send') return { revision: pendingRevision ?? binding.revision, pendingRevision: null };
+  if (trouble !== 'restored' || pendingRevision !== null) return {};
+  // The save that a restored copy lacks may be the one before a start or a send.
+  if (!agentId) return { revision: null };
+  const { revision, rejection } = revisionOf(placed, binding);
+  return revision === binding.revision || isFinished(placed.ticket) ? {} : { pendingRevision: revision, rejection };
 }
 
 function requireBinding(book: Book, key: TicketKey): Binding {

@@ -8,10 +8,12 @@ import { placeTickets, type Placed } from './board';
 import { LedgerNotSaved } from './ledger';
 import { sessionTitle } from './names';
 import { firstPrompt } from './prompts';
-import { recoverLaunch, sessionsOf } from './recover';
+import { onwardPhase, recoverLaunch, recoverWorkspace, sessionsOf } from './recover';
 import { DISPATCH_LABEL, ISSUE_LABEL, Refused } from './runner';
 import { revisionOf } from './snapshot';
 import { Halted, type TickContext } from './tick-context';
+
+const UNSETTLED = 'It waits a few minutes, in case the last attempt still takes effect.';
 
 export async function launch(tick: TickContext, reserved: Binding, placed: Placed): Promise<void> {
   let binding: Binding | undefined = reserved;
@@ -23,7 +25,7 @@ export async function launch(tick: TickContext, reserved: Binding, placed: Place
 /** Rechecks and claims under the tracker's lock. A first reservation that comes to nothing is given up. */
 export function claim(tick: TickContext, binding: Binding, { tracker, key }: Placed): Promise<Binding | undefined> {
   const giveUp = async () => {
-    if (binding.workspaceId) await tick.move(binding, 'closed');
+    if (binding.workspaceId || binding.reopenings > 0) await tick.move(binding, 'closed');
     else await tick.book.remove(binding);
     return undefined;
   };
@@ -59,7 +61,7 @@ export function claim(tick: TickContext, binding: Binding, { tracker, key }: Pla
         `It is not known whether the issue was assigned. ${messageOf(error)}`,
       );
     }
-    return tick.move(binding, binding.agentId ? 'active' : binding.workspaceId ? 'workspace-ready' : 'claimed');
+    return tick.move(binding, onwardPhase(binding));
   });
 }
 
@@ -87,26 +89,27 @@ async function createWorkspace(tick: TickContext, binding: Binding, placed: Plac
   const { runner } = tick;
   const slug = binding.branch;
   if (!(await recheck(tick, binding, placed))) return undefined;
+  const taken = (await runner.workspaces()).find((workspace) => workspace.slug === slug || workspace.branch === slug);
+  // An attempt that was given up for lost has taken effect after all.
+  if (taken?.slug === slug && binding.writtenAt !== 0) return recoverWorkspace(tick, binding);
   // Asking for a name that is taken would succeed, under another name.
-  if (
-    (await runner.workspaces()).some((workspace) => workspace.slug === slug || workspace.branch === slug) ||
-    (await runner.hasLeftover(slug))
-  ) {
+  if (taken || (await runner.hasLeftover(slug))) {
     return tick.needsRecovery(
       binding,
       'leftover',
       `A worktree or branch called ${slug} already exists, and may hold earlier work.`,
     );
   }
+  if (tick.isUnsettled(binding)) return tick.book.save(binding, { diagnostic: UNSETTLED });
   await tick.requireAuthority();
-  await tick.move(binding, 'creating-workspace');
+  await tick.move(binding, 'creating-workspace', { writtenAt: tick.dispatcher.now() });
   return attempt(tick, binding, 'workspace', async () => {
     const made = await runner.createWorkspace({
       key: `${binding.dispatchId}:${binding.attempt}`,
       slug,
       title: sessionTitle(placed),
     });
-    const ids = { workspaceId: made.id, directory: made.directory };
+    const ids = { workspaceId: made.id, directory: made.directory, writtenAt: 0 };
     if (made.slug === slug && made.branch === slug) return tick.move(binding, 'workspace-ready', ids);
     const diagnostic = `The worktree came back as ${made.slug} on ${made.branch}, so ${slug} was taken meanwhile.`;
     return tick.book.save(binding, { ...ids, phase: 'needs-recovery', trouble: 'leftover', diagnostic });
@@ -118,13 +121,17 @@ async function startWorker(tick: TickContext, binding: Binding, stale: Placed): 
   const workspace = (await runner.workspaces()).find(({ id }) => id === binding.workspaceId);
   if (!workspace) return tick.needsRecovery(binding, 'workspace', `Its worktree ${binding.branch} is gone.`);
   await tick.lookAtSessions();
-  if (sessionsOf(tick, binding).some(({ state }) => state !== 'archived')) return recoverLaunch(tick, binding);
+  const earlier = sessionsOf(tick, binding);
+  // An archived session is passed over only if the user has asked for another try.
+  if (earlier.some(({ state }) => state !== 'archived') || earlier.length > binding.attempt)
+    return recoverLaunch(tick, binding, stale);
   const other = tick.sessions.find(
     ({ state, labels, workspaceId }) =>
       state !== 'archived' && (labels[ISSUE_LABEL] === keyText(binding) || workspaceId === workspace.id),
   );
   if (other)
     return tick.needsRecovery(binding, 'session', `The session ${other.id} is already working on it. Adopt that one.`);
+  if (tick.isUnsettled(binding)) return tick.book.save(binding, { diagnostic: UNSETTLED });
   if (!tick.hasRoom) return tick.book.save(binding, { diagnostic: 'It waits for capacity.' });
   const launcher = await dispatcher.launcher();
   const placed = await recheck(tick, binding, stale);
@@ -163,8 +170,9 @@ async function attempt(
   } catch (error) {
     if (error instanceof LedgerNotSaved || error instanceof Halted) throw error;
     const what = trouble === 'workspace' ? 'worktree' : 'session';
-    const lead =
-      error instanceof Refused ? `The ${what} was refused.` : `It is not known whether the ${what} was created.`;
-    return tick.needsRecovery(binding, trouble, `${lead} ${messageOf(error)}`);
+    const isRefused = error instanceof Refused;
+    const lead = isRefused ? `The ${what} was refused.` : `It is not known whether the ${what} was created.`;
+    const diagnostic = `${lead} ${messageOf(error)}`;
+    return tick.move(binding, 'needs-recovery', { trouble, diagnostic, ...(isRefused ? { writtenAt: 0 } : {}) });
   }
 }

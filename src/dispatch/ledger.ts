@@ -49,6 +49,8 @@ export class LedgerUnusable extends Blocked {
   }
 }
 
+class LedgerTooNew extends LedgerUnusable {}
+
 /** A save failed, so the tick cannot safely make any further outside write. */
 export class LedgerNotSaved extends Blocked {}
 
@@ -63,6 +65,8 @@ function rowsOf(database: Database): Binding[] {
 /** The ledger while its lock is held. A change is on disk before its promise resolves. */
 export class Book {
   private readonly bindings: Map<string, Binding>;
+  /** After a failed save, what is on disk is unknown until the ledger is loaded again. */
+  private failure?: LedgerNotSaved;
 
   constructor(
     private readonly database: Database,
@@ -81,6 +85,7 @@ export class Book {
   }
 
   async save(binding: Binding, changes: Partial<Binding> = {}): Promise<Binding> {
+    if (this.failure) throw this.failure;
     const present = this.get(binding);
     const next = { ...(present ?? binding), ...changes };
     if (present && NAMES.every((name) => present[name] === next[name])) return present;
@@ -98,6 +103,7 @@ export class Book {
   }
 
   async remove(key: TicketKey): Promise<void> {
+    if (this.failure) throw this.failure;
     this.database.run('DELETE FROM bindings WHERE repositoryId = ? AND issueId = ?', [key.repositoryId, key.issueId]);
     await this.persist();
     this.bindings.delete(keyText(key));
@@ -109,7 +115,8 @@ export class Book {
       if (this.saved) await this.storage.write('previous', this.saved);
       await this.storage.write('current', bytes);
     } catch (error) {
-      throw new LedgerNotSaved(`The ledger could not be saved, so dispatch stopped. ${messageOf(error)}`);
+      this.failure = new LedgerNotSaved(`The ledger could not be saved, so dispatch stopped. ${messageOf(error)}`);
+      throw this.failure;
     }
     this.saved = bytes;
   }
@@ -133,6 +140,9 @@ export class Ledger {
   /** The previous copy may lack the last transition, so nothing unfinished in it is believed. Turn dispatch off first. */
   restore(): Promise<void> {
     return this.storage.exclusively(async () => {
+      await this.bindings().catch((error: unknown) => {
+        if (error instanceof LedgerTooNew) throw error;
+      });
       const previous = await this.storage.read('previous');
       if (!previous) throw new LedgerUnusable('There is no previous copy of the ledger.', false);
       const database = await this.load(previous, 'Its previous copy');
@@ -173,7 +183,7 @@ export class Ledger {
     try {
       const version = Number(pragma('user_version'));
       if (version > LEDGER_VERSION)
-        throw new LedgerUnusable(`${what} was written by a newer Wayfinder. Update this one to dispatch.`, false);
+        throw new LedgerTooNew(`${what} was written by a newer Wayfinder. Update this one to dispatch.`, false);
       if (version < 1 || pragma('integrity_check') !== 'ok') throw new Error('it fails its integrity check');
       rowsOf(database);
       return database;

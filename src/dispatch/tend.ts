@@ -6,11 +6,14 @@ import { holdsClaim, type Binding } from './binding';
 import type { Placed } from './board';
 import { claim, launch } from './launch';
 import { updatePrompt } from './prompts';
+import { doubtDelivery, onwardPhase } from './recover';
 import { holdsSlot, Refused, type Session } from './runner';
 import { revisionOf } from './snapshot';
 import type { TickContext } from './tick-context';
 
 const MOST_UNANSWERED_DELIVERIES = 3;
+/** In place of a revision: the ticket was seen at rest while its worker was still in a turn. */
+const CLOSING = 'closing';
 
 /** Finished, set aside, or released to wait for a new blocker: the worker has nothing to do. */
 function isAtRest({ route, ticket }: Placed): boolean {
@@ -30,16 +33,7 @@ export async function tend(tick: TickContext, bound: Binding, placed: Placed): P
     handle: placed.ticket.handle,
   });
   if (binding.phase === 'resting') return undefined;
-  if (isAtRest(placed)) {
-    // Closing is recorded without a turn, once the worker has stopped.
-    const canClose =
-      (binding.phase === 'active' ||
-        binding.phase === 'paused' ||
-        binding.trouble === 'claim-lost' ||
-        binding.trouble === 'session') &&
-      !(session && holdsSlot(session));
-    return canClose && tick.move(binding, 'closed', { deliveries: 0 });
-  }
+  if (isAtRest(placed)) return close(tick, binding, session);
   if (binding.trouble === 'session' && session && session.state !== 'archived')
     binding = await tick.move(binding, 'active');
   if (binding.phase === 'needs-recovery' || placed.route.heldBecause(placed.ticket) !== undefined) return undefined;
@@ -50,11 +44,21 @@ export async function tend(tick: TickContext, bound: Binding, placed: Placed): P
       `Its session ${binding.agentId} is ${session ? 'archived' : 'gone'}.`,
     );
   }
+  if (binding.revision === CLOSING) binding = await tick.move(binding, 'closed', { revision: null });
   if (binding.phase === 'closed') binding = await reclaim(tick, binding, placed);
   else if (!holdsClaim(binding, placed.ticket))
     return tick.needsRecovery(binding, 'claim-lost', describeLostClaim(placed.ticket));
   if (binding && !binding.agentId) return launch(tick, binding, placed);
-  return binding && session && deliver(tick, binding, placed, session);
+  if (!binding || !session || binding.phase === 'needs-recovery') return undefined;
+  return binding.pendingRevision === null ? deliver(tick, binding, placed, session) : doubtDelivery(tick, binding);
+}
+
+/** Closing is recorded without a turn, once the worker has stopped. A reopening before then still counts. */
+function close(tick: TickContext, binding: Binding, session: Session | undefined): Promise<Binding> | undefined {
+  const { phase, trouble } = binding;
+  if (phase !== 'active' && phase !== 'paused' && trouble !== 'claim-lost' && trouble !== 'session') return undefined;
+  if (session && holdsSlot(session)) return tick.book.save(binding, { revision: CLOSING });
+  return tick.move(binding, 'closed', { deliveries: 0, ...(binding.revision === CLOSING ? { revision: null } : {}) });
 }
 
 /** A ticket that comes back goes to the same session. */
@@ -66,9 +70,21 @@ async function reclaim(tick: TickContext, closed: Binding, placed: Placed): Prom
     return undefined;
   }
   const changes = { reopenings: closed.reopenings + 1, deliveries: 0 };
-  if (isOurs)
-    return tick.move(closed, closed.agentId ? 'active' : closed.workspaceId ? 'workspace-ready' : 'claimed', changes);
+  if (isOurs) return tick.move(closed, onwardPhase(closed), changes);
   return claim(tick, await tick.book.save(closed, changes), placed);
+}
+
+function mayDeliver({ config }: TickContext, binding: Binding, placed: Placed): boolean {
+  const { route, ticket } = placed;
+  const hindrance = whyMapIsNotDispatched(route.effort) ?? route.heldBecause(ticket) ?? whyUnapproved(placed, config);
+  return hindrance === undefined && !isAtRest(placed) && holdsClaim(binding, ticket);
+}
+
+/** A send interrupts a turn and wakes an archived session, so its state is looked at last of all. */
+async function canTakeTurn(tick: TickContext, seen: Session): Promise<boolean> {
+  await tick.lookAtSessions();
+  const state = tick.sessions.find(({ id }) => id === seen.id)?.state;
+  return (state === 'idle' || state === 'failed') && tick.hasRoom;
 }
 
 async function deliver(tick: TickContext, bound: Binding, stale: Placed, seen: Session): Promise<unknown> {
@@ -92,20 +108,15 @@ async function deliver(tick: TickContext, bound: Binding, stale: Placed, seen: S
 
   const launcher = await tick.dispatcher.launcher();
   const placed = await tick.reread(stale);
-  if (!placed || isAtRest(placed) || !holdsClaim(binding, placed.ticket) || whyUnapproved(placed, tick.config))
-    return undefined;
+  if (!placed || !mayDeliver(tick, binding, placed)) return undefined;
   const { revision, rejection } = revisionOf(placed, binding);
-  // A send interrupts a turn and wakes an archived session, so its state is looked at last of all.
-  await tick.lookAtSessions();
-  const session = tick.sessions.find(({ id }) => id === seen.id);
-  if (revision === binding.revision || !session || !['idle', 'failed'].includes(session.state) || !tick.hasRoom)
-    return undefined;
+  if (revision === binding.revision || !(await canTakeTurn(tick, seen))) return undefined;
   await tick.requireAuthority();
   await tick.book.save(binding, { pendingRevision: revision, rejection, writtenAt: tick.dispatcher.now() });
   tick.takeSlot(binding);
   try {
     const messageId = `${binding.dispatchId}:${tick.dispatcher.newId()}`;
-    await tick.runner.send(session.id, updatePrompt({ placed, binding, config: tick.config, launcher }), messageId);
+    await tick.runner.send(seen.id, updatePrompt({ placed, binding, config: tick.config, launcher }), messageId);
   } catch (error) {
     const lead =
       error instanceof Refused

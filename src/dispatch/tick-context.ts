@@ -27,7 +27,7 @@ export interface Waiting extends Reason {
   title: string;
 }
 
-/** A session whose creation or turn is unconfirmed may yet start, so it keeps its slot for this long. */
+/** A write that was never confirmed may yet take effect, for this long. */
 const UNCERTAIN_FOR_MS = 4 * 60_000;
 
 /** What the steps of one tick share. */
@@ -50,18 +50,22 @@ export class TickContext {
 
   get busy(): number {
     const running = this.sessions.filter(holdsSlot).map(({ id }) => id);
-    const isRecent = ({ phase, trouble, pendingRevision, writtenAt }: Binding) =>
-      (phase === 'starting' || trouble === 'launch' || pendingRevision !== null) &&
-      this.dispatcher.now() - writtenAt < UNCERTAIN_FOR_MS;
+    const mayStart = (binding: Binding) => binding.workspaceId !== null && this.isUnsettled(binding);
     const unseen = this.book.all.filter(
       (binding) =>
-        this.reserved.has(binding.dispatchId) || (binding.runner === this.runner.identity && isRecent(binding)),
+        this.reserved.has(binding.dispatchId) || (binding.runner === this.runner.identity && mayStart(binding)),
     );
     return new Set([...running, ...unseen.map(({ agentId, dispatchId }) => agentId ?? dispatchId)]).size;
   }
 
   get hasRoom(): boolean {
     return this.busy < this.config.capacity;
+  }
+
+  /** Its last write to the runner is unconfirmed, and too recent for finding nothing to mean anything. */
+  isUnsettled({ agentId, pendingRevision, writtenAt }: Binding): boolean {
+    if (agentId !== null && pendingRevision === null) return false;
+    return writtenAt !== 0 && Math.abs(this.dispatcher.now() - writtenAt) < UNCERTAIN_FOR_MS;
   }
 
   takeSlot({ dispatchId }: Binding): void {

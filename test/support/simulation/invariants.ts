@@ -1,0 +1,57 @@
+import { holdsSlot, ISSUE_LABEL } from '../../../src/dispatch/runner';
+import { OUTSIDE_WRITES } from './process';
+
+export const dataOf = (prompt) => /```json\n(.*?)\n```/s.exec(prompt)[1];
+
+/** Judges each write, just before it takes effect, by how the world really is and not by what the ledger says. */
+export function watchWrites({ map, daemon, config }) {
+  const told = new Set();
+
+  function* workable(ticket) {
+    if (ticket.isResolved || ticket.isMissing) yield 'the ticket is finished or gone';
+    if (!map.isOurs(ticket)) yield 'the ticket is not claimed by the dispatcher alone';
+  }
+  function* launchable(ticket) {
+    yield* workable(ticket);
+    if (map.isBlocked(ticket)) yield 'the ticket is blocked';
+  }
+  function* turn(ticket, agentId, prompt) {
+    // A person who starts a turn during a tick is outside the cap.
+    const busy = daemon.agents.filter((agent) => holdsSlot(agent) && !agent.startedUnseen);
+    if (busy.length >= config.capacity) yield 'the cap is reached';
+    const news = [agentId, ticket.epoch, dataOf(prompt)].join();
+    if (told.has(news)) yield 'the session already has this revision';
+    told.add(news);
+  }
+
+  const rules = {
+    *claim({ id }) {
+      const ticket = map.ticket(id);
+      if (ticket.isResolved || map.isBlocked(ticket)) yield 'the ticket is not on the frontier';
+      if (ticket.claims.some(({ isRacing }) => !isRacing)) yield 'the ticket is already claimed';
+    },
+    *createWorkspace({ slug }) {
+      yield* launchable(map.ticket(slug.split('-').at(-1)));
+      if (daemon.worktrees.some(({ asked }) => asked === slug)) yield 'the ticket already has a worktree';
+    },
+    *startSession({ labels, prompt }) {
+      const ticket = map.keyed(labels[ISSUE_LABEL]);
+      yield* launchable(ticket);
+      yield* turn(ticket, `agent-${daemon.agents.length + 1}`, prompt);
+      if (daemon.agentsOf(labels[ISSUE_LABEL]).some(({ isGivenUp }) => !isGivenUp))
+        yield 'the ticket already has a session';
+    },
+    *send(sessionId, prompt) {
+      const agent = daemon.agents.find(({ id }) => id === sessionId);
+      const ticket = map.keyed(agent.labels[ISSUE_LABEL]);
+      yield* workable(ticket);
+      yield* turn(ticket, sessionId, prompt);
+      if (holdsSlot(agent) || agent.state === 'archived') yield `the session is ${agent.state}`;
+    },
+  };
+
+  return (step, args) => {
+    if (!OUTSIDE_WRITES.includes(step)) return [];
+    return [...(config.enabled ? [] : ['dispatch is off']), ...rules[step](...args)].map((why) => `${step}: ${why}`);
+  };
+}
