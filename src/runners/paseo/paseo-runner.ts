@@ -207,6 +207,7 @@ class PaseoConnection implements RunnerConnection {
   private async pages<Entry>(name: string, fields: object, entry: ZodType<Entry>): Promise<Entry[]> {
     const schema = z.object({ entries: z.array(entry), pageInfo: pageInfoSchema });
     const entries: Entry[] = [];
+    const cursors = new Set<string>();
     for (let cursor: string | undefined; ;) {
       const page = await this.socket.request(
         `${name}_request`,
@@ -215,9 +216,10 @@ class PaseoConnection implements RunnerConnection {
       );
       entries.push(...page.entries);
       if (!page.pageInfo.hasMore) return entries;
-      if (!page.pageInfo.nextCursor || page.pageInfo.nextCursor === cursor)
+      if (!page.pageInfo.nextCursor || cursors.has(page.pageInfo.nextCursor))
         throw new Error('Paseo’s list did not come whole.');
       cursor = page.pageInfo.nextCursor;
+      cursors.add(cursor);
     }
   }
 }
