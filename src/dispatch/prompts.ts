@@ -20,7 +20,9 @@ const LIMITS = [
   'Read the map’s notes below, and docs/agents/issue-tracker.md if the repository has it.',
   'Never answer for a person. A ticket in HITL mode is resolved only with their confirmation.',
   'Start no nested agent unless the operator agrees, since capacity is shared.',
-];
+]
+  .map((limit) => `- ${limit}`)
+  .join('\n');
 
 /** JSON keeps every line break inside its strings, and the fence is longer than any in it, so nothing can break out. */
 export function untrustedData(data: object): string {
@@ -51,8 +53,8 @@ function howToWork({ config }: Briefing, type: KnownType): string {
 }
 
 function quoted(path: string): string {
-  if (/^[\w./:\\-]+$/.test(path)) return path;
-  return path.endsWith('.cmd') ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
+  if (path.endsWith('.cmd')) return /^[\w./:\\-]+$/.test(path) ? path : `"${path}"`;
+  return /^[\w./:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }
 
 function howToReport({ binding, config, launcher, placed: { ticket } }: Briefing, type: KnownType): string {
@@ -63,10 +65,14 @@ function howToReport({ binding, config, launcher, placed: { ticket } }: Briefing
       'Any map in your worktree is only a copy: the real one is at the `map` address above. Write your result to a file, in this form:';
     return `${lead}\n\n${template}\n\nThen run this. If it refuses, it says what is missing.\n\n${fenced(command, 'sh')}`;
   }
-  const closes = ticket.mode === 'AFK' && (type === 'PREREQUISITE' || config.researchClosesItself);
+  const post = 'Post your result with `gh issue comment`, on the issue at the `ticket_handle` address above';
+  const sources = 'Nobody else can open the files of this machine, so cite URLs, and quote what has none.';
+  const proposal = 'the heading `## Proposed resolution`, then a fenced YAML block';
+  const closes =
+    ticket.mode === 'AFK' && (type === 'PREREQUISITE' || (type === 'EVIDENCE' && config.researchClosesItself));
   return closes
-    ? 'Post your result on the ticket with `gh issue comment`, under the heading `## Resolution`, with its evidence under `## Rationale and sources`. Then close it with `gh issue close`.'
-    : `Post your result on the ticket with \`gh issue comment\`: the heading \`## Proposed resolution\`, then a block in this form. Leave the issue open.\n\n${template}`;
+    ? `${post}, under the heading \`## Resolution\`, with its evidence under \`## Rationale and sources\`. ${sources} Then close it with \`gh issue close\`.\n\nIf you cannot finish, leave it open, and post ${proposal} with \`kind: blocked\` and a \`reason\`.`
+    : `${post}: ${proposal} in this form. ${sources} Leave the issue open.\n\n${template}`;
 }
 
 function typeOf({ placed: { ticket } }: Briefing): KnownType {
@@ -77,17 +83,19 @@ export function firstPrompt(briefing: Briefing): string {
   const type = typeOf(briefing);
   return [
     `You are working one ${type} ticket of a Wayfinder map, in ${briefing.placed.ticket.mode} mode. It is already claimed for you.`,
-    LIMITS.map((limit) => `- ${limit}`).join('\n'),
+    LIMITS,
     howToWork(briefing, type),
     dataFor(briefing),
     howToReport(briefing, type),
   ].join('\n\n');
 }
 
+/** It repeats the limits, which an adopted session has never been given. */
 export function updatePrompt(briefing: Briefing): string {
   const type = typeOf(briefing);
   return [
-    `Your ticket, or what it builds on, has changed, was reopened, or had its proposal rejected. It is now a ${type} ticket in ${briefing.placed.ticket.mode} mode. Your limits are the same. If a blocker is open, wait for the next update.`,
+    `Your ticket, or what it builds on, has changed, was reopened, or had its proposal rejected. It is now a ${type} ticket in ${briefing.placed.ticket.mode} mode. If a blocker is open, wait for the next update.`,
+    LIMITS,
     howToWork(briefing, type),
     dataFor(briefing),
     howToReport(briefing, type),

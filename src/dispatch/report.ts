@@ -26,8 +26,11 @@ export async function findAssignment(
   } catch (error) {
     throw new Blocked(`${(error as Error).message} Keep your result, and report it again later.`);
   }
-  const candidates =
-    placeTickets((await source.read([{ ...binding, phase: 'active' }])).boards).get(keyText(binding)) ?? [];
+  const { boards, unread } = await source.read([{ ...binding, phase: 'active' }]);
+  const fault = unread.find(({ map }) => map === binding.map)?.message;
+  if (fault !== undefined)
+    throw new Blocked(`The map cannot be read now: ${fault} Keep your result, and report it again later.`);
+  const candidates = placeTickets(boards).get(keyText(binding)) ?? [];
   const placed = candidates.find(({ ticket }) => ticket.issue ?? ticket.handle === binding.handle);
   if (!placed)
     throw new Blocked(

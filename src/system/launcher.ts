@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { chmod, cp, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { chmod, cp, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { digestOf } from '../model/digest';
 import { replaceFile } from './atomic-write';
@@ -48,13 +48,16 @@ export async function installLauncher(stateFolder: string, build: string): Promi
         recursive: true,
         filter: (path) => !/[/\\](?:webview|extension\.js)$/.test(path),
       });
+      // Otherwise a package.json above the state folder could have Node read the copy as ES modules.
+      await writeFile(join(`${copy}.partial`, 'package.json'), '{ "type": "commonjs" }\n');
       await rename(`${copy}.partial`, copy);
     }
     const script = scriptFor(process.execPath, join(copy, 'cli.js'), stateFolder);
     const present = await readFile(launcher, 'utf8').catch(() => '');
-    if (script === present) return;
-    await replaceFile(launcher, Buffer.from(script));
+    if (script !== present) await replaceFile(launcher, Buffer.from(script));
+    // Every time, since a crash may have come between the two steps.
     await chmod(launcher, 0o755);
+    if (script === present) return;
     // The build before this one stays, for whatever is still running from it.
     const unused = (await readdir(copies)).filter((name) => name !== version && !present.includes(name));
     for (const name of unused) await rm(join(copies, name), { recursive: true, force: true });

@@ -1,7 +1,7 @@
+import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
-import { git } from './git';
+import { isAbsolute, join } from 'node:path';
 
 const FOLDERS: Record<string, { project: string[]; user: string[] }> = {
   claude: { project: ['.claude/skills'], user: ['.claude/skills'] },
@@ -18,17 +18,38 @@ const FOLDERS: Record<string, { project: string[]; user: string[] }> = {
 };
 const ANY_AGENT = { project: ['.agents/skills', '.claude/skills'], user: ['.agents/skills', '.claude/skills'] };
 
+/** One line for each path: `tree`, `blob`, or `symlink SIZE` and then a line with where it leaves the repository for. */
+function describeCommitted(checkout: string, paths: readonly string[]): Promise<string[]> {
+  return new Promise((resolve) => {
+    const args = ['cat-file', '--batch-check=%(objecttype)', '--follow-symlinks'];
+    const { stdin } = execFile('git', args, { cwd: checkout, timeout: 60_000, windowsHide: true }, (error, stdout) => {
+      resolve(error ? [] : stdout.split('\n'));
+    });
+    // Outside a repository git ends before it has read anything.
+    stdin?.on('error', () => undefined).end(paths.map((path) => `HEAD:${path}\n`).join(''));
+  });
+}
+
+/** Follows committed links as a worktree would. A relative one that leaves the repository leads nowhere from there. */
+async function isInNewWorktree(checkout: string, path: string): Promise<boolean> {
+  const parts = path.split('/');
+  const steps = parts.map((_, index) => parts.slice(0, index + 1).join('/'));
+  const lines = await describeCommitted(checkout, steps);
+  const depth = lines.findIndex((line) => line !== 'tree');
+  const [kind = '', target = ''] = lines.slice(depth);
+  const rest = parts.slice(depth + 1);
+  if (kind === 'blob') return rest.length === 0;
+  return kind.startsWith('symlink ') && isAbsolute(target) && existsSync(join(target, ...rest));
+}
+
 /** A worktree has only what is committed, so a skill that merely lies in the checkout does not count. */
 export async function findMissingSkills(skills: readonly string[], agent: string, checkout: string): Promise<string[]> {
   const { project, user } = (Object.hasOwn(FOLDERS, agent) ? FOLDERS[agent] : undefined) ?? ANY_AGENT;
   const missing: string[] = [];
   for (const skill of skills) {
     if (user.some((folder) => existsSync(join(homedir(), folder, skill, 'SKILL.md')))) continue;
-    // The folder or the skill may be a committed link, which git lists without looking inside.
-    const onDisk = project.filter((folder) => existsSync(join(checkout, folder, skill, 'SKILL.md')));
-    const paths = onDisk.flatMap((folder) => [folder, `${folder}/${skill}`, `${folder}/${skill}/SKILL.md`]);
-    const entries = await Promise.all(paths.map((path) => git(checkout, 'ls-tree', 'HEAD', '--', path)));
-    if (!entries.some((entry) => entry?.includes(' blob '))) missing.push(skill);
+    const found = await Promise.all(project.map((folder) => isInNewWorktree(checkout, `${folder}/${skill}/SKILL.md`)));
+    if (!found.includes(true)) missing.push(skill);
   }
   return missing;
 }

@@ -53,5 +53,5 @@ export interface Operation<Specs extends Record<string, InputSpec> = Record<stri
 
 /** Types an operation's input from its own description. */
 export function operation<const Specs extends Record<string, InputSpec>>(definition: Operation<Specs>): Operation {
-  return definition as unknown as Operation;
+  return definition;
 }

@@ -42,7 +42,8 @@ export async function resolve(
   const { map, token, dispatch } = input;
   const outcome = readOutcome(input.result);
   if (dispatch !== undefined) {
-    if (map !== undefined) throw new InputError('With --dispatch, the ledger names the map and the ticket.');
+    if (map !== undefined || token !== undefined)
+      throw new InputError('With --dispatch, the ledger names the map, the ticket and the claim.');
     return completionReply(await reportResult(await findAssignment(await services.dispatcher(), dispatch), outcome));
   }
   if (map === undefined || token === undefined)

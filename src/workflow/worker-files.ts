@@ -4,6 +4,7 @@ import { MAX_FILE_BYTES } from '../model/effort';
 import { Blocked } from '../model/errors';
 import type { Outcome } from '../model/outcome';
 import type { Ticket } from '../model/ticket';
+import { git } from '../system/git';
 import { locateHandle } from '../system/handles';
 import { isInside } from '../system/paths';
 import type { TrackerWriter } from './tracker';
@@ -20,15 +21,30 @@ interface Places {
   worktree: string;
 }
 
-/** The worktree's own file of that name, when the checkout lacks it or has it otherwise. */
+/** The last commit that the worktree shares with the checkout. What differs from it is the worker's doing. */
+export async function forkPoint(worktree: string, checkout: string): Promise<string> {
+  return (await git(worktree, 'merge-base', 'HEAD', (await git(checkout, 'rev-parse', 'HEAD')) ?? 'HEAD')) ?? 'HEAD';
+}
+
+/** The worktree's own file of that name, when the checkout lacks it or the worker has made it differ. */
 export async function fileOnlyIn({ roots, worktree }: Places, handle: string): Promise<string | undefined> {
   const own = await locateHandle(handle, [], worktree);
   if (own.kind !== 'file' || !isInside(await realpath(worktree).catch(() => worktree), own.path)) return undefined;
-  const inCheckout = join(roots.at(-1) ?? '', relative(await realpath(worktree), own.path));
+  const [checkout, name] = [roots.at(-1) ?? '', await nameIn(worktree, own.path)];
   if ((await stat(own.path)).isDirectory())
-    return (await stat(inCheckout).catch(() => undefined)) ? undefined : own.path;
-  const theirs = await readFile(inCheckout).catch(() => undefined);
-  return theirs?.equals(await readFile(own.path)) ? undefined : own.path;
+    return (await stat(join(checkout, name)).catch(() => undefined)) ? undefined : own.path;
+  const theirs = await readFile(join(checkout, name)).catch(() => undefined);
+  if (!theirs) return own.path;
+  if (theirs.equals(await readFile(own.path))) return undefined;
+  // The checkout may just have moved on since the worktree was made.
+  const original = await git(worktree, 'rev-parse', '--verify', `${await forkPoint(worktree, checkout)}:${name}`);
+  return original !== undefined && original === (await git(worktree, 'hash-object', '--', name)) ? undefined : own.path;
+}
+
+export async function nameIn(worktree: string, path: string): Promise<string> {
+  return relative(await realpath(worktree), path)
+    .split(sep)
+    .join('/');
 }
 
 /**
@@ -41,28 +57,31 @@ export async function keepWorkerFiles(
   outcome: Outcome,
   places: Places,
 ): Promise<Outcome> {
-  const keep = async (field: string, handle: string) => {
-    const path = await fileOnlyIn(places, handle);
-    if (path === undefined) return handle;
-    const file = await stat(path);
-    const stays = !EVIDENCE.includes(field) || (field === 'artifact_handle' && outcome.kind === 'prototype');
-    if (stays || !file.isFile()) return path;
-    if (file.size > MAX_FILE_BYTES)
-      throw new Blocked(`${handle} is larger than 2 MiB, which is too much to keep as evidence.`);
-    return writer.keepEvidence(
-      ticket,
-      relative(await realpath(places.worktree), path)
-        .split(sep)
-        .join('/'),
-      await readFile(path),
-    );
-  };
-  const kept: Record<string, unknown> = { ...outcome };
+  const found = [];
   for (const field of [...EVIDENCE, 'implementation_handles']) {
-    const value = kept[field] as string | string[] | undefined;
+    const value = (outcome as Record<string, unknown>)[field] as string | string[] | undefined;
+    if (value === undefined) continue;
+    const stays = !EVIDENCE.includes(field) || (field === 'artifact_handle' && outcome.kind === 'prototype');
+    const files = await Promise.all([value].flat().map((handle) => readEvidence(places, handle, stays)));
+    found.push({ field, files, isList: Array.isArray(value) });
+  }
+  // Nothing is copied until every file has passed.
+  const kept: Record<string, unknown> = { ...outcome };
+  for (const { field, files, isList } of found) {
     const handles: string[] = [];
-    for (const handle of [value ?? []].flat()) handles.push(await keep(field, handle));
-    if (value !== undefined) kept[field] = Array.isArray(value) ? handles : handles[0];
+    for (const { name, bytes } of files) handles.push(bytes ? await writer.keepEvidence(ticket, name, bytes) : name);
+    kept[field] = isList ? handles : handles[0];
   }
   return kept as Outcome;
+}
+
+/** With `bytes`, a file to copy. Without, what the handle becomes. */
+async function readEvidence(places: Places, handle: string, stays: boolean): Promise<{ name: string; bytes?: Buffer }> {
+  const path = await fileOnlyIn(places, handle);
+  if (path === undefined) return { name: handle };
+  const file = await stat(path);
+  if (stays || !file.isFile()) return { name: path };
+  if (file.size > MAX_FILE_BYTES)
+    throw new Blocked(`${handle} is larger than 2 MiB, which is too much to keep as evidence.`);
+  return { name: await nameIn(places.worktree, path), bytes: await readFile(path) };
 }
