@@ -44,7 +44,7 @@ export function unconfirmedClosing(
 ): string | undefined {
   if (!binding?.agentId || ticket.mode !== 'HITL' || ticket.status !== 'RESOLVED' || GATE_RECORD.test(ticket.details))
     return undefined;
-  const approval = digestOf(['closing', keyText(binding), ticket.answer]);
+  const approval = digestOf(['closing', keyText(binding), binding.reopenings, ticket.answer]);
   return config.approved.includes(approval) ? undefined : approval;
 }
 
@@ -80,7 +80,7 @@ export function whyUnapproved({ route: { effort }, ticket }: Placed, { approved 
   return undefined;
 }
 
-function whyBlockersNeedApproval(
+export function whyBlockersNeedApproval(
   { route, tracker, ticket }: Placed,
   config: Config,
   findBinding: FindBinding,

@@ -23,6 +23,8 @@ export interface Source {
   read(bound: readonly Binding[]): Promise<Reading>;
   /** Throws when the scope cannot be worked now, as while another branch is checked out. Asked before each write. */
   check(): Promise<void>;
+  /** Halts the tick unless the user lets it write to the repository that was last read. */
+  requireGrant?(): Promise<void>;
 }
 
 export interface Placed extends Board {

@@ -70,13 +70,36 @@ export function describeScope(scope: Scope): string {
   return `${scope.host}/${scope.owner}/${scope.name}${scope.map === undefined ? '' : `/issues/${scope.map}`}`;
 }
 
-function parse(checkout: string, stored: unknown): Config {
-  const parsed = configSchema.safeParse(stored);
-  if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'it'}: ${message}`);
-  throw new Blocked(
+function invalid(checkout: string, faults: string[]): Blocked {
+  return new Blocked(
     `The dispatch configuration for ${checkout} is not valid (${faults.join('; ')}). Nothing is dispatched until it is mended.`,
   );
+}
+
+function parse(checkout: string, given: unknown): Config {
+  const parsed = configSchema.safeParse(given);
+  if (parsed.success) return parsed.data;
+  throw invalid(
+    checkout,
+    parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'it'}: ${message}`),
+  );
+}
+
+function unknownKeys(stored: unknown, parsed: unknown): string[] {
+  if (typeof stored !== 'object' || stored === null) return [];
+  const known = parsed as Record<string, unknown>;
+  return Object.entries(stored).flatMap(([key, value]) =>
+    Object.hasOwn(known, key) ? unknownKeys(value, known[key]).map((inner) => `${key}.${inner}`) : key,
+  );
+}
+
+/** The file may be edited by hand, and passing over a misspelt `map` would dispatch a whole repository. */
+function parseStored(checkout: string, stored: unknown): Config {
+  const config = parse(checkout, stored);
+  const faults = unknownKeys(stored, config).map((key) => `${key}: there is no such setting`);
+  if (config.checkout !== checkout) faults.push('checkout: it differs from the path that it is stored under');
+  if (faults.length > 0) throw invalid(checkout, faults);
+  return config;
 }
 
 /** Each checkout's configuration, kept beside the ledger where no repository can write it. */
@@ -98,7 +121,7 @@ export class Configs {
 
   async get(checkout: string): Promise<Config | undefined> {
     const stored = (await this.file.read())[checkout];
-    return stored === undefined ? undefined : parse(checkout, stored);
+    return stored === undefined ? undefined : parseStored(checkout, stored);
   }
 
   put(config: z.input<typeof configSchema>): Promise<void> {
@@ -108,7 +131,7 @@ export class Configs {
   change(checkout: string, change: (config: Config) => void): Promise<void> {
     return this.file.update((all) => {
       if (all[checkout] === undefined) throw new Blocked(`Dispatch has not been set up for ${checkout}.`);
-      const config = parse(checkout, all[checkout]);
+      const config = parseStored(checkout, all[checkout]);
       change(config);
       all[checkout] = parse(checkout, config);
     });

@@ -36,8 +36,9 @@ export class DispatchLoop {
   }
 
   /** A map is read far more often than it changes. */
-  noticeMap(location: string, { tickets, foreign, destination, notes, outOfScope, status, chartPlan }: Effort): void {
-    const digest = digestOf([tickets, foreign, destination, notes, outOfScope, status, chartPlan]);
+  noticeMap(location: string, effort: Effort): void {
+    const { tickets, foreign, destination, notes, outOfScope, status, chartPlan, problems, issue } = effort;
+    const digest = digestOf([tickets, foreign, destination, notes, outOfScope, status, chartPlan, problems, issue]);
     if (digest === this.maps.get(location)) return;
     this.maps.set(location, digest);
     void this.tick();
@@ -54,7 +55,10 @@ export class DispatchLoop {
       (report) => ({ report }),
       (error: unknown) => ({ error }),
     );
-    this.busy = 'report' in result && result.report.busy > 0 ? `busy ${result.report.sessionStates}` : '';
+    this.busy =
+      'report' in result && (result.report.busy > 0 || result.report.sessionStates !== '')
+        ? `busy ${result.report.sessionStates}`
+        : '';
     await this.onTick(result);
   }
 

@@ -25,7 +25,7 @@ export function slugFor(prefix: string, placed: Placed): string {
   if (ticket.issue) return `${prefix}-${ticket.issue.number}`;
   const [effort, id] = [effortName(placed), ticket.id];
   const slug = `${prefix}-${slugged(effort)}-${slugged(id)}`;
-  if (slug.length <= LONGEST_SLUG && /^[\w-]+$/.test(effort + id)) return slug;
+  if (slug.length <= LONGEST_SLUG && [effort, id].every((part) => slugged(part) === part.toLowerCase())) return slug;
   // Where cutting or folding could make two tickets' names the same, a digest keeps them apart.
   return [prefix, slugged(effort.slice(0, 8)), slugged(id.slice(0, 8)), digestOf(keyText(key)).slice(0, 6)]
     .filter(Boolean)

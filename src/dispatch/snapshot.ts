@@ -32,5 +32,9 @@ export function revisionOf(
   binding: Pick<Binding, 'reopenings' | 'rejection'>,
 ): { revision: string; rejection: string | null } {
   const rejection = placed.ticket.rejection ? digestOf(placed.ticket.rejection) : binding.rejection;
-  return { revision: digestOf([snapshotOf(placed), binding.reopenings, rejection]), rejection };
+  const snapshot = snapshotOf(placed);
+  const ids = placed.route.blockersOf(placed.ticket).map(({ id }) => id);
+  // Of a blocker, only its state and answer count: not its title, nor its place in the list.
+  const blockers = snapshot.blockers.map(({ status, answer }, at) => JSON.stringify([ids[at], status, answer])).sort();
+  return { revision: digestOf([{ ...snapshot, blockers }, binding.reopenings, rejection]), rejection };
 }

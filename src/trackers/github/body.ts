@@ -52,7 +52,13 @@ export function readBody(body: string): TicketText {
         : rest,
     text,
   );
-  return readTicketText(kept.trim() === '' ? '<!-- -->' : kept);
+  const read = readTicketText(kept.trim() === '' ? '<!-- -->' : kept);
+  // The reader passes over a field that the header already has, but an exact line blocks wherever it stands.
+  const later = lines
+    .filter((line) => line.kind === 'prose' && EXACT_BLOCKERS.test(line.text))
+    .filter(({ number }) => !read.blockers.some(({ line }) => line === number))
+    .map((line): Mention => ({ text: line.text.replace(/^[^:]*:\**/, '').trim(), line: line.number, form: 'list' }));
+  return { ...read, blockers: [...read.blockers, ...later] };
 }
 
 /** Any well-formed reference resolves, to a URL. Whether that issue exists is asked afterwards. */

@@ -64,7 +64,7 @@ export interface Thread {
   answer?: { comment: Comment; read: Pick<TicketText, 'answer' | 'details' | 'decidedBy' | 'approvedRoute'> };
   reason: string;
   proposal?: { comment: Comment; text: string };
-  /** Why the latest proposal was rejected, if it was. */
+  /** The latest proposal and why it was rejected, if it was. */
   rejection: string;
   successor?: string;
   stillHolds: string[];
@@ -86,7 +86,11 @@ export function readThread(comments: readonly Comment[]): Thread {
       thread = {
         ...thread,
         proposal: undefined,
-        rejection: mark.datum === 'rejected' ? text.replace(MARK, '').trim() : '',
+        // The link tells a second rejection from the first, even in the same words.
+        rejection:
+          mark.datum === 'rejected'
+            ? paragraphs(thread.proposal?.text, text.replace(MARK, '').trim(), comment.url)
+            : '',
       };
     else if (mark?.kind === 'successor') thread.successor = mark.datum;
     else if (mark?.kind === 'still-holds') thread.stillHolds.push(mark.datum);

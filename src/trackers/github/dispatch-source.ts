@@ -1,7 +1,9 @@
 import type { Binding } from '../../dispatch/binding';
 import type { Reading, Source } from '../../dispatch/board';
+import { Halted } from '../../dispatch/tick-context';
 import { messageOf } from '../../model/errors';
 import { Route } from '../../model/route';
+import type { Tracker } from '../../workflow/tracker';
 import { issueUrl, parseIssueUrl, type IssueAddress, type RepositoryAddress } from './address';
 import type { GitHubAccess } from './client';
 import { isTrouble } from './errors';
@@ -13,6 +15,7 @@ import { LooseIssues } from './loose-issues';
 export class GitHubSource implements Source {
   private readonly trackers = new Map<string, GitHubTracker>();
   private readonly loose: LooseIssues;
+  private lastRead: { id: string; name: string } | undefined;
 
   constructor(
     private readonly access: GitHubAccess,
@@ -26,39 +29,49 @@ export class GitHubSource implements Source {
     return Promise.resolve();
   }
 
+  async requireGrant(): Promise<void> {
+    try {
+      if (this.lastRead) await this.access.requireGrant(this.lastRead);
+    } catch (error) {
+      throw new Halted(messageOf(error));
+    }
+  }
+
   async read(bound: readonly Binding[]): Promise<Reading> {
-    if (this.map === undefined) return this.readRepository(bound);
-    const tracker = this.trackerFor({ ...this.repository, number: this.map });
+    const reading = await (this.map === undefined ? this.readRepository(bound) : this.readMap(this.map));
+    const issue = reading.boards[0]?.route.effort.issue;
+    if (issue) this.lastRead = { id: issue.repositoryId, name: issue.repository };
+    return reading;
+  }
+
+  private async readMap(number: number): Promise<Reading> {
+    const tracker = this.trackerFor({ ...this.repository, number });
     const route = new Route(await tracker.read());
     return { boards: [{ tracker, route }], owner: tracker.state?.viewer ?? '', unread: [] };
   }
 
   /** A ticket of a map is read through that map, so that its worker gets the destination and the map's state counts. */
   private async readRepository(bound: readonly Binding[]): Promise<Reading> {
-    const { maps, viewer } = await listMaps(this.access.client, this.repository);
+    const { maps, taskListed, viewer } = await listMaps(this.access.client, this.repository, { closed: true });
     const reading: Reading = { boards: [], owner: viewer.login, unread: [] };
-    const addresses = [
-      ...maps.map(({ address }) => address),
-      ...bound.flatMap(({ map, phase }) => (phase === 'closed' ? [] : (parseIssueUrl(map) ?? []))),
-    ];
-    for (const tracker of new Set(addresses.map(({ number }) => this.trackerFor({ ...this.repository, number })))) {
+    const add = async (tracker: Tracker) => {
       try {
         reading.boards.push({ tracker, route: new Route(await tracker.read()) });
       } catch (error) {
         if (isTrouble(error, 'limited', 'signed-out')) throw error;
-        if (!isTrouble(error, 'gone')) reading.unread.push({ map: tracker.location, message: messageOf(error) });
+        if (tracker === this.loose || !isTrouble(error, 'gone'))
+          reading.unread.push({ map: tracker.location, message: messageOf(error) });
       }
-    }
-    // With a map unread, there is no telling which issues are its own.
-    if (reading.unread.length > 0)
-      return {
-        ...reading,
-        unread: [...reading.unread, { map: this.loose.location, message: 'It waits until every map can be read.' }],
-      };
-    const looseBound = bound.flatMap(({ map, handle, phase }) =>
-      map === this.loose.location && phase !== 'closed' ? (parseIssueUrl(handle) ?? []) : [],
-    );
-    reading.boards.push({ tracker: this.loose, route: new Route(await this.loose.include(looseBound).read()) });
+    };
+    const live = bound.filter(({ phase }) => phase !== 'closed');
+    const addresses = [
+      ...maps.flatMap(({ address, open }) => (open ? address : [])),
+      ...live.flatMap(({ map }) => parseIssueUrl(map) ?? []),
+    ];
+    for (const tracker of new Set(addresses.map(({ number }) => this.trackerFor({ ...this.repository, number }))))
+      await add(tracker);
+    const looseBound = live.flatMap(({ map, handle }) => (map === this.loose.location && parseIssueUrl(handle)) || []);
+    await add(this.loose.include(looseBound).exclude({ maps: maps.map(({ address }) => address), taskListed }));
     return reading;
   }
 

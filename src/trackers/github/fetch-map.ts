@@ -141,7 +141,7 @@ async function fetchPages(
 }
 
 /** An error that does not say which child it is about could be about any of them. */
-function concerns({ path = [] }: QueryError, child: number): boolean {
-  const at = path.indexOf('subIssues');
+export function concerns({ path = [] }: QueryError, child: number, list = 'subIssues'): boolean {
+  const at = path.indexOf(list);
   return at < 0 || typeof path[at + 2] !== 'number' || path[at + 2] === child;
 }

@@ -48,7 +48,11 @@ export class GitHubTracker implements Tracker {
 
   change<T>(work: (writer: GitHubWriter) => Promise<T>): Promise<T> {
     const lock = this.access.lock ?? ((name, locked) => withLock(name, locked, { waitMs: LOCK_WAIT_MS }));
-    return lock(this.location.toLowerCase(), () => work(new GitHubWriter(this.access, this.forWriting)));
+    return lock(this.location.toLowerCase(), async () => {
+      // Waiting first keeps what the work reads and checks fresh for its first write.
+      await this.access.client.readyToWrite();
+      return work(new GitHubWriter(this.access, this.forWriting));
+    });
   }
 
   closeMap(): Promise<void> {

@@ -22,6 +22,8 @@ export interface RepositoryListing {
   maps: ListedIssue[];
   /** Open tickets that belong to no map. */
   strays: ListedIssue[];
+  /** The issues that the maps' task lists name. */
+  taskListed: IssueAddress[];
 }
 
 type Node = Located & { title: string; body: string; state: string; parent?: { id: string } | null };
@@ -79,7 +81,8 @@ export async function listMaps(
     if (found.maps.pageInfo?.hasNextPage || found.tickets.pageInfo?.hasNextPage) continue;
 
     const home = addressOf({ number: 0, repository: found }, host);
-    const listed = new Set(maps.flatMap(({ body }) => taskListOf(body, home)).map(keyOf));
+    const taskListed = maps.flatMap(({ body }) => taskListOf(body, home));
+    const listed = new Set(taskListed.map(keyOf));
     const isStray = (node: Node) =>
       !maps.some(({ number }) => number === node.number) &&
       !node.parent &&
@@ -95,6 +98,7 @@ export async function listMaps(
       viewer: { login: data.viewer.login, canWrite: canWrite(found.viewerPermission) },
       maps: maps.map(toListed).sort((a, b) => a.title.localeCompare(b.title)),
       strays: tickets.filter(isStray).map(toListed),
+      taskListed,
     };
   }
 }

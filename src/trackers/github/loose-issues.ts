@@ -1,11 +1,12 @@
 import { Blocked } from '../../model/errors';
 import { withLock } from '../../system/lock';
 import type { Tracker, TrackerWriter } from '../../workflow/tracker';
-import { fullName, type IssueAddress, type RepositoryAddress } from './address';
+import { fullName, keyOf, type IssueAddress, type RepositoryAddress } from './address';
 import { effortFrom } from './assemble';
+import { parentsNamedIn } from './body';
 import type { GitHubAccess, GitHubClient } from './client';
 import { canWrite, explainMissing, probe } from './fetch-issues';
-import type { FetchedMap } from './fetch-map';
+import { concerns, type FetchedMap } from './fetch-map';
 import { GitHubWriter } from './github-writer';
 import { isMapLabel, MAP_LABEL } from './labels';
 import { MapLoader } from './load';
@@ -18,11 +19,18 @@ interface Reply {
   repository: { id: string; nameWithOwner: string; viewerPermission: string | null; issues: Connection<Node> } | null;
 }
 
-/** Every open issue that is neither a map nor a map's sub-issue, as the children of a map that does not exist. */
+/** The repository's maps, closed ones too, and the issues in their task lists. */
+interface Mapped {
+  maps: IssueAddress[];
+  taskListed: IssueAddress[];
+}
+
+/** Every open issue that is neither a map nor part of one, as the children of a map that does not exist. */
 async function fetchLooseIssues(
   client: GitHubClient,
   features: Features,
   { owner, name, host }: IssueAddress,
+  mapped: Mapped,
 ): Promise<FetchedMap> {
   const query = () => `query Issues($owner: String!, $name: String!, $after: String) {
     viewer { login }
@@ -33,18 +41,24 @@ async function fetchLooseIssues(
       }
     }
   } ${issueFragment(features)}`;
+  const [maps, taskListed] = [new Set(mapped.maps.map(keyOf)), new Set(mapped.taskListed.map(keyOf))];
+  const isMapped = ({ address, body }: Issue) =>
+    taskListed.has(keyOf(address)) || parentsNamedIn(body, address).some((parent) => maps.has(keyOf(parent)));
   const subIssues: Issue[] = [];
+  let missingChildren = 0;
   for (let after: string | null | undefined; ;) {
     const { data, errors } = await probe<Reply>(client, features, query, { owner, name, after });
     const found = data?.repository;
-    if (!data || !found || errors.length > 0) throw explainMissing(`the issues of ${owner}/${name}`, errors);
-    const isLoose = (node: Node) =>
-      ![...nodesOf(node.labels), ...nodesOf(node.above?.labels)].some((label) => isMapLabel(label.name));
-    subIssues.push(
-      ...nodesOf(found.issues)
-        .filter(isLoose)
-        .map((node) => toIssue(node, host, features)),
-    );
+    if (!data || !found?.issues.nodes) throw explainMissing(`the issues of ${owner}/${name}`, errors);
+    for (const [at, node] of found.issues.nodes.entries()) {
+      if (!node) missingChildren++;
+      if (!node || [...nodesOf(node.labels), ...nodesOf(node.above?.labels)].some((label) => isMapLabel(label.name)))
+        continue;
+      const issue = toIssue(node, host, features);
+      // A gap in one issue holds that one, and not the rest.
+      if (errors.some((error) => concerns(error, at, 'issues'))) issue.unknown ??= 'details';
+      if (!isMapped(issue)) subIssues.push(issue);
+    }
     after = found.issues.pageInfo?.endCursor;
     if (found.issues.pageInfo?.hasNextPage) continue;
     const { login } = data.viewer;
@@ -55,7 +69,7 @@ async function fetchLooseIssues(
       map,
       subIssues,
       claimants: [],
-      missingChildren: 0,
+      missingChildren,
     };
   }
 }
@@ -102,6 +116,7 @@ export class LooseIssues implements Tracker {
   readonly mapHandle: string;
   readonly roots: string[];
   private readonly loader: MapLoader;
+  private mapped: Mapped = { maps: [], taskListed: [] };
 
   constructor(
     private readonly access: GitHubAccess,
@@ -109,7 +124,9 @@ export class LooseIssues implements Tracker {
   ) {
     this.location = this.mapHandle = looseIssuesLocation(repository);
     this.roots = [access.checkout];
-    this.loader = new MapLoader(access.client, { ...repository, number: 0 }, fetchLooseIssues);
+    this.loader = new MapLoader(access.client, { ...repository, number: 0 }, (client, features, address) =>
+      fetchLooseIssues(client, features, address, this.mapped),
+    );
   }
 
   /** These are read even once they are closed. */
@@ -118,13 +135,20 @@ export class LooseIssues implements Tracker {
     return this;
   }
 
+  /** A map's tickets are worked through that map or not at all, since its state may forbid it. */
+  exclude(mapped: Mapped): this {
+    this.mapped = mapped;
+    return this;
+  }
+
   async read() {
     return effortFrom(await this.loader.load('all'));
   }
 
   change<T>(work: (writer: TrackerWriter) => Promise<T>): Promise<T> {
-    return (this.access.lock ?? withLock)(this.location.toLowerCase(), () =>
-      work(new MaplessWriter(this.access, this.loader)),
-    );
+    return (this.access.lock ?? withLock)(this.location.toLowerCase(), async () => {
+      await this.access.client.readyToWrite();
+      return work(new MaplessWriter(this.access, this.loader));
+    });
   }
 }
