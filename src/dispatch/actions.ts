@@ -140,6 +140,7 @@ export function resumeBinding(dispatcher: Dispatcher, checkout: string, key: Tic
     const { workspaceId, directory, branch } = binding;
     return tick.move(binding, phaseOnResuming(tick, binding, placed), {
       ...deliveryOnResuming(binding, placed),
+      ...(isLaunchSettled(tick, binding) ? { writtenAt: 0 } : {}),
       workspaceId,
       directory,
       branch,
@@ -155,6 +156,12 @@ function phaseOnResuming(tick: TickContext, binding: Binding, { ticket }: Placed
   if (!binding.agentId && binding.trouble !== 'launch' && sessionsOf(tick, binding).length > 0) return 'starting';
   // A closed binding waits for its ticket to be free, and knows its own assignment if a rival leaves that behind.
   return holdsClaim(binding, ticket) ? onwardPhase(binding) : 'closed';
+}
+
+/** Nothing more can come of its attempts: each has its session, or the last is long past. */
+function isLaunchSettled(tick: TickContext, binding: Binding): boolean {
+  if (binding.trouble !== 'launch') return false;
+  return sessionsOf(tick, binding).length > binding.attempt || !tick.isUnsettled(binding);
 }
 
 /** The user vouches for a delivery only when that is what they were asked about. */

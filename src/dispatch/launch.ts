@@ -122,9 +122,7 @@ async function startWorker(tick: TickContext, binding: Binding, stale: Placed): 
   if (!workspace) return tick.needsRecovery(binding, 'workspace', `Its worktree ${binding.branch} is gone.`);
   await tick.lookAtSessions();
   const earlier = sessionsOf(tick, binding);
-  // An archived session is passed over only if the user has asked for another try.
-  if (earlier.some(({ state }) => state !== 'archived') || earlier.length > binding.attempt)
-    return recoverLaunch(tick, binding, stale);
+  if (earlier.some(({ state }) => state !== 'archived')) return recoverLaunch(tick, binding, stale);
   const other = tick.sessions.find(
     ({ state, labels, workspaceId }) =>
       state !== 'archived' && (labels[ISSUE_LABEL] === keyText(binding) || workspaceId === workspace.id),
@@ -132,6 +130,8 @@ async function startWorker(tick: TickContext, binding: Binding, stale: Placed): 
   if (other)
     return tick.needsRecovery(binding, 'session', `The session ${other.id} is already working on it. Adopt that one.`);
   if (tick.isUnsettled(binding)) return tick.book.save(binding, { diagnostic: UNSETTLED });
+  // An archived session is passed over only if the user could see it when they asked for another try.
+  if (earlier.length > (binding.writtenAt === 0 ? binding.attempt : 0)) return recoverLaunch(tick, binding, stale);
   if (!tick.hasRoom) return tick.book.save(binding, { diagnostic: 'It waits for capacity.' });
   const launcher = await dispatcher.launcher();
   const placed = await recheck(tick, binding, stale);

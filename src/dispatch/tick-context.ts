@@ -4,7 +4,7 @@ import { keyText, type Binding, type Trouble } from './binding';
 import { placeTickets, type Placed, type Source } from './board';
 import type { Config, Configs } from './config';
 import type { Book, Ledger } from './ledger';
-import { holdsSlot, type Runner, type RunnerConnection, type Session } from './runner';
+import { DISPATCH_LABEL, holdsSlot, type Runner, type RunnerConnection, type Session } from './runner';
 
 /** Everything outside that the dispatcher touches. */
 export interface Dispatcher {
@@ -49,13 +49,16 @@ export class TickContext {
   ) {}
 
   get busy(): number {
-    const running = this.sessions.filter(holdsSlot).map(({ id }) => id);
+    const running = this.sessions.filter(holdsSlot);
     const mayStart = (binding: Binding) => binding.workspaceId !== null && this.isUnsettled(binding);
     const unseen = this.book.all.filter(
       (binding) =>
         this.reserved.has(binding.dispatchId) || (binding.runner === this.runner.identity && mayStart(binding)),
     );
-    return new Set([...running, ...unseen.map(({ agentId, dispatchId }) => agentId ?? dispatchId)]).size;
+    // A session that has appeared, but is not yet bound, is one slot and not two.
+    const slotOf = ({ agentId, dispatchId }: Binding) =>
+      agentId ?? running.find(({ labels }) => labels[DISPATCH_LABEL] === dispatchId)?.id ?? dispatchId;
+    return new Set([...running.map(({ id }) => id), ...unseen.map(slotOf)]).size;
   }
 
   get hasRoom(): boolean {
