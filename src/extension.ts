@@ -1,6 +1,9 @@
 import * as vscode from 'vscode';
 import type { App } from './vscode/app';
 import { registerCommands } from './vscode/commands';
+import { Dispatch } from './vscode/dispatch/dispatch';
+import { showSessionsView } from './vscode/dispatch/sessions-view';
+import { showDispatchToggle } from './vscode/dispatch/status-bar';
 import { GitHubMaps } from './vscode/github/github-maps';
 import { GitHubService } from './vscode/github/service';
 import { provideIssueDocuments } from './vscode/issue-documents';
@@ -17,19 +20,22 @@ export function activate(context: vscode.ExtensionContext) {
   const localMaps = new LocalMaps(maps, log);
   const github = new GitHubService(context);
   const githubMaps = new GitHubMaps(context, github, maps, log);
+  const dispatch = new Dispatch({ context, log, maps, github, githubMaps });
   const app: App = {
     context,
     log,
     maps,
     github,
     githubMaps,
-    claims: new MyClaims(context.globalState),
+    dispatch,
+    claims: new MyClaims(context.globalState, dispatch),
     refresh: () => localMaps.refresh(),
   };
   const mapView = showMapView(app);
-  const problems = new Problems(maps);
+  const problems = new Problems(maps, dispatch);
   const mapsFound = app.refresh();
   void mapsFound.then(() => vscode.commands.executeCommand('setContext', 'wayfinder.searched', true));
+  void mapsFound.then(dispatch.start.bind(dispatch));
   context.subscriptions.push(
     log,
     maps,
@@ -37,7 +43,10 @@ export function activate(context: vscode.ExtensionContext) {
     github,
     githubMaps,
     provideIssueDocuments(maps),
+    dispatch,
     mapView,
+    showSessionsView(app),
+    showDispatchToggle(app),
     problems,
     registerCommands(app, mapsFound),
     restoreTicketEditors(app, mapsFound),

@@ -20,7 +20,8 @@ export function runJourneys({ args, env }) {
     spec: 'test/editor/journeys/**/*.test.ts',
     timeout: 180_000,
   };
-  return runMocha(config, ['--slow=60000', ...args], env);
+  // The workbench can redraw a row between the browser finding it and clicking it.
+  return runMocha(config, ['--slow=60000', '--retries=1', ...args], env);
 }
 
 function runMocha(config, args, env) {

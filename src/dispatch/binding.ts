@@ -63,6 +63,9 @@ export interface Binding extends TicketKey {
   sessionState: SessionState | null;
 }
 
+/** The owner that the dispatcher's local claims name. */
+export const DISPATCH_OWNER = 'Wayfinder dispatch';
+
 export function keyOf(map: string, ticket: Pick<Ticket, 'id' | 'issue'>): TicketKey {
   return ticket.issue ?? { repositoryId: map, issueId: ticket.id };
 }

@@ -2,8 +2,8 @@
 import { messageOf } from '../model/errors';
 import { Route } from '../model/route';
 import { isFinished } from '../model/ticket';
-import { whyMapIsNotDispatched, whyNotEligible, whyUnapproved } from './admission';
-import { holdsClaim, keyText, type Binding } from './binding';
+import { whyMapIsNotDispatched, whyNotEligible } from './admission';
+import { DISPATCH_OWNER, holdsClaim, keyText, type Binding } from './binding';
 import { placeTickets, type Placed } from './board';
 import { LedgerNotSaved } from './ledger';
 import { sessionTitle } from './names';
@@ -42,7 +42,7 @@ export function claim(tick: TickContext, binding: Binding, { tracker, key }: Pla
     try {
       if (
         !(await writer.claimForDispatch(placed.ticket, {
-          owner: 'Wayfinder dispatch',
+          owner: DISPATCH_OWNER,
           time,
           token: binding.dispatchId,
         }))
@@ -75,9 +75,11 @@ async function recheck(tick: TickContext, binding: Binding, placed: Placed): Pro
     await tick.needsRecovery(binding, 'claim-lost', 'The ticket is no longer claimed by the dispatcher alone.');
   } else {
     const isReady = fresh.route.isFree(fresh.ticket) && fresh.ticket.type !== 'OTHER';
+    const unapproved = tick.whyAwaitsApproval(fresh);
+    if (unapproved) tick.wait(fresh, unapproved);
     const diagnostic =
       whyMapIsNotDispatched(fresh.route.effort) ??
-      whyUnapproved(fresh, tick.config)?.message ??
+      unapproved?.message ??
       (isReady ? undefined : 'It waits for a blocker or a type.');
     if (diagnostic === undefined) return fresh;
     await tick.book.save(binding, { diagnostic });

@@ -1,10 +1,11 @@
 import { InputError, Blocked } from '../model/errors';
 import type { Outcome } from '../model/outcome';
-import { concludeTicket } from '../workflow/advance';
+import { concludeTicket, type Conclusion } from '../workflow/advance';
 import type { Completion } from '../workflow/completion';
 import { keyText, type Binding } from './binding';
 import { placeTickets, type Placed } from './board';
 import type { Config } from './config';
+import { revisionOf } from './snapshot';
 import type { Dispatcher } from './tick-context';
 
 export interface Assignment extends Placed {
@@ -39,17 +40,23 @@ export async function findAssignment(
   return { ...placed, binding, config };
 }
 
-/** Meets the same gate as the editor, and closes or proposes as a dispatched worker may. */
-export function reportResult({ binding, config, tracker, ticket }: Assignment, outcome: Outcome): Promise<Completion> {
-  const request = {
+/** How a worker stands before the gate. One that has not yet heard of a change to its ticket can only propose. */
+export function workerRequest(assignment: Assignment): Conclusion {
+  const { binding, config, ticket } = assignment;
+  const isUpToDate = [binding.revision, binding.pendingRevision].includes(revisionOf(assignment, binding).revision);
+  return {
     handle: ticket.handle,
     actor: {
-      kind: 'worker' as const,
+      kind: 'worker',
       name: `the worker on ${binding.branch}`,
-      closesOwnResearch: config.researchClosesItself,
+      closesOwnResearch: config.researchClosesItself && isUpToDate,
     },
     by: ticket.issue ? { assignee: binding.owner } : { token: binding.dispatchId },
     worktree: binding.directory ?? undefined,
+    onlyProposes: !isUpToDate,
   };
-  return concludeTicket(tracker, request, outcome);
+}
+
+export function reportResult(assignment: Assignment, outcome: Outcome): Promise<Completion> {
+  return concludeTicket(assignment.tracker, workerRequest(assignment), outcome);
 }

@@ -1,7 +1,8 @@
 /** The operations that work one ticket. */
+import { DISPATCH_OWNER } from '../dispatch/binding';
 import { findAssignment, reportResult } from '../dispatch/report';
 import { readOutcome } from '../format/outcome-packets';
-import { InputError } from '../model/errors';
+import { Blocked, InputError } from '../model/errors';
 import { concludeTicket } from '../workflow/advance';
 import { claimTicket } from '../workflow/claim';
 import type { Completion } from '../workflow/completion';
@@ -55,6 +56,8 @@ export async function resolve(
       ? effort.tickets.find(({ claim: held }) => held?.token === token)
       : findTicket(effort, input.ticket);
   if (!ticket) throw new InputError('No ticket of that map is claimed with that token.');
+  if (ticket.claim?.owner === DISPATCH_OWNER)
+    throw new Blocked('That claim is the dispatcher’s. Its worker reports with --dispatch.');
   const actor = { kind: 'agent', name: ticket.claim?.owner ?? 'an agent' } as const;
   return completionReply(await concludeTicket(tracker, { handle: ticket.handle, actor, by: { token } }, outcome));
 }

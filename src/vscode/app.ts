@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import type { Dispatch } from './dispatch/dispatch';
 import type { GitHubMaps } from './github/github-maps';
 import type { GitHubService } from './github/service';
 import type { Maps } from './maps';
@@ -12,6 +13,7 @@ export interface App {
   github: GitHubService;
   githubMaps: GitHubMaps;
   claims: MyClaims;
+  dispatch: Dispatch;
   /** Looks for local maps again, and reads them all. It never waits for the network. */
   refresh(): Promise<void>;
 }

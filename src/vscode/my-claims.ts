@@ -1,6 +1,8 @@
 import type * as vscode from 'vscode';
 import { isAssignedWithoutClaim, type AwaitsUser } from '../model/groups';
 import type { Ticket } from '../model/ticket';
+import type { Dispatch } from './dispatch/dispatch';
+import { whyItNeedsUser } from './dispatch/state';
 import type { OpenMap } from './maps';
 
 const KEY = 'claimTokens';
@@ -8,10 +10,10 @@ const MOST = 500;
 
 /** The claims made from this editor, in any of its windows, told from an agent's by their tokens. */
 export class MyClaims {
-  /** Set by whatever claims by assigning alone and keeps its own record, as the dispatcher does. */
-  isHeldElsewhere: (ticket: Ticket) => boolean = () => false;
-
-  constructor(private readonly state: vscode.Memento) {}
+  constructor(
+    private readonly state: vscode.Memento,
+    private readonly dispatch: Dispatch,
+  ) {}
 
   tokenFor({ claim }: Ticket): string | undefined {
     return this.state.get<string[]>(KEY, []).find((token) => token === claim?.token);
@@ -19,7 +21,16 @@ export class MyClaims {
 
   /** Picks out the tickets that are assigned to the user with no claim that we know of. */
   unaccountedIn(map: OpenMap): AwaitsUser {
-    return (ticket) => isAssignedWithoutClaim(ticket, map.login) && !this.isHeldElsewhere(ticket);
+    return (ticket) => isAssignedWithoutClaim(ticket, map.login) && !this.dispatch.bindingOf(map.location, ticket);
+  }
+
+  /** Those, and the tickets whose session is waiting for the user. */
+  awaitingUserIn(map: OpenMap): AwaitsUser {
+    const isUnaccounted = this.unaccountedIn(map);
+    return (ticket) => {
+      const binding = this.dispatch.bindingOf(map.location, ticket);
+      return binding ? whyItNeedsUser(binding, ticket) !== undefined : isUnaccounted(ticket);
+    };
   }
 
   async remember(token: string): Promise<void> {

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Finding, Severity } from '../model/problem';
 import { addTo } from '../model/words';
+import type { Dispatch } from './dispatch/dispatch';
 import { documentOf } from './issue-documents';
 import { isRead, type Maps, type OpenMap } from './maps';
 import { targetOfFile } from './target';
@@ -21,6 +22,7 @@ const FOLLOW_UPS: Partial<Record<Finding['code'], { title: string; command: stri
   'dangling-blocker': CHOOSE_BLOCKERS,
   'blocker-cycle': CHOOSE_BLOCKERS,
   'unknown-type': { title: 'Choose a type…', command: 'wayfinder.editTicket' },
+  'closed-unconfirmed': { title: 'Accept the answer…', command: 'wayfinder.approveDispatch' },
   'rests-on-superseded': { title: 'Reopen it…', command: 'wayfinder.reopen' },
 };
 
@@ -30,12 +32,18 @@ export class Problems implements vscode.CodeActionProvider, vscode.Disposable {
   private readonly shown = new Map<string, vscode.Uri[]>();
   private readonly subscriptions: vscode.Disposable[];
 
-  constructor(private readonly maps: Maps) {
+  constructor(
+    private readonly maps: Maps,
+    private readonly dispatch: Dispatch,
+  ) {
     const kinds = { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] };
     this.subscriptions = [
       this.collection,
       maps.onDidChange((map) => {
         this.show(map);
+      }),
+      dispatch.onDidChange(() => {
+        for (const map of maps.all) this.show(map);
       }),
       vscode.languages.registerCodeActionsProvider({ pattern: '**/*.{md,MD,markdown}' }, this, kinds),
     ];
@@ -45,11 +53,13 @@ export class Problems implements vscode.CodeActionProvider, vscode.Disposable {
     const target = targetOfFile(this.maps, document.uri);
     const map = this.maps.get(target?.map ?? '');
     if (!target || !map || !isRead(map) || this.maps.isQuiet(map) || !vscode.workspace.isTrusted) return [];
-    const { effort, findings } = map.assessment;
-    const here = findings.filter(
-      ({ handle, line = 1 }) =>
-        handle === (target.handle ?? effort.handle) && line > range.start.line && line <= range.end.line + 1,
-    );
+    const { effort } = map.assessment;
+    const here = this.dispatch
+      .findingsFor(map)
+      .filter(
+        ({ handle, line = 1 }) =>
+          handle === (target.handle ?? effort.handle) && line > range.start.line && line <= range.end.line + 1,
+      );
     const { fixFor } = await import('../workflow/fixes');
     return here.flatMap((finding) => {
       const fix = fixFor(effort, finding);
@@ -73,7 +83,7 @@ export class Problems implements vscode.CodeActionProvider, vscode.Disposable {
   private show(map: OpenMap): void {
     const byHandle = new Map<string, vscode.Diagnostic[]>();
     const speaks = this.maps.get(map.location) === map && !this.maps.isQuiet(map);
-    for (const finding of speaks ? (map.assessment?.findings ?? []) : [])
+    for (const finding of speaks ? this.dispatch.findingsFor(map) : [])
       addTo(byHandle, finding.handle, toDiagnostic(finding));
     const entries = [...byHandle].map(([handle, diagnostics]): [vscode.Uri, vscode.Diagnostic[]] => [
       documentOf(map, handle),

@@ -16,6 +16,8 @@ export interface Target {
   /** The text of a fog entry. */
   fog?: string;
   line?: number;
+  /** What a row offers to copy. */
+  text?: string;
   /** A GitHub host, repository or issue that is not part of a map. */
   url?: string;
   /** The document whose editor the command was run from. */

@@ -29,6 +29,8 @@ export interface Conclusion {
   seen?: Pick<Ticket, 'type' | 'question'>;
   /** A worker's own copy of the checkout, where its files may be. */
   worktree?: string;
+  /** Keeps the result for review, even where the actor may close the ticket. */
+  onlyProposes?: boolean;
 }
 
 /** Ends one advance: the gate, then the ticket, read back, then the map, and the claim last. */
@@ -39,7 +41,8 @@ export function concludeTicket(tracker: Tracker, request: Conclusion, given: Out
     const { actor } = request;
     let outcome = normalise(given, ticket, actor);
     const awaitsContext = 'outcome' in outcome && outcome.outcome === 'RECONCILE_REQUIRED';
-    const isProposal = awaitsContext || !mayRecord(actor, ticket, outcome);
+    const isProposal =
+      awaitsContext || !mayRecord(actor, ticket, outcome) || (request.onlyProposes === true && finishesTicket(outcome));
     const resumed = outcome.kind === 'prototype-required' && pendingPlan(route.effort)?.purpose.kind === 'prototype';
     const refusal =
       whyWrongHandler(ticket, given) ??

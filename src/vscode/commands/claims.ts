@@ -8,6 +8,7 @@ import { claimTicket, releaseClaim, takeOverClaim } from '../../workflow/claim';
 import { findTicket } from '../../workflow/find-ticket';
 import { editTicket } from '../../workflow/revise';
 import type { App } from '../app';
+import { beforeEndingClaim } from '../dispatch/user-actions';
 import { inert } from '../inert';
 import type { ReadMap } from '../maps';
 import { confirm } from '../notices';
@@ -30,6 +31,7 @@ export async function advance(app: App, target: Target): Promise<void> {
     const isOnlyMine = ticket?.issue?.assignees.length === 1 && app.claims.unaccountedIn(map)(ticket);
     if (ticket?.status === 'CLAIMED' && !isMine(ticket) && !isOnlyMine)
       await confirmEnding(ticket, 'Take over', 'Take Over');
+    if (ticket) await beforeEndingClaim(app, map.location, ticket);
     const held = await (ticket?.status === 'CLAIMED'
       ? takeOverClaim(map.tracker, owner, ticket)
       : claimTicket(map.tracker, owner, ticket?.handle));
@@ -70,6 +72,7 @@ export async function release(app: App, target: Target): Promise<void> {
     fits,
   });
   if (ticket.claim && !app.claims.tokenFor(ticket)) await confirmEnding(ticket, 'Release', 'Release');
+  await beforeEndingClaim(app, map.location, ticket);
   await releaseClaim(map.tracker, ticket);
   await map.refresh();
 }

@@ -13,6 +13,9 @@ const chart = () => import('../panels/chart-panel');
 const reshape = () => import('./reshape');
 const account = () => import('./github-account');
 const github = () => import('./github-maps');
+const dispatch = () => import('./dispatch');
+const sessions = () => import('./sessions');
+const workerFiles = () => import('./worker-files');
 const revise = () => import('./revise');
 
 /** Each command's code is loaded when it is first run. */
@@ -52,6 +55,25 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   chooseRepository: async () => (await github()).chooseRepository,
   addToMap: async () => (await github()).addToMap,
   makeBlockersNative: async () => (await github()).makeBlockersNative,
+  toggleDispatch: async () => (await dispatch()).toggle,
+  setUpDispatch: async () => (await dispatch()).setUpAgain,
+  reconcileNow: async () => (await dispatch()).reconcileNow,
+  openDispatchConfiguration: async () => (await dispatch()).openConfiguration,
+  setPaseoPassword: async () => (await dispatch()).setPassword,
+  checkPaseo: async () => (await dispatch()).checkConnection,
+  useBuiltInInstructions: async () => (await dispatch()).useBuiltInInstructions,
+  restoreLedger: async () => (await dispatch()).restore,
+  mendDispatch: async () => (await dispatch()).mend,
+  startSession: async () => (await sessions()).start,
+  openSession: async () => (await sessions()).openSession,
+  openWorktree: async () => (await sessions()).openWorktree,
+  adoptSession: async () => (await sessions()).adopt,
+  forgetBinding: async () => (await sessions()).forget,
+  recoverBinding: async () => (await sessions()).recover,
+  approveDispatch: async () => (await import('./approve')).approve,
+  copyText: async () => (await sessions()).copyText,
+  bringIntoCheckout: async () => (await workerFiles()).bringFiles,
+  installCommand: async () => (await workerFiles()).installCommand,
 };
 
 export function registerCommands(app: App, mapsFound: Promise<void>): vscode.Disposable {

@@ -43,7 +43,14 @@ export async function showReport(app: App, target: Target): Promise<void> {
     const view: ReportView = map?.assessment
       ? {
           title: map.assessment.effort.title,
-          sections: [...caveats(map), ...buildReport(map.assessment, Date.now(), app.claims.unaccountedIn(map))],
+          sections: [
+            ...caveats(map),
+            ...buildReport(
+              { ...map.assessment, findings: app.dispatch.findingsFor(map) },
+              Date.now(),
+              app.claims.unaccountedIn(map),
+            ),
+          ],
         }
       : {
           title: 'The map cannot be read',

@@ -29,7 +29,7 @@ export async function followLink(map: ReadMap, from: string, target: string): Pr
 }
 
 /** The command comes from a ticket, so it runs only once the user has seen it in a dialog that the page cannot draw. */
-export async function runPrototype(map: ReadMap, written: string): Promise<void> {
+export async function runPrototype(folder: string, written: string): Promise<void> {
   const command = written.trim();
   if (/^https?:\/\/\S+$/.test(command)) {
     await vscode.env.openExternal(vscode.Uri.parse(command, true));
@@ -39,8 +39,8 @@ export async function runPrototype(map: ReadMap, written: string): Promise<void>
   if (command === '' || command.length > 500 || /[\p{C}\p{Zl}\p{Zp}]/u.test(command)) {
     throw new InputError('Only a command of one short line, with no hidden characters, is run from here.');
   }
-  await confirm('Run this command?', `${command}\n\nIt runs in ${map.checkout}, with your permissions.`, 'Run');
-  const terminal = vscode.window.createTerminal({ name: 'Prototype', cwd: map.checkout, isTransient: true });
+  await confirm('Run this command?', `${command}\n\nIt runs in ${folder}, with your permissions.`, 'Run');
+  const terminal = vscode.window.createTerminal({ name: 'Prototype', cwd: folder, isTransient: true });
   terminal.show();
   terminal.sendText(command);
 }

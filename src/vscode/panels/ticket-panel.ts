@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { readOutcome } from '../../format/outcome-packets';
 import { checkOutcome, whyWrongHandler } from '../../model/closing-gate';
@@ -10,6 +11,7 @@ import { findTicket } from '../../workflow/find-ticket';
 import { editTicket } from '../../workflow/revise';
 import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
+import { afterPersonActed } from '../dispatch/user-actions';
 import { UnsavedChanges } from '../local-map';
 import { isRead, type ReadMap } from '../maps';
 import { Cancelled, chooseMap } from '../target';
@@ -117,7 +119,8 @@ class TicketPanel {
     } else if (message.type === 'open-link') {
       await followLink(await this.map(), message.from ?? this.handle, message.target);
     } else if (message.type === 'run') {
-      await runPrototype(await this.map(), message.command);
+      const map = await this.map();
+      await runPrototype(this.worktreeIn(map) ?? map.checkout, message.command);
     } else {
       await this.submit(message);
     }
@@ -125,6 +128,12 @@ class TicketPanel {
 
   private map(): Promise<ReadMap> {
     return chooseMap(this.app.maps, { map: this.location });
+  }
+
+  /** Where this ticket's worker left its files. */
+  private worktreeIn({ assessment }: ReadMap): string | undefined {
+    const directory = this.app.dispatch.bindingOf(this.location, findTicket(assessment.effort, this.handle))?.directory;
+    return directory && existsSync(directory) ? directory : undefined;
   }
 
   /** A refusal is shown in the form, beside what was typed. */
@@ -169,6 +178,7 @@ class TicketPanel {
       actor: await person(map),
       by: proposal === undefined ? { token } : { proposal },
       seen,
+      worktree: this.worktreeIn(map),
     };
     const named =
       'ticket_handle' in outcome && outcome.ticket_handle === '' ? { ...outcome, ticket_handle: this.handle } : outcome;
@@ -202,6 +212,11 @@ class TicketPanel {
   private async finish(map: ReadMap, spent: Partial<Draft>, completion?: Completion): Promise<void> {
     const draft = { ...(await this.draft.read()), ...spent };
     await this.draft.save(draft);
+    void afterPersonActed(this.app, this.location, findTicket(map.assessment.effort, this.handle)).catch(
+      (error: unknown) => {
+        this.app.log.warn(messageOf(error));
+      },
+    );
     await map.refresh();
     const { route } = map.assessment;
     const related = [...(completion?.created ?? []), ...(completion?.unblocked ?? [])].map((ticket) =>

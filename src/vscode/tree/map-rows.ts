@@ -8,6 +8,8 @@ import { shorten } from '../../model/words';
 import { gistOf } from '../../format/map-edits';
 import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
+import { bindingTraits } from '../dispatch/sessions-view';
+import { describeBinding } from '../dispatch/state';
 import { isRead, type OpenMap } from '../maps';
 import { noticeRow, repositoryRows } from './github-rows';
 import type { Row } from './row';
@@ -75,17 +77,21 @@ function mapRow(app: App, map: OpenMap, expanded: boolean): Row {
     tooltip: () =>
       tooltip(effort.title, [map.name, effort.status].filter(Boolean).join(' · '), [['Destination', effort.goal]]),
     expanded,
-    children: () => [...notices, ...new MapRows(map, assessment, app.claims.unaccountedIn(map)).all()],
+    children: () => [...notices, ...new MapRows(app, map, assessment).all()],
   };
 }
 
 class MapRows {
+  private readonly awaitsUser: AwaitsUser;
+
   /** Children are built later, and must come from the same reading as their parent. */
   constructor(
+    private readonly app: App,
     private readonly map: OpenMap,
     private readonly assessment: Assessment,
-    private readonly awaitsUser: AwaitsUser,
-  ) {}
+  ) {
+    this.awaitsUser = app.claims.awaitingUserIn(map);
+  }
 
   all(): Row[] {
     const { effort, route, gate } = this.assessment;
@@ -182,18 +188,29 @@ class MapRows {
   private ticket(ticket: Ticket): Row {
     const { route } = this.assessment;
     const group = groupOf(route, ticket, this.awaitsUser);
-    const isAssigned = this.awaitsUser(ticket);
+    const isAssigned = this.app.claims.unaccountedIn(this.map)(ticket);
+    const binding = this.app.dispatch.bindingOf(this.map.location, ticket);
+    const session =
+      binding && binding.phase !== 'closed' && !isFinished(ticket) ? describeBinding(binding, ticket) : undefined;
     return {
       ...this.at(`ticket ${ticket.handle}`),
       handle: ticket.handle,
       label: ticket.title,
       description: isAssigned
         ? 'assigned to you'
-        : describeStanding(route, ticket, Date.now()) ||
+        : session ||
+          describeStanding(route, ticket, Date.now()) ||
           gistOf(ticket.answer || ticket.reason || this.indexedAnswer(ticket)),
       icon: iconOf(route, ticket),
       color: route.heldBecause(ticket) ? 'list.errorForeground' : GROUP_COLORS[group],
-      traits: ['ticket', group, ticket.status.toLowerCase(), isAssigned && 'assigned', ...ticketTraits(route, ticket)],
+      traits: [
+        'ticket',
+        group,
+        ticket.status.toLowerCase(),
+        isAssigned && 'assigned',
+        ...ticketTraits(route, ticket),
+        ...(binding ? bindingTraits(binding) : []),
+      ],
       command: 'wayfinder.openTicket',
       tooltip: async () => {
         await this.map.loadAnswers?.([ticket.handle]);

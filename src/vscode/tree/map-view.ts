@@ -12,9 +12,9 @@ export function showMapView(app: App): { rows: RowProvider } & vscode.Disposable
   const { maps } = app;
   const rows = new RowProvider(() => rootRows(app));
   const view = vscode.window.createTreeView('wayfinder.maps', { treeDataProvider: rows, showCollapseAll: true });
-  const subscription = maps.onDidChange(() => {
+  const draw = () => {
     const live = maps.all.filter(isRead).filter((map) => !maps.isQuiet(map));
-    const groups = live.map((map) => groupTickets(map.assessment.route, app.claims.unaccountedIn(map)));
+    const groups = live.map((map) => groupTickets(map.assessment.route, app.claims.awaitingUserIn(map)));
     const value = groups.reduce((sum, { frontier, needsYou }) => sum + frontier.length + needsYou.length, 0);
     view.badge = value > 0 ? { value, tooltip: `${plural(value, 'ticket')} can be worked now` } : undefined;
     const read = maps.all.filter(isRead).map(({ assessment }) => assessment);
@@ -27,7 +27,8 @@ export function showMapView(app: App): { rows: RowProvider } & vscode.Disposable
     for (const [key, on] of Object.entries(keys))
       void vscode.commands.executeCommand('setContext', `wayfinder.${key}`, on);
     rows.refresh();
-  });
+  };
+  const subscription = vscode.Disposable.from(maps.onDidChange(draw), app.dispatch.onDidChange(draw));
   let polling: vscode.Disposable | undefined;
   const pollWhileVisible = () => {
     polling?.dispose();

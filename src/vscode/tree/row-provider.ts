@@ -36,9 +36,9 @@ export class RowProvider implements vscode.TreeDataProvider<Row>, vscode.Disposa
     item.accessibilityInformation = { label: [row.label, row.description].filter(Boolean).join(', ') };
     if (row.icon)
       item.iconPath = new vscode.ThemeIcon(row.icon, row.color ? new vscode.ThemeColor(row.color) : undefined);
-    const { map, handle, fog, line, url } = row;
+    const { map, handle, fog, line, url, text } = row;
     if (row.command)
-      item.command = { command: row.command, title: row.label, arguments: [{ map, handle, fog, line, url }] };
+      item.command = { command: row.command, title: row.label, arguments: [{ map, handle, fog, line, url, text }] };
     return item;
   }
 

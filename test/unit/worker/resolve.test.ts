@@ -47,6 +47,15 @@ describe('wayfinder resolve --dispatch, on a local map', () => {
     assert.match(site.read(FIRST), /Status: resolved[^]*self-verified/i);
   });
 
+  siteTest('only proposes when the question has changed since the worker was told it', one('task'), async (site) => {
+    const [worker] = await site.start();
+    writeFiles(join(site.checkout, EFFORT), {
+      [FIRST]: site.read(FIRST).replace('## Question\n\n', '## Question\n\nAlso the cellar. '),
+    });
+    assert.equal((await site.report(worker, PREREQUISITE)).recorded, 'proposal');
+    assert.match(site.read(FIRST), /Status: claimed[^]*## Proposed resolution/);
+  });
+
   siteTest('leaves a prototype where it runs', one('prototype'), async (site) => {
     const [worker] = await site.start();
     writeFiles(worker.cwd, { 'try/counter.html': '<p>Counter' });

@@ -1,0 +1,175 @@
+/** The commands about one ticket's session. */
+import * as vscode from 'vscode';
+import * as actions from '../../dispatch/actions';
+import { keyOf, keyText, type Binding, type TicketKey } from '../../dispatch/binding';
+import { isRemote } from '../../dispatch/config';
+import { runTick } from '../../dispatch/tick';
+import { Blocked, InputError } from '../../model/errors';
+import { shorten } from '../../model/words';
+import { sessionLink } from '../../runners/paseo/paseo-runner';
+import type { App } from '../app';
+import { isInScope } from '../dispatch/service';
+import { setUp } from '../dispatch/set-up';
+import { describeBinding, ticketOf } from '../dispatch/state';
+import { inert } from '../inert';
+import { requireTrust } from '../local-map';
+import { confirm } from '../notices';
+import { chooseMap, chooseTicket, orCancel, type Target } from '../target';
+import { chooseConfig } from './dispatch';
+
+function findBinding({ dispatch }: App, { map, handle }: Target): Binding | undefined {
+  return dispatch.state.bindings.find((binding) => binding.map === map && binding.handle === handle);
+}
+
+export async function chooseBinding(
+  app: App,
+  target: Target,
+  fits: (binding: Binding) => unknown = () => true,
+): Promise<Binding> {
+  await app.dispatch.sync();
+  const named = findBinding(app, target);
+  if (named && fits(named)) return named;
+  const items = app.dispatch.state.bindings
+    .filter((binding) => target.handle === undefined && fits(binding))
+    .map((binding) => ({
+      label: inert(binding.title),
+      description: describeBinding(binding, ticketOf(app.maps, binding)),
+      binding,
+    }));
+  if (items.length === 0) throw new InputError('There is no session to which that applies.');
+  return (await orCancel(vscode.window.showQuickPick(items, { placeHolder: 'Which session?' }))).binding;
+}
+
+export function waitingFor({ dispatch }: App, { map, handle }: Target) {
+  const waiting = dispatch.state.stations.flatMap(({ result }) =>
+    result && 'report' in result ? result.report.waiting : [],
+  );
+  return waiting.find((entry) => entry.map === map && entry.handle === handle);
+}
+
+/** Dispatches one ticket of any type, whether or not the toggle is on. */
+export async function start(app: App, target: Target): Promise<void> {
+  requireTrust();
+  const map = await chooseMap(app.maps, target);
+  const { route } = map.assessment;
+  const ticket = await chooseTicket(map, target, {
+    prompt: 'Start a session for which ticket?',
+    none: 'Nothing is on the frontier.',
+    fits: (other) => route.frontier.includes(other),
+  });
+  await app.dispatch.sync();
+  const bound = app.dispatch.bindingOf(map.location, ticket);
+  if (bound && bound.phase !== 'closed') return recover(app, { map: bound.map, handle: bound.handle });
+  const config =
+    app.dispatch.state.stations.find((station) => station.config && isInScope(station.config, map))?.config ??
+    (await setUp(app, map, false));
+  const { dispatcher } = await app.dispatch.service();
+  const only = keyText(keyOf(map.location, ticket));
+  const progress = { location: vscode.ProgressLocation.Window, title: 'Starting a session' };
+  const { waiting, notes } = await vscode.window.withProgress(progress, () =>
+    runTick(dispatcher, config.checkout, { only }),
+  );
+  const [reason] = waiting;
+  if (reason?.code === 'capacity' && config.enabled)
+    await dispatcher.configs.change(config.checkout, ({ requested }) => requested.push(only));
+  await Promise.all([app.dispatch.sync(), map.refresh()]);
+  const why = reason?.message ?? notes[0] ?? app.dispatch.bindingOf(map.location, ticket)?.diagnostic;
+  if (why) throw new Blocked(`“${ticket.title}” has not started. ${why}`);
+}
+
+export async function openSession(app: App, target: Target): Promise<void> {
+  const { runner, agentId } = await chooseBinding(app, target, (binding) => binding.agentId);
+  await vscode.env.openExternal(vscode.Uri.parse(sessionLink(runner, agentId ?? '')));
+}
+
+export async function chooseWorktree(app: App, target: Target): Promise<Binding & { directory: string }> {
+  const binding = await chooseBinding(app, target, ({ directory }) => directory);
+  const config = app.dispatch.state.stations.find(({ checkout }) => checkout === binding.checkout)?.config;
+  if (config && isRemote(config.runner))
+    throw new Blocked(`Its worktree is on the daemon’s machine, at ${binding.directory ?? ''}.`);
+  return { ...binding, directory: binding.directory ?? '' };
+}
+
+export async function openWorktree(app: App, target: Target): Promise<void> {
+  const { directory } = await chooseWorktree(app, target);
+  await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(directory), { forceNewWindow: true });
+}
+
+export async function adopt(app: App, target: Target): Promise<void> {
+  requireTrust();
+  const { checkout } = await chooseConfig(app, target);
+  const bound = findBinding(app, target);
+  let key: TicketKey | undefined = bound;
+  if (!key) {
+    const map = await chooseMap(app.maps, target);
+    const fits = ({ status }: { status: string }) => status === 'OPEN' || status === 'CLAIMED';
+    key = keyOf(
+      map.location,
+      await chooseTicket(map, target, {
+        prompt: 'Adopt a session for which ticket?',
+        none: 'No ticket is open.',
+        fits,
+      }),
+    );
+  }
+  const value = bound?.agentId ?? waitingFor(app, target)?.sessionId;
+  const id = await orCancel(
+    vscode.window.showInputBox({
+      prompt: 'The session’s exact id. Nothing is sent to it now.',
+      value,
+      ignoreFocusOut: true,
+    }),
+  );
+  const service = await app.dispatch.service();
+  await actions.adoptSession(service.dispatcher, checkout, key, id.trim());
+  await service.tickNow();
+}
+
+export async function forget(app: App, target: Target): Promise<void> {
+  requireTrust();
+  const binding = await chooseBinding(app, target);
+  const detail =
+    'Its session, worktree and claim stay as they are, and it gets no more updates. To have the ticket dispatched afresh, archive the session, remove its branch and release the claim.';
+  await confirm(`Forget the binding of “${binding.title}”?`, detail, 'Forget');
+  const service = await app.dispatch.service();
+  await actions.forgetBinding(service.dispatcher, binding);
+  await service.tickNow();
+}
+
+/** The guided way out of a stuck state: what is wrong, and each thing that the user can say about it. */
+export async function recover(app: App, target: Target): Promise<void> {
+  requireTrust();
+  const binding = await chooseBinding(app, target, (other) => target.handle ?? actions.howToResume(other));
+  const about = { map: binding.map, handle: binding.handle };
+  const resume = async () => {
+    const service = await app.dispatch.service();
+    await actions.resumeBinding(service.dispatcher, binding.checkout, binding);
+    await service.tickNow();
+  };
+  const howToResume = actions.howToResume(binding);
+  const ways = [
+    binding.agentId && {
+      label: 'Open Session',
+      detail: 'See what it has been told, and what it has done.',
+      run: () => openSession(app, about),
+    },
+    howToResume && { label: 'Resume', detail: `${howToResume}.`, run: resume },
+    {
+      label: 'Adopt Session',
+      detail: 'Bind a session that exists, by its id, and take it to be up to date.',
+      run: () => adopt(app, about),
+    },
+    { label: 'Forget Binding', detail: 'Stop tracking it. Nothing else is touched.', run: () => forget(app, about) },
+  ].filter((way) => typeof way === 'object' && way !== null);
+  const options = {
+    title: inert(shorten(binding.title, 60)),
+    placeHolder: inert(binding.diagnostic ?? 'It already has a session.'),
+    ignoreFocusOut: true,
+  };
+  await (await orCancel(vscode.window.showQuickPick(ways, options))).run();
+}
+
+export async function copyText(_: App, { text = '' }: Target): Promise<void> {
+  await vscode.env.clipboard.writeText(text);
+  vscode.window.setStatusBarMessage('$(check) Copied', 4000);
+}

@@ -1,0 +1,90 @@
+import { existsSync, mkdirSync, watch } from 'node:fs';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { keyOf, keyText, type Binding } from '../../dispatch/binding';
+import { messageOf } from '../../model/errors';
+import type { Finding } from '../../model/problem';
+import type { Ticket } from '../../model/ticket';
+import type { OpenMap } from '../maps';
+import type { DispatchService, Surroundings } from './service';
+import type { DispatchState } from './state';
+
+const SETTLE_MS = 100;
+
+/** What the window knows of dispatch. The dispatcher itself is only loaded once there is something for it to do. */
+export class Dispatch implements vscode.Disposable {
+  state: DispatchState = { stations: [], bindings: [] };
+  readonly stateFolder: string;
+  private bound = new Map<string, Binding>();
+  private readonly changes = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changes.event;
+  private readonly owned: vscode.Disposable[] = [this.changes];
+  private loading: Promise<DispatchService> | undefined;
+  private loaded: DispatchService | undefined;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly around: Surroundings) {
+    this.stateFolder = around.context.globalStorageUri.fsPath;
+  }
+
+  /** Resumes dispatch that was left on, and follows what other windows and processes do to it. */
+  start(): void {
+    const syncSoon = () => {
+      this.timer ??= setTimeout(() => {
+        this.timer = undefined;
+        const isUsed = ['dispatch.json', 'bin'].some((name) => existsSync(join(this.stateFolder, name)));
+        if (isUsed)
+          this.sync().catch((error: unknown) => {
+            this.around.log.error(messageOf(error));
+          });
+      }, SETTLE_MS);
+    };
+    this.owned.push(
+      vscode.workspace.onDidGrantWorkspaceTrust(syncSoon),
+      vscode.workspace.onDidChangeWorkspaceFolders(syncSoon),
+    );
+    syncSoon();
+    try {
+      mkdirSync(this.stateFolder, { recursive: true });
+      const watcher = watch(this.stateFolder, (_, name) => {
+        if (name === 'dispatch.json' || name === 'bindings.sqlite') syncSoon();
+      });
+      watcher.on('error', syncSoon);
+      this.owned.push({ dispose: watcher.close.bind(watcher) });
+    } catch (error) {
+      this.around.log.warn(`Other windows’ changes to dispatch will show only after a tick: ${messageOf(error)}`);
+    }
+  }
+
+  service(): Promise<DispatchService> {
+    return (this.loading ??= import('./service').then(({ DispatchService }) => {
+      this.loaded = new DispatchService(this.around, this.show.bind(this));
+      this.owned.push(this.loaded);
+      return this.loaded;
+    }));
+  }
+
+  async sync(): Promise<void> {
+    await (await this.service()).sync();
+  }
+
+  bindingOf(map: string, ticket: Pick<Ticket, 'id' | 'issue'>): Binding | undefined {
+    return this.bound.size === 0 ? undefined : this.bound.get(keyText(keyOf(map, ticket)));
+  }
+
+  /** The map's own findings, and those that only the ledger can show. */
+  findingsFor(map: OpenMap): Finding[] {
+    return [...(this.loaded?.findingsFor(map) ?? []), ...(map.assessment?.findings ?? [])];
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    for (const owned of this.owned) owned.dispose();
+  }
+
+  private show(state: DispatchState): void {
+    this.state = state;
+    this.bound = new Map(state.bindings.map((binding) => [keyText(binding), binding]));
+    this.changes.fire();
+  }
+}

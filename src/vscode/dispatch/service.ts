@@ -1,0 +1,172 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import type { Config } from '../../dispatch/config';
+import { dispatchFindings } from '../../dispatch/findings';
+import { DispatchLoop, type TickResult } from '../../dispatch/loop';
+import { messageOf } from '../../model/errors';
+import type { Finding } from '../../model/problem';
+import { coalesce } from '../../system/coalesce';
+import { launcherPath } from '../../system/launcher';
+import { isInside } from '../../system/paths';
+import { checkoutOf } from '../../trackers/local/checkout';
+import { createDispatcher } from '../../wiring/dispatcher';
+import { workspaceRoots } from '../github/checkouts';
+import type { GitHubMaps } from '../github/github-maps';
+import type { GitHubService } from '../github/service';
+import { guardWrite } from '../local-map';
+import type { Maps, OpenMap } from '../maps';
+import type { DispatchState, Station } from './state';
+
+export interface Surroundings {
+  context: vscode.ExtensionContext;
+  log: vscode.LogOutputChannel;
+  maps: Maps;
+  github: GitHubService;
+  githubMaps: GitHubMaps;
+}
+
+export const passwordKey = (url: string) => `paseo password ${url}`;
+
+/** The real path of the git checkout that a map belongs to, which is what a configuration is kept under. */
+export function checkoutOfMap(map: Pick<OpenMap, 'tracker'>): string {
+  return checkoutOf(realpathSync(map.tracker.roots.at(-1) ?? '.'));
+}
+
+export function isInScope({ scope, checkout }: Config, map: OpenMap): boolean {
+  if (scope.kind === 'local') return scope.map === map.location;
+  const issue = map.assessment?.effort.issue;
+  return issue !== undefined && checkoutOfMap(map) === checkout && (scope.map ?? issue.number) === issue.number;
+}
+
+/** Runs the dispatcher for each of this window's checkouts where it is on. */
+export class DispatchService implements vscode.Disposable {
+  readonly dispatcher;
+  /** Reads the configurations and the ledger again, and starts or stops loops to match. */
+  readonly sync = coalesce(() => this.follow());
+  private readonly loops = new Map<string, { loop: DispatchLoop; config: string; polling?: vscode.Disposable }>();
+  private readonly results = new Map<string, TickResult>();
+  private readonly subscription: vscode.Disposable;
+  private state: DispatchState = { stations: [], bindings: [] };
+  private isDisposed = false;
+
+  constructor(
+    private readonly around: Surroundings,
+    private readonly show: (state: DispatchState) => void,
+  ) {
+    const { context, github, maps, log } = around;
+    const stateFolder = context.globalStorageUri.fsPath;
+    this.dispatcher = createDispatcher({
+      stateFolder,
+      build: join(context.extensionPath, 'dist'),
+      accessFor: (host, checkout) => github.accessFor(host, checkout, { ask: false }),
+      paseoPassword: async (url) => context.secrets.get(passwordKey(url)),
+      guard: guardWrite,
+    });
+    this.subscription = maps.onDidChange((map) => {
+      const station = this.state.stations.find(({ config }) => config?.enabled && isInScope(config, map));
+      if (station && map.assessment)
+        this.loops.get(station.checkout)?.loop.noticeMap(map.location, map.assessment.effort);
+    });
+    // After an update of the extension or the editor, the launcher must point at the new one.
+    if (existsSync(launcherPath(stateFolder))) {
+      this.dispatcher.launcher().catch((error: unknown) => {
+        log.warn(`The wayfinder command was not updated: ${messageOf(error)}`);
+      });
+    }
+  }
+
+  /** Resolves once every checkout where dispatch is on has been reconciled. */
+  async tickNow(): Promise<void> {
+    await this.sync();
+    await Promise.all([...this.loops.values()].map(({ loop }) => loop.tick()));
+  }
+
+  findingsFor({ location, assessment }: OpenMap): Finding[] {
+    const approved = this.state.stations.flatMap(({ config }) => config?.approved ?? []);
+    return assessment ? dispatchFindings(location, assessment.effort, this.state.bindings, approved) : [];
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.subscription.dispose();
+    for (const checkout of [...this.loops.keys()]) this.stop(checkout);
+  }
+
+  private async follow(): Promise<void> {
+    const { configs, ledger } = this.dispatcher;
+    const state: DispatchState = { stations: [], bindings: [] };
+    try {
+      const checkouts = (await configs.checkouts()).filter(isInWindow);
+      for (const checkout of checkouts) state.stations.push(await this.stationOf(checkout));
+      state.bindings =
+        checkouts.length === 0
+          ? []
+          : (await ledger.bindings()).filter(
+              (binding) => checkouts.includes(binding.checkout) || this.isShown(binding.map),
+            );
+    } catch (error) {
+      state.failure = error;
+    }
+    if (this.isDisposed) return;
+    const running = state.stations.filter(({ config }) => config?.enabled && vscode.workspace.isTrusted);
+    for (const checkout of [...this.loops.keys()])
+      if (!running.some((station) => station.checkout === checkout)) this.stop(checkout);
+    for (const { config } of running) if (config) this.run(config);
+    this.show((this.state = state));
+  }
+
+  private isShown(map: string): boolean {
+    return this.around.maps.get(map) !== undefined;
+  }
+
+  private async stationOf(checkout: string): Promise<Station> {
+    try {
+      const config = await this.dispatcher.configs.get(checkout);
+      return { checkout, config, result: config?.enabled ? this.results.get(checkout) : undefined };
+    } catch (error) {
+      return { checkout, result: { error } };
+    }
+  }
+
+  /** Any change to a configuration, such as an approval, is a reason to tick. */
+  private run(config: Config): void {
+    const { checkout } = config;
+    const present = this.loops.get(checkout);
+    if (present?.config === JSON.stringify(config)) return;
+    const loop =
+      present?.loop ?? new DispatchLoop(this.dispatcher, checkout, (result) => this.noteResult(checkout, result));
+    present?.polling?.dispose();
+    const polling = config.scope.kind === 'github' ? this.around.githubMaps.keepPolling() : undefined;
+    this.loops.set(checkout, { loop, config: JSON.stringify(config), polling });
+    void loop.tick();
+  }
+
+  private async noteResult(checkout: string, result: TickResult): Promise<void> {
+    const { log, maps } = this.around;
+    this.results.set(checkout, result);
+    if ('error' in result) log.warn(`Dispatch in ${checkout}: ${messageOf(result.error)}`);
+    const started = 'report' in result ? result.report.started : [];
+    for (const handle of started) log.info(`Started a session for ${handle}.`);
+    // A local map shows the claims by itself.
+    for (const map of maps.all)
+      if (map.assessment?.effort.issue && started.some((handle) => map.assessment?.route.ticket(handle)))
+        void map.refresh();
+    await this.sync();
+  }
+
+  private stop(checkout: string): void {
+    const { loop, polling } = this.loops.get(checkout) ?? {};
+    loop?.stop();
+    polling?.dispose();
+    this.loops.delete(checkout);
+    this.results.delete(checkout);
+  }
+}
+
+function isInWindow(checkout: string): boolean {
+  const roots = workspaceRoots()
+    .filter((root) => existsSync(root))
+    .map((root) => realpathSync(root));
+  return roots.some((root) => isInside(root, checkout) || checkoutOf(root) === checkout);
+}

@@ -1,0 +1,162 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { ReasonCode } from '../../dispatch/admission';
+import type { Binding } from '../../dispatch/binding';
+import type { Waiting } from '../../dispatch/tick-context';
+import { messageOf } from '../../model/errors';
+import type { App } from '../app';
+import type { Row } from '../tree/row';
+import { RowProvider } from '../tree/row-provider';
+import { describeBinding, failuresOf, ticketOf, whyItNeedsUser, type Station } from './state';
+
+/** What a click does about each reason for not starting. Otherwise it opens the ticket. */
+const FIXES: Partial<Record<ReasonCode, string>> = {
+  'needs-approval': 'wayfinder.approveDispatch',
+  'missing-skills': 'wayfinder.useBuiltInInstructions',
+  'loose-blockers': 'wayfinder.makeBlockersNative',
+  'has-session': 'wayfinder.adoptSession',
+  'blocked-label': 'wayfinder.editTicket',
+};
+
+export function bindingTraits({ agentId, directory, phase }: Binding): (string | false)[] {
+  return [
+    'bound',
+    agentId !== null && 'withSession',
+    directory !== null && 'withWorktree',
+    ['needs-recovery', 'paused', 'resting'].includes(phase) && 'stuck',
+  ];
+}
+
+function bindingRow({ maps }: App, binding: Binding): Row {
+  const { dispatchId: id, map, handle, phase, diagnostic } = binding;
+  const ticket = ticketOf(maps, binding);
+  const needsUser = whyItNeedsUser(binding, ticket) !== undefined;
+  const traits = bindingTraits(binding);
+  const command = traits.includes('stuck') ? 'wayfinder.recoverBinding' : ticket && 'wayfinder.openTicket';
+  const facts = {
+    Phase: phase,
+    Branch: binding.branch,
+    Session: binding.agentId,
+    Workspace: binding.workspaceId,
+    Dispatch: id,
+  };
+  const factRow = ([label, value]: [string, string | null]): Row[] =>
+    value === null
+      ? []
+      : [{ id: `${id} ${label}`, label, description: value, text: value, command: 'wayfinder.copyText' }];
+  return {
+    id,
+    map,
+    handle,
+    label: binding.title,
+    description: [describeBinding(binding, ticket), diagnostic].filter(Boolean).join(' · '),
+    icon: needsUser
+      ? 'bell-dot'
+      : phase === 'closed'
+        ? 'pass'
+        : binding.sessionState === 'running'
+          ? 'play-circle'
+          : 'debug-pause',
+    color: needsUser ? 'list.warningForeground' : undefined,
+    traits,
+    command,
+    expanded: phase === 'needs-recovery',
+    children: () => [
+      ...(diagnostic ? [{ id: `${id} diagnostic`, map, handle, label: diagnostic, icon: 'info', command }] : []),
+      ...Object.entries(facts).flatMap(factRow),
+    ],
+  };
+}
+
+function waitingRow({ map, handle, title, message, code }: Waiting): Row {
+  const traits = [(code === 'attended' || code === 'capacity') && 'startable', 'adoptable'];
+  return {
+    id: `waiting ${map} ${handle}`,
+    map,
+    handle,
+    label: title,
+    description: message,
+    icon: FIXES[code] ? 'lightbulb' : 'clock',
+    traits,
+    command: FIXES[code] ?? 'wayfinder.openTicket',
+  };
+}
+
+function stationRows(app: App, { checkout, config, result }: Station, bindings: Binding[]): Row[] {
+  const report = result && 'report' in result ? result.report : undefined;
+  const group = (label: string, rows: Row[], expanded: boolean): Row[] =>
+    rows.length === 0
+      ? []
+      : [{ id: `${checkout} ${label}`, label, description: String(rows.length), expanded, children: () => rows }];
+  const rowsOf = (closed: boolean) =>
+    bindings.filter(({ phase }) => (phase === 'closed') === closed).map((binding) => bindingRow(app, binding));
+  const off = {
+    id: `${checkout} off`,
+    label: 'Dispatch is off',
+    description: 'click to turn it on',
+    icon: 'debug-pause',
+    command: 'wayfinder.toggleDispatch',
+  };
+  return [
+    ...(config && !config.enabled ? [off] : []),
+    ...(report?.notes ?? []).map((label, at) => ({ id: `${checkout} note ${at}`, label, icon: 'info' })),
+    ...rowsOf(false),
+    ...group('Not started', report?.waiting.map(waitingRow) ?? [], true),
+    ...group('Closed', rowsOf(true), false),
+  ];
+}
+
+function rootRows(app: App): Row[] {
+  const { state } = app.dispatch;
+  const failures = failuresOf(state).map((error, at) => ({
+    id: `failure ${at}`,
+    label: messageOf(error),
+    icon: 'error',
+    color: 'errorForeground',
+    command: 'wayfinder.mendDispatch',
+  }));
+  const homeOf = ({ checkout }: Binding) =>
+    state.stations.find((station) => station.checkout === checkout) ?? state.stations[0];
+  const stations = state.stations.flatMap((station) => {
+    const rows = stationRows(
+      app,
+      station,
+      state.bindings.filter((binding) => homeOf(binding) === station),
+    );
+    return state.stations.length === 1
+      ? rows
+      : [
+          {
+            id: station.checkout,
+            label: basename(station.checkout),
+            icon: 'repo',
+            expanded: true,
+            children: () => rows,
+          },
+        ];
+  });
+  return [...failures, ...stations];
+}
+
+export function showSessionsView(app: App): vscode.Disposable {
+  const rows = new RowProvider(() => rootRows(app));
+  const view = vscode.window.createTreeView('wayfinder.sessions', { treeDataProvider: rows });
+  const draw = () => {
+    const { stations, failure } = app.dispatch.state;
+    void vscode.commands.executeCommand(
+      'setContext',
+      'wayfinder.hasDispatch',
+      stations.length > 0 || failure !== undefined,
+    );
+    void vscode.commands.executeCommand(
+      'setContext',
+      'wayfinder.isDispatching',
+      stations.some(({ config }) => config?.enabled),
+    );
+    rows.refresh();
+  };
+  const mapChanges = app.maps.onDidChange(() => {
+    if (app.dispatch.state.bindings.length > 0) rows.refresh();
+  });
+  return vscode.Disposable.from(view, rows, app.dispatch.onDidChange(draw), mapChanges);
+}

@@ -1,0 +1,50 @@
+import type { Binding } from '../../dispatch/binding';
+import type { Config } from '../../dispatch/config';
+import type { TickResult } from '../../dispatch/loop';
+import { isFinished, type Ticket } from '../../model/ticket';
+import type { Maps } from '../maps';
+
+/** One checkout of this window that dispatch has been set up for. */
+export interface Station {
+  checkout: string;
+  /** Absent when what is stored is not valid. */
+  config?: Config;
+  result?: TickResult;
+}
+
+export interface DispatchState {
+  stations: Station[];
+  bindings: Binding[];
+  /** The ledger or the configuration file cannot be read. */
+  failure?: unknown;
+}
+
+/** Why a binding waits for the user, if it does. */
+export function whyItNeedsUser({ phase, sessionState }: Binding, ticket: Ticket | undefined): string | undefined {
+  if (phase === 'needs-recovery') return 'needs recovery';
+  if (phase === 'paused') return 'paused';
+  if (phase !== 'active') return undefined;
+  if (sessionState === 'waiting') return 'waiting for your permission';
+  if (sessionState === 'failed' || sessionState === 'stalled') return `session ${sessionState}`;
+  if (!ticket || isFinished(ticket)) return undefined;
+  if (ticket.proposal) return 'proposal to review';
+  return ticket.mode === 'HITL' && sessionState === 'idle' ? 'waiting for your answer' : undefined;
+}
+
+export function describeBinding(binding: Binding, ticket: Ticket | undefined): string {
+  const { phase, sessionState } = binding;
+  return (
+    whyItNeedsUser(binding, ticket) ??
+    (phase === 'active' ? `session ${sessionState ?? 'starting'}` : phase.replace('-', ' '))
+  );
+}
+
+export function ticketOf(maps: Maps, { map, handle }: Pick<Binding, 'map' | 'handle'>): Ticket | undefined {
+  return maps.get(map)?.assessment?.route.ticket(handle);
+}
+
+export function failuresOf({ stations, failure }: DispatchState): unknown[] {
+  return failure === undefined
+    ? stations.flatMap(({ result }) => (result && 'error' in result ? [result.error] : []))
+    : [failure];
+}

@@ -1,0 +1,62 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../model/errors';
+import { plural } from '../../model/words';
+import type { App } from '../app';
+import { inert } from '../inert';
+import { failuresOf, ticketOf, whyItNeedsUser } from './state';
+
+interface Look {
+  text: string;
+  tooltip: string;
+  background?: 'error' | 'warning';
+}
+
+function lookOf({ dispatch: { state }, maps }: App): Look {
+  const on = state.stations.filter(({ config }) => config?.enabled);
+  const reports = on.flatMap(({ result }) => (result && 'report' in result ? [result.report] : []));
+  const [failure] = failuresOf(state);
+  const click =
+    on.length > 0
+      ? 'Click to turn dispatch off. Running sessions carry on.'
+      : 'Click to start an agent session for each ticket that can be worked.';
+  if (failure !== undefined)
+    return {
+      text: '$(error) Dispatch: error',
+      tooltip: `${messageOf(failure)}\nThe Sessions view has the way out. ${click}`,
+      background: 'error',
+    };
+  if (on.length === 0) return { text: '$(debug-pause) Dispatch: off', tooltip: click };
+  const needy = state.bindings.filter((binding) => whyItNeedsUser(binding, ticketOf(maps, binding))).length;
+  if (needy > 0)
+    return {
+      text: `$(bell-dot) Dispatch: ${plural(needy, 'needs you', 'need you')}`,
+      tooltip: click,
+      background: 'warning',
+    };
+  const paused = reports.find((report) => report.state === 'paused');
+  if (paused || !vscode.workspace.isTrusted)
+    return {
+      text: '$(debug-pause) Dispatch: paused',
+      tooltip: `${paused?.notes.join(' ') ?? 'This workspace is not trusted.'}\n${click}`,
+    };
+  if (reports.length === 0) return { text: '$(sync~spin) Dispatch: starting', tooltip: click };
+  const most = (count: 'busy' | 'capacity') => Math.max(...reports.map((report) => report[count]));
+  return { text: `$(play-circle) Dispatch: running ${most('busy')} of ${most('capacity')}`, tooltip: click };
+}
+
+/** The toggle. It shows wherever there is a map to dispatch. */
+export function showDispatchToggle(app: App): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('wayfinder.dispatch', vscode.StatusBarAlignment.Left);
+  Object.assign(item, { name: 'Wayfinder Dispatch', command: 'wayfinder.toggleDispatch' });
+  const draw = () => {
+    const { text, tooltip, background } = lookOf(app);
+    Object.assign(item, {
+      text,
+      tooltip: inert(tooltip),
+      backgroundColor: background && new vscode.ThemeColor(`statusBarItem.${background}Background`),
+    });
+    if (app.maps.all.some((map) => !app.maps.isQuiet(map)) || !text.endsWith('off')) item.show();
+    else item.hide();
+  };
+  return vscode.Disposable.from(item, app.dispatch.onDidChange(draw), app.maps.onDidChange(draw));
+}

@@ -1,0 +1,13 @@
+/** Tells the ledger what the user has done to a dispatched ticket. For any other ticket these do nothing. */
+import type { Ticket } from '../../model/ticket';
+import type { App } from '../app';
+
+async function tell(app: App, map: string, ticket: Ticket, action: 'restBinding' | 'notePersonActed'): Promise<void> {
+  const binding = app.dispatch.bindingOf(map, ticket);
+  if (!binding) return;
+  const [actions, { dispatcher }] = await Promise.all([import('../../dispatch/actions'), app.dispatch.service()]);
+  await actions[action](dispatcher, binding);
+}
+
+export const beforeEndingClaim = (app: App, map: string, ticket: Ticket) => tell(app, map, ticket, 'restBinding');
+export const afterPersonActed = (app: App, map: string, ticket: Ticket) => tell(app, map, ticket, 'notePersonActed');
