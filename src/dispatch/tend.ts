@@ -1,7 +1,7 @@
 /** Keeps a binding that has a session in step with its ticket. */
 import { messageOf } from '../model/errors';
 import { isFinished, type Ticket } from '../model/ticket';
-import { whyMapIsNotDispatched, whyNotEligible, whyUnapproved } from './admission';
+import { whyMapIsNotDispatched, whyNotEligible } from './admission';
 import { holdsClaim, type Binding } from './binding';
 import type { Placed } from './board';
 import { claim, launch } from './launch';
@@ -50,7 +50,16 @@ export async function tend(tick: TickContext, bound: Binding, placed: Placed): P
     return tick.needsRecovery(binding, 'claim-lost', describeLostClaim(placed.ticket));
   if (binding && !binding.agentId) return launch(tick, binding, placed);
   if (!binding || !session || binding.phase === 'needs-recovery') return undefined;
-  return binding.pendingRevision === null ? deliver(tick, binding, placed, session) : doubtDelivery(tick, binding);
+  if (binding.pendingRevision !== null) return doubtDelivery(tick, binding);
+  return deliver(tick, await forgetAnsweredRejection(tick, binding, placed), placed, session);
+}
+
+/** Once the worker has proposed again, a rejection is news even in the same words. Forgetting wakes nobody. */
+async function forgetAnsweredRejection(tick: TickContext, binding: Binding, placed: Placed): Promise<Binding> {
+  if (binding.rejection === null || !placed.ticket.proposal || placed.ticket.rejection) return binding;
+  const isUpToDate = revisionOf(placed, binding).revision === binding.revision;
+  const revision = isUpToDate ? revisionOf(placed, { ...binding, rejection: null }).revision : binding.revision;
+  return tick.book.save(binding, { rejection: null, revision });
 }
 
 /** Closing is recorded without a turn, once the worker has stopped. A reopening before then still counts. */
@@ -74,9 +83,9 @@ async function reclaim(tick: TickContext, closed: Binding, placed: Placed): Prom
   return claim(tick, await tick.book.save(closed, changes), placed);
 }
 
-function mayDeliver({ config }: TickContext, binding: Binding, placed: Placed): boolean {
+function mayDeliver(tick: TickContext, binding: Binding, placed: Placed): boolean {
   const { route, ticket } = placed;
-  const hindrance = whyMapIsNotDispatched(route.effort) ?? route.heldBecause(ticket) ?? whyUnapproved(placed, config);
+  const hindrance = whyMapIsNotDispatched(route.effort) ?? route.heldBecause(ticket) ?? tick.whyAwaitsApproval(placed);
   return hindrance === undefined && !isAtRest(placed) && holdsClaim(binding, ticket);
 }
 
@@ -94,8 +103,8 @@ async function deliver(tick: TickContext, bound: Binding, stale: Placed, seen: S
   const binding = due.rejection === bound.rejection ? bound : await tick.move(bound, 'active', { deliveries: 0 });
   if (binding.phase === 'paused') return undefined;
   if (due.revision === binding.revision) return note(seen.detail);
-  const hindrance = whyMapIsNotDispatched(stale.route.effort) ?? whyUnapproved(stale, tick.config)?.message;
-  const unapproved = whyUnapproved(stale, tick.config);
+  const unapproved = tick.whyAwaitsApproval(stale);
+  const hindrance = whyMapIsNotDispatched(stale.route.effort) ?? unapproved?.message;
   if (unapproved) tick.wait(stale, unapproved);
   if (hindrance) return note(`An update is held back. ${hindrance}`);
   if (holdsSlot(seen) || !tick.hasRoom)

@@ -1,5 +1,5 @@
 import { Route } from '../model/route';
-import type { Reason } from './admission';
+import { whyBlockersNeedApproval, whyUnapproved, type Reason } from './admission';
 import { keyText, type Binding, type Trouble } from './binding';
 import { placeTickets, type Placed, type Source } from './board';
 import type { Config, Configs } from './config';
@@ -91,6 +91,12 @@ export class TickContext {
   /** The ticket as it is at this moment, or nothing if it is gone. */
   async reread({ tracker, key }: Placed): Promise<Placed | undefined> {
     return placeTickets([{ tracker, route: new Route(await tracker.read()) }]).get(keyText(key))?.[0];
+  }
+
+  /** What the user must approve before a worker is told about the ticket: its text, or how a blocker finished. */
+  whyAwaitsApproval(placed: Placed): Reason | undefined {
+    const { config, book } = this;
+    return whyUnapproved(placed, config) ?? whyBlockersNeedApproval(placed, config, (key) => book.get(key));
   }
 
   wait({ tracker, ticket }: Placed, reason: Reason): void {

@@ -20,6 +20,7 @@ export class MemoryMap {
       blockedBy: places.map((place) => String(place + 1)),
       isResolved: false,
       isMissing: false,
+      proposal: '',
       rejection: '',
       claims: [],
       /** Raised by whatever may make the same words news again. */
@@ -85,7 +86,7 @@ export class MemoryMap {
     read: async () => ({ boards: [{ tracker: this, route: new Route(await this.read()) }], owner: LOGIN, unread: [] }),
   };
 
-  #asRead({ id, question, blockedBy, isResolved, rejection, claims }) {
+  #asRead({ id, question, blockedBy, isResolved, isRuledOut, proposal, rejection, claims }) {
     const issue = {
       repositoryId: 'shop',
       issueId: `issue-${id}`,
@@ -102,13 +103,14 @@ export class MemoryMap {
       title: `Ticket ${id}`,
       type: 'EVIDENCE',
       mode: 'AFK',
-      status: isResolved ? 'RESOLVED' : claims.length > 0 ? 'CLAIMED' : 'OPEN',
+      status: isRuledOut ? 'OUT_OF_SCOPE' : isResolved ? 'RESOLVED' : claims.length > 0 ? 'CLAIMED' : 'OPEN',
       claim: claims[0],
       blockedBy,
       stillHolds: [],
       question,
       answer: isResolved ? 'Rye.' : '',
       details: '',
+      proposal,
       rejection,
       problems: [],
       lines: {},

@@ -83,4 +83,29 @@ describe('a binding that comes back from trouble', () => {
     await tick();
     assert.deepEqual([await state(), daemon.agents.length], ['active', 1]);
   });
+
+  it('hears a second rejection in the same words, and is not woken by its own proposal', async () => {
+    await tick();
+    for (const told of [1, 2]) {
+      endTurn();
+      Object.assign(ticket, { proposal: 'Gas.', rejection: '' });
+      await tick();
+      assert.equal(daemon.agents[0].prompts.length, told);
+      Object.assign(ticket, { proposal: '', rejection: 'Too thin.' });
+      await tick();
+      assert.equal(daemon.agents[0].prompts.length, told + 1);
+    }
+  });
+
+  it('is not told of a blocker that finished with no answer until the user approves', async () => {
+    await tick();
+    endTurn();
+    map.tickets.push({ ...ticket, id: '2', claims: [], isResolved: true, isRuledOut: true });
+    ticket.blockedBy = ['2'];
+    const { waiting } = await tick();
+    assert.equal(daemon.agents[0].prompts.length, 1);
+    setting.config.approved = waiting.map(({ approval }) => approval);
+    await tick();
+    assert.equal(daemon.agents[0].prompts.length, 2);
+  });
 });
