@@ -143,9 +143,13 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
     rejection: '',
     answerLine,
   };
+  let rejections = 0;
   for (const section of document.sections) {
-    if (section.name === 'history' && section.heading.text.startsWith('Rejected'))
-      parts.rejection = textOf(document, section);
+    if (section.name === 'history' && section.heading.text.startsWith('Rejected')) {
+      // The count tells a later rejection from the first, even in the same words.
+      rejections += 1;
+      parts.rejection = textOf(document, section) + (rejections > 1 ? `\n\nThis is rejection ${rejections}.` : '');
+    }
     const part = section.name && PART_OF[section.name];
     if (!part) continue;
     const text = part === 'question' ? textOf(document, section, fieldLines) : contentOf(document, section, fieldLines);

@@ -163,4 +163,27 @@ describe('dispatch: revisions', () => {
     );
     assert.deepEqual([r.paseo.agents[0].prompts.length, r.paseo.agents[0].archivedAt], [3, null]);
   });
+
+  bothTest('delivers a second rejection in the same words', async (r) => {
+    await r.configure({ types: 'all' });
+    const oven = r.add('Oven', { type: 'grilling' });
+    await r.tick();
+    for (const round of [1, 2]) {
+      await r.report(oven, CHOSEN);
+      await rejectProposal(r.tracker, await r.read(oven), 'Too smoky.', PERSON);
+      assert.deepEqual(await r.deliveries(), ['Oven'], `round ${round}`);
+    }
+  });
+
+  localTest('holds back a blocker’s unconfirmed closing from a session that already runs', async (r) => {
+    await r.configure({ types: 'all' });
+    const [oven, flue] = [r.add('Oven', { type: 'grilling' }), r.add('Flue')];
+    await r.tick();
+    await editTicket(r.tracker, { handle: flue.handle }, { blockers: [oven.handle] });
+    await r.deliveries();
+    r.closeByHand(oven);
+    assert.deepEqual(await r.deliveries(), []);
+    await r.approve((await r.tick()).waiting[0]);
+    assert.deepEqual(await r.deliveries(), ['Flue']);
+  });
 });
