@@ -112,7 +112,7 @@ export class EditorWindow {
   rows() {
     return this.sideBar.getByRole('treeitem').evaluateAll((rows) =>
       rows
-        .sort((a, b) => a.dataset.index - b.dataset.index)
+        .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
         .map((row) => ({
           label: row.querySelector('.label-name')?.textContent.trim() ?? '',
           description: row.querySelector('.label-description')?.textContent.trim() ?? '',
