@@ -40,7 +40,7 @@ export function useSession(): Session & SessionActions {
     const { draft, view, refusal } = latest.current;
     const before = draft.outcomes.at(-1);
     const isUntouched = ([name]: [string, string]) =>
-      before?.[name as keyof Outcome] === String(outcome[name as keyof Outcome]);
+      JSON.stringify(before?.[name as keyof Outcome]) === JSON.stringify(outcome[name as keyof Outcome]);
     const fields = Object.fromEntries(Object.entries(refusal?.fields ?? {}).filter(isUntouched));
     const stillApplies = refusal && before?.kind === outcome.kind && Object.keys(fields).length > 0;
     update({ refusal: stillApplies ? { ...refusal, fields } : undefined });
