@@ -65,9 +65,11 @@ await build({
 });
 await build({ ...ownCode, entryPoints: { cli: 'scripts/launcher/cli.cjs' }, external: ['./cli-main.js'] });
 
+// Its default build finds its own files in a way that a bundler cannot follow.
+const alias = { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' };
 for (const library of libraries) {
   const stdin = { contents: `module.exports = require(${JSON.stringify(library)});`, resolveDir: import.meta.dirname };
-  await build({ ...forNode, stdin, outfile: join(out, 'lib', `${fileFor(library)}.js`) });
+  await build({ ...forNode, alias, stdin, outfile: join(out, 'lib', `${fileFor(library)}.js`) });
 }
 
 // sql.js looks for its WebAssembly beside itself.

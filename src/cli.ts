@@ -16,8 +16,16 @@ const isUrl = (map: string) => /^https?:\/\//i.test(map);
 function servicesFor(state: string | undefined): Services {
   const openMap = async (map: string) =>
     isUrl(map) ? (await github()).openMap(map, checkoutOf(process.cwd()), state) : new LocalTracker(map);
+  const stateFolder = async () => resolve(state ?? (await github()).defaultStateFolder());
   return {
     openMap,
+    stateFolder,
+    async openHome(where) {
+      const checkout = checkoutOf(process.cwd());
+      if (where !== undefined && isUrl(where)) return (await github()).openHome(where, checkout, state);
+      return (await import('./trackers/local/local-home')).chooseLocalHome(checkout, where);
+    },
+    personAt: async (tracker) => tracker.login ?? (await import('./system/git')).userName(tracker.roots.at(-1) ?? '.'),
     async findMaps(folder, { onGitHub }) {
       const { findMapFiles } = await import('./trackers/local/discover');
       const root = locateFolder(folder);
@@ -36,13 +44,9 @@ function servicesFor(state: string | undefined): Services {
     },
     setGrant: async (repository, granted) => (await github()).setGrant(repository, granted, state),
     async dispatcher() {
-      const [{ createDispatcher }, { accessFor, defaultStateFolder }] = await Promise.all([
-        import('./wiring/dispatcher'),
-        github(),
-      ]);
-      const stateFolder = resolve(state ?? defaultStateFolder());
+      const [{ createDispatcher }, { accessFor }] = await Promise.all([import('./wiring/dispatcher'), github()]);
       return createDispatcher({
-        stateFolder,
+        stateFolder: await stateFolder(),
         build: __dirname,
         accessFor: (host, checkout) => accessFor(host, checkout, state),
       });

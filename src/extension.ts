@@ -9,6 +9,7 @@ import { GitHubService } from './vscode/github/service';
 import { provideIssueDocuments } from './vscode/issue-documents';
 import { LocalMaps } from './vscode/local-maps';
 import { Maps } from './vscode/maps';
+import { provideMcpServer } from './vscode/mcp-provider';
 import { MyClaims } from './vscode/my-claims';
 import { restoreTicketEditors } from './vscode/panels/restore';
 import { Problems } from './vscode/problems';
@@ -47,6 +48,7 @@ export function activate(context: vscode.ExtensionContext) {
     mapView,
     showSessionsView(app),
     showDispatchToggle(app),
+    provideMcpServer(app),
     problems,
     registerCommands(app, mapsFound),
     restoreTicketEditors(app, mapsFound),

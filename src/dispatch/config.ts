@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { Blocked } from '../model/errors';
+import { TICKET_TYPES } from '../model/ticket';
 import { StoredJson } from '../system/stored';
 
 const name = z.string().min(1);
@@ -12,7 +13,25 @@ export const scopeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('github'), host: name, owner: name, name, map: z.number().int().positive().optional() }),
 ]);
 
+export const AGENT_NAMES = ['claude', 'codex', 'gemini', 'copilot', 'opencode'] as const;
+export type AgentName = (typeof AGENT_NAMES)[number];
+
+export const agentSchema = z
+  .object({
+    kind: z.literal('builtin'),
+    agent: z.enum([...AGENT_NAMES, 'custom']),
+    /** For `custom`: the program and its arguments. */
+    command: z.array(name).optional(),
+    /** Read and search the web; also edit the worktree; or whatever the agent itself allows. */
+    permissions: z.enum(['read', 'edit', 'agent']),
+    models: z.partialRecord(z.enum(TICKET_TYPES), z.string().regex(/^\w\S*$/)).default({}),
+  })
+  .refine(({ agent, command = [] }) => agent !== 'custom' || command.length > 0, 'A custom agent needs a command.');
+export type AgentSettings = z.infer<typeof agentSchema>;
+export type Permissions = AgentSettings['permissions'];
+
 export const runnerSchema = z.discriminatedUnion('kind', [
+  agentSchema,
   z.object({
     kind: z.literal('paseo'),
     url: z
@@ -59,6 +78,7 @@ export const configSchema = z
   );
 
 export type Config = z.infer<typeof configSchema>;
+export type PaseoSettings = Extract<Config['runner'], { kind: 'paseo' }>;
 export type Scope = Config['scope'];
 
 export function isRemote(runner: z.infer<typeof runnerSchema>): boolean {

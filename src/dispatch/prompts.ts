@@ -59,6 +59,13 @@ function quoted(path: string): string {
 
 function howToReport({ binding, config, launcher, placed: { ticket } }: Briefing, type: KnownType): string {
   const template = `${fenced(RESULT_TEMPLATES[type], 'yaml')}\n\n${OTHER_RESULTS}`;
+  if (config.runner.kind === 'builtin') {
+    const asks =
+      ticket.mode === 'HITL'
+        ? ' Nobody is watching this turn: put your question, and end it. The person will answer in this conversation.'
+        : '';
+    return `Any map in your worktree is only a copy. Hand in your result with the wayfinder \`resolve\` tool, in this form. If it refuses, it says what is missing.${asks}\n\n${template}`;
+  }
   if (!isRemote(config.runner)) {
     const command = `${quoted(launcher)} resolve --dispatch ${binding.dispatchId} --file RESULT.yaml`;
     const lead =

@@ -1,7 +1,5 @@
 import { InputError, Blocked } from '../model/errors';
-import type { Outcome } from '../model/outcome';
-import { concludeTicket, type Conclusion } from '../workflow/advance';
-import type { Completion } from '../workflow/completion';
+import type { Conclusion } from '../workflow/advance';
 import { keyText, type Binding } from './binding';
 import { placeTickets, type Placed } from './board';
 import type { Config } from './config';
@@ -55,8 +53,4 @@ export function workerRequest(assignment: Assignment): Conclusion {
     worktree: binding.directory ?? undefined,
     onlyProposes: !isUpToDate,
   };
-}
-
-export function reportResult(assignment: Assignment, outcome: Outcome): Promise<Completion> {
-  return concludeTicket(assignment.tracker, workerRequest(assignment), outcome);
 }

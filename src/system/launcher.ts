@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { chmod, cp, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { digestOf } from '../model/digest';
 import { replaceFile } from './atomic-write';
 import { withLock } from './lock';
+import { launcherPath } from './paths';
 
 const forShell = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 const forCmd = (text: string) => `"${text.replaceAll('%', '%%')}"`;
@@ -28,8 +29,14 @@ function scriptFor(runtime: string, cli: string, state: string): string {
   ].join('\n');
 }
 
-export function launcherPath(stateFolder: string): string {
-  return join(stateFolder, 'bin', process.platform === 'win32' ? 'wayfinder.cmd' : 'wayfinder');
+async function copyOf(stateFolder: string, build: string): Promise<string> {
+  return join(stateFolder, 'bin', 'builds', digestOf(await readFile(join(build, 'cli-main.js'), 'utf8')).slice(0, 12));
+}
+
+/** The script that the launcher runs, for a caller that has the runtime itself. */
+export async function installedCli(stateFolder: string, build: string): Promise<string> {
+  await installLauncher(stateFolder, build);
+  return join(await copyOf(stateFolder, build), 'cli.js');
 }
 
 /**
@@ -41,8 +48,7 @@ export async function installLauncher(stateFolder: string, build: string): Promi
   const copies = join(stateFolder, 'bin', 'builds');
   await mkdir(copies, { recursive: true });
   await withLock(launcher, async () => {
-    const version = digestOf(await readFile(join(build, 'cli-main.js'), 'utf8')).slice(0, 12);
-    const copy = join(copies, version);
+    const copy = await copyOf(stateFolder, build);
     if (!existsSync(copy)) {
       await cp(build, `${copy}.partial`, {
         recursive: true,
@@ -59,7 +65,7 @@ export async function installLauncher(stateFolder: string, build: string): Promi
     await chmod(launcher, 0o755);
     if (script === present) return;
     // The build before this one stays, for whatever is still running from it.
-    const unused = (await readdir(copies)).filter((name) => name !== version && !present.includes(name));
+    const unused = (await readdir(copies)).filter((name) => name !== basename(copy) && !present.includes(name));
     for (const name of unused) await rm(join(copies, name), { recursive: true, force: true });
   });
   return launcher;

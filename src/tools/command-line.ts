@@ -32,7 +32,11 @@ function help(name: string, operation: Operation | undefined): string {
   );
   return [
     'Usage:',
-    ...(operation ? [describe([name, operation]), '', ...inputs] : Object.entries(OPERATIONS).map(describe)),
+    ...(operation
+      ? [describe([name, operation]), '', ...inputs]
+      : Object.entries(OPERATIONS)
+          .filter(([, { summary }]) => summary)
+          .map(describe)),
     '',
     'Every command takes --json, --help, and --state DIR, the folder that holds the grants and the ledger.',
     'Exit codes: 0 done, 1 blocked, 2 the request or the map could not be read.',
@@ -83,7 +87,7 @@ export async function runCommandLine(
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });
-  const print = (text: string) => process.stdout.write(`${text}\n`);
+  const print = (text: string) => text === '' || process.stdout.write(`${text}\n`);
   const say = (reply: Reply) =>
     void print(args.includes('--json') ? JSON.stringify(reply.json) : printable(reply.text()));
   try {

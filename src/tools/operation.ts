@@ -1,6 +1,6 @@
 import type { Dispatcher } from '../dispatch/tick-context';
 import type { Assessment } from '../model/assessment';
-import type { Tracker } from '../workflow/tracker';
+import type { MapHome, Tracker } from '../workflow/tracker';
 
 export type FoundMap = { map: string } & ({ assessment: Assessment } | { error: string });
 
@@ -8,6 +8,11 @@ export type FoundMap = { map: string } & ({ assessment: Assessment } | { error: 
 export interface Services {
   openMap(map: string): Promise<Tracker>;
   findMaps(folder: string, where: { onGitHub: boolean }): Promise<FoundMap[]>;
+  /** `where` is a layout's folder or a GitHub repository's URL. */
+  openHome(where: string | undefined): Promise<MapHome>;
+  /** The name of the person at this machine, as that tracker knows them. */
+  personAt(tracker: Tracker): Promise<string>;
+  stateFolder(): Promise<string>;
   /** Returns the repository's URL. */
   setGrant(repository: string, granted: boolean): Promise<string>;
   dispatcher(): Promise<Dispatcher & { configs: { path: string; checkouts(): Promise<string[]> } }>;
@@ -35,6 +40,8 @@ export type Input<Specs extends Record<string, InputSpec>> = {
 export interface Reply {
   json: object;
   text(): string;
+  /** For an agent, where `json` would be long. */
+  compact?(): object;
   /** The work was not finished, and needs attention. */
   failed?: boolean;
 }
@@ -43,11 +50,21 @@ export interface Call {
   services: Services;
   /** For an operation that goes on, and has something to say before it ends. */
   say(reply: Reply): void;
+  /** Puts a question to the person through the agent's client, where that can. Nothing means that they gave no answer. */
+  askPerson?: (
+    message: string,
+    proposedAnswer: string | undefined,
+  ) => Promise<{ accepts: boolean; answer?: string } | undefined>;
 }
 
 export interface Operation<Specs extends Record<string, InputSpec> = Record<string, InputSpec>> {
   summary: string;
   inputs: Specs;
+  readOnly?: boolean;
+  /** Its part in an invocation of the protocol, of which a connection gets one. */
+  step?: 'chart' | 'claim' | 'outcome';
+  /** It is the user's or our own, and no agent's tool. */
+  commandLineOnly?: boolean;
   run(input: Input<Specs>, call: Call): Promise<Reply>;
 }
 

@@ -1,16 +1,19 @@
+import { version } from '../../package.json';
 import { assess } from '../model/assessment';
 import { isFinished } from '../model/ticket';
-import { assessmentJson } from './assess-json';
+import { assessmentJson, compactAssessment } from './assess-json';
+import { MAP_OPERATIONS } from './map-operations';
 import { operation, type Operation } from './operation';
 import { reportAsText } from './report';
-
-const map = { about: 'A map.md, its folder, or the URL of a GitHub map', positional: true, required: true } as const;
-const ticket = { about: 'A ticket’s id, handle or title', positional: true } as const;
+import { map, TICKET_OPERATIONS } from './ticket-operations';
 
 // Only what assessing needs is loaded with this table.
-const work = () => import('./work');
 const dispatching = () => import('./dispatching');
+const running = () => import('./running');
 
+const SILENCE = { json: {}, text: () => '' };
+
+/** One with no summary is only started by Wayfinder itself, and is left out of the help. */
 export const OPERATIONS: Record<string, Operation> = {
   list: operation({
     summary: 'List the maps under a folder, by default this one.',
@@ -18,6 +21,7 @@ export const OPERATIONS: Record<string, Operation> = {
       folder: { about: 'Where to look', positional: true },
       github: { about: 'Add the open maps of its remotes', kind: 'flag' },
     },
+    readOnly: true,
     async run({ folder = '.', github = false }, { services }) {
       const maps = (await services.findMaps(folder, { onGitHub: github })).map((found) => {
         if ('error' in found) return found;
@@ -42,33 +46,25 @@ export const OPERATIONS: Record<string, Operation> = {
   assess: operation({
     summary: 'Report on a map. Changes nothing.',
     inputs: { map },
+    readOnly: true,
     async run(input, { services }) {
       const assessment = assess(await (await services.openMap(input.map)).read(), Date.now());
-      return { json: assessmentJson(assessment), text: () => reportAsText(assessment, Date.now()) };
+      return {
+        json: assessmentJson(assessment),
+        compact: () => compactAssessment(assessment),
+        text: () => reportAsText(assessment, Date.now()),
+      };
     },
   }),
-  claim: operation({
-    summary: 'Claim the named ticket, or the first on the frontier.',
-    inputs: { map, ticket, owner: { about: 'Who is claiming it', required: true } },
-    run: async (input, call) => (await work()).claim(input, call),
-  }),
-  resolve: operation({
-    summary: 'Hand in a claimed ticket’s result. It closes the ticket, or is kept as a proposal for a person.',
-    inputs: {
-      map: { ...map, required: false },
-      ticket,
-      token: { about: 'The claim’s token' },
-      dispatch: { about: 'A dispatched worker’s id, in place of the map, ticket and token' },
-      result: { about: 'The result, as YAML or JSON', kind: 'document', required: true },
-    },
-    run: async (input, call) => (await work()).resolve(input, call),
-  }),
+  ...TICKET_OPERATIONS,
+  ...MAP_OPERATIONS,
   grant: operation({
     summary: 'Allow writing to a GitHub repository, or take that back.',
     inputs: {
       repository: { about: 'OWNER/REPO, or its URL', positional: true, required: true },
       revoke: { about: 'Take it back', kind: 'flag' },
     },
+    commandLineOnly: true,
     async run({ repository: name, revoke }, { services }) {
       const granted = !revoke;
       const repository = await services.setGrant(name, granted);
@@ -84,6 +80,40 @@ export const OPERATIONS: Record<string, Operation> = {
       once: { about: 'Run one tick', kind: 'flag' },
       'dry-run': { about: 'Say what would start, and change nothing', kind: 'flag' },
     },
+    commandLineOnly: true,
     run: async (input, call) => (await dispatching()).dispatch({ once: input.once, dryRun: input['dry-run'] }, call),
+  }),
+  mcp: operation({
+    summary: 'Serve the operations above to an agent, over standard input and output.',
+    inputs: { dispatch: { about: 'Serve only this dispatched worker’s own ticket' } },
+    commandLineOnly: true,
+    async run({ dispatch }, { services }) {
+      await (await import('./mcp-server')).serve(OPERATIONS, services, version, dispatch);
+      return SILENCE;
+    },
+  }),
+  session: operation({
+    summary: 'Resume a session of the built-in runner in this terminal.',
+    inputs: { id: { about: 'The session’s id', positional: true, required: true } },
+    commandLineOnly: true,
+    run: async ({ id }, { services }) =>
+      (await running()).openSession(await services.stateFolder(), id).then(() => SILENCE),
+  }),
+  turn: operation({
+    summary: '',
+    inputs: {
+      id: { about: 'The session’s id', positional: true, required: true },
+      turn: { about: 'The turn’s id', positional: true, required: true },
+    },
+    commandLineOnly: true,
+    run: async ({ id, turn }, { services }) =>
+      (await running()).runTurn(await services.stateFolder(), id, turn).then(() => SILENCE),
+  }),
+  agent: operation({
+    summary: '',
+    inputs: { brief: { about: 'The id of a brief that the editor left', positional: true, required: true } },
+    commandLineOnly: true,
+    run: async ({ brief }, { services }) =>
+      (await running()).openBrief(await services.stateFolder(), brief).then(() => SILENCE),
   }),
 };

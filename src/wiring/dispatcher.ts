@@ -4,7 +4,7 @@ import { Configs, type Config } from '../dispatch/config';
 import { Ledger } from '../dispatch/ledger';
 import { ledgerFile } from '../dispatch/ledger-file';
 import type { Dispatcher } from '../dispatch/tick-context';
-import { installLauncher } from '../system/launcher';
+import { installedCli, installLauncher } from '../system/launcher';
 import { hostOf, type Host } from '../trackers/github/address';
 import type { GitHubAccess } from '../trackers/github/client';
 import { localSource } from '../trackers/local/dispatch-source';
@@ -49,6 +49,10 @@ export function createDispatcher(surroundings: Surroundings): Dispatcher & { con
       return source;
     },
     async runnerFor({ runner, checkout }) {
+      if (runner.kind === 'builtin') {
+        const { builtinRunner } = await import('../runners/builtin/builtin-runner');
+        return builtinRunner({ settings: runner, checkout, stateFolder, cli: () => installedCli(stateFolder, build) });
+      }
       const { paseoRunner } = await import('../runners/paseo/paseo-runner');
       const password = async () =>
         (await surroundings.paseoPassword?.(runner.url)) ?? process.env.PASEO_WAYFINDER_PASSWORD;

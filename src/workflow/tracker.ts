@@ -12,6 +12,8 @@ export interface Tracker {
   readonly mapHandle: string;
   /** The folders that a packet's relative paths may start from. The last is the canonical checkout. */
   readonly roots: readonly string[];
+  /** Who it was last read as, where the tracker has accounts. */
+  readonly login?: string;
   /** The effort as it is now. */
   read(): Promise<Effort>;
   /** Runs `work` as the only writer that this machine can exclude. */

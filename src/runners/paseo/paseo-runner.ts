@@ -9,6 +9,7 @@ import {
   type Session,
   type Workspace,
 } from '../../dispatch/runner';
+import type { PaseoSettings } from '../../dispatch/config';
 import { digestOf } from '../../model/digest';
 import { Blocked } from '../../model/errors';
 import { currentBranch, git } from '../../system/git';
@@ -17,13 +18,6 @@ import { agentSchema, pageInfoSchema, toSession, toWorkspace, workspaceSchema } 
 import { PaseoSocket, type Deadlines } from './socket';
 
 export const DEFAULT_PASEO_URL = 'ws://127.0.0.1:6767/ws';
-
-export interface PaseoSettings {
-  url: string;
-  provider: string;
-  model: string;
-  remoteCheckout?: string;
-}
 
 const failure = { error: z.string().nullish(), errorCode: z.string().nullish() };
 

@@ -8,6 +8,7 @@ import { Grants } from '../../system/grants';
 import { fullName, GITHUB_COM, hostOf, issueUrl, parseIssueUrl, type Host, type RepositoryAddress } from './address';
 import { GitHubClient, type GitHubAccess } from './client';
 import { GitHubError, isTrouble } from './errors';
+import { GitHubHome } from './github-home';
 import { GitHubTracker } from './github-tracker';
 import type { GitHubWriter } from './github-writer';
 import { listMaps } from './list-maps';
@@ -113,6 +114,11 @@ function parseRepository(written: string): RepositoryAddress {
     /^(?:((?:https?:\/\/)?[^/@]+)\/)?([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/.exec(written) ?? [];
   if (!owner || !name) throw new InputError('Name the repository as OWNER/REPO, or by its URL.');
   return { host: site ? hostOf(site) : namedHost(), owner, name };
+}
+
+export function openHome(url: string, checkout: string, stateFolder?: string): GitHubHome {
+  const repository = parseRepository(url);
+  return new GitHubHome(accessFor(repository.host, checkout, stateFolder), repository);
 }
 
 /** Returns the repository's URL. */

@@ -36,6 +36,10 @@ export class GitHubTracker implements Tracker {
     return this.forReading.last;
   }
 
+  get login(): string | undefined {
+    return this.state?.viewer;
+  }
+
   async read(): Promise<Effort> {
     return effortFrom(await this.forReading.load('all'));
   }

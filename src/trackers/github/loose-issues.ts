@@ -141,6 +141,10 @@ export class LooseIssues implements Tracker {
     return this;
   }
 
+  get login(): string | undefined {
+    return this.loader.last?.viewer;
+  }
+
   async read() {
     return effortFrom(await this.loader.load('all'));
   }

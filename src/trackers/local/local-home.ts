@@ -4,10 +4,11 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Layout } from '../../format/habits';
 import { escapeInline } from '../../markdown/inline';
-import { Blocked } from '../../model/errors';
+import { Blocked, InputError } from '../../model/errors';
 import { chart, pendingChart } from '../../workflow/chart';
 import type { MapHome, NewMap, PlannedWrite, Tracker } from '../../workflow/tracker';
 import { isInside } from '../../system/paths';
+import { findMapFiles } from './discover';
 import { handleFor, isMapName } from './layout';
 import { LocalTracker } from './local-tracker';
 import { slugOf } from './new-ticket';
@@ -87,4 +88,14 @@ export class LocalHome implements MapHome {
     const message = `${handleFor(this.checkout, folder)} already exists. Choose another name.`;
     return new Blocked(message, { name: message });
   }
+}
+
+/** With no `folder`, upstream's layout where the checkout already has such maps, and else the protocol's own. */
+export async function chooseLocalHome(checkout: string, folder: string | undefined): Promise<LocalHome> {
+  const hasScratchMaps = async () => (await findMapFiles(checkout, join(checkout, LAYOUT_FOLDERS.upstream))).length > 0;
+  const wanted = folder?.replace(/\/$/, '') ?? LAYOUT_FOLDERS[(await hasScratchMaps()) ? 'upstream' : 'contract'];
+  const layout = (['contract', 'upstream'] as const).find((name) => LAYOUT_FOLDERS[name] === wanted);
+  if (!layout)
+    throw new InputError('A map is kept in .hermes/wayfinder, in .scratch, or at a GitHub repository’s URL.');
+  return new LocalHome(checkout, layout);
 }

@@ -79,14 +79,20 @@ export async function openConfiguration(app: App): Promise<void> {
   await vscode.window.showTextDocument(vscode.Uri.file((await app.dispatch.service()).dispatcher.configs.path));
 }
 
+async function daemonUrl(app: App, target: Target): Promise<string> {
+  const { runner } = await chooseConfig(app, target);
+  if (runner.kind !== 'paseo') throw new Blocked('Dispatch here uses the built-in runner, not Paseo.');
+  return runner.url;
+}
+
 export async function setPassword(app: App, target: Target): Promise<void> {
-  await askPassword(app, (await chooseConfig(app, target)).runner.url);
+  await askPassword(app, await daemonUrl(app, target));
   await (await app.dispatch.service()).tickNow();
 }
 
 export async function checkConnection(app: App, target: Target): Promise<void> {
   requireTrust();
-  const { url } = (await chooseConfig(app, target)).runner;
+  const url = await daemonUrl(app, target);
   const socket = await connect(app, url);
   socket.close();
   offer('info', `Paseo ${socket.server.version ?? ''} (${socket.server.serverId}) answers at ${url}.`);

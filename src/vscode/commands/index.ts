@@ -16,6 +16,9 @@ const github = () => import('./github-maps');
 const dispatch = () => import('./dispatch');
 const sessions = () => import('./sessions');
 const workerFiles = () => import('./worker-files');
+const agents = () => import('./agents');
+const connect = () => import('./connect-agent');
+const turns = () => import('./turns');
 const revise = () => import('./revise');
 
 /** Each command's code is loaded when it is first run. */
@@ -74,6 +77,14 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   copyText: async () => (await sessions()).copyText,
   bringIntoCheckout: async () => (await workerFiles()).bringFiles,
   installCommand: async () => (await workerFiles()).installCommand,
+  chartWithAgent: async () => (await agents()).chartWithAgent,
+  workWithAgent: async () => (await agents()).workWithAgent,
+  copyPrompt: async () => (await agents()).copyPrompt,
+  connectAgent: async () => (await connect()).connectAgent,
+  showLog: async () => (await turns()).showLog,
+  stopTurn: async () => (await turns()).stopTurn,
+  retryTurn: async () => (await turns()).retryTurn,
+  cleanUpWorktrees: async () => (await turns()).cleanUp,
 };
 
 export function registerCommands(app: App, mapsFound: Promise<void>): vscode.Disposable {

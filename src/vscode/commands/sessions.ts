@@ -6,11 +6,14 @@ import { isRemote } from '../../dispatch/config';
 import { runTick } from '../../dispatch/tick';
 import { Blocked, InputError } from '../../model/errors';
 import { shorten } from '../../model/words';
+import { BUILT_IN } from '../../runners/builtin/builtin-runner';
+import { StoredSession } from '../../runners/builtin/session-store';
 import { sessionLink } from '../../runners/paseo/paseo-runner';
 import type { App } from '../app';
 import { isInScope } from '../dispatch/service';
 import { setUp } from '../dispatch/set-up';
 import { describeBinding, ticketOf } from '../dispatch/state';
+import { openTerminal } from '../dispatch/terminal';
 import { inert } from '../inert';
 import { requireTrust } from '../local-map';
 import { confirm } from '../notices';
@@ -78,8 +81,19 @@ export async function start(app: App, target: Target): Promise<void> {
 }
 
 export async function openSession(app: App, target: Target): Promise<void> {
-  const { runner, agentId } = await chooseBinding(app, target, (binding) => binding.agentId);
-  await vscode.env.openExternal(vscode.Uri.parse(sessionLink(runner, agentId ?? '')));
+  requireTrust();
+  const { runner, agentId, title } = await chooseBinding(app, target, (binding) => binding.agentId);
+  if (runner !== BUILT_IN) {
+    await vscode.env.openExternal(vscode.Uri.parse(sessionLink(runner, agentId ?? '')));
+    return;
+  }
+  const session = new StoredSession(app.dispatch.stateFolder, agentId ?? '');
+  const { state } = await session.observe();
+  const { turn, directory } = session.read();
+  if (state === 'archived') throw new Blocked('Its worktree has been removed.');
+  if (state === 'running' && turn.kind === 'headless')
+    throw new Blocked('A turn is running in it. Use Show Log to follow it, or Stop Turn.');
+  await openTerminal(app, shorten(title, 30), directory, 'session', session.id);
 }
 
 export async function chooseWorktree(app: App, target: Target): Promise<Binding & { directory: string }> {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Config } from '../../dispatch/config';
+import type { Config, PaseoSettings } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
 import { DEFAULT_PASEO_URL, listModels, listProjects, listProviders } from '../../runners/paseo/paseo-runner';
 import { PaseoSocket, PaseoUnreachable } from '../../runners/paseo/socket';
@@ -62,8 +62,8 @@ async function findDaemon(app: App, suggested: string): Promise<{ url: string; s
 export async function chooseDaemon(
   app: App,
   scope: Config['scope'],
-  earlier: Config['runner'] | undefined,
-): Promise<Config['runner']> {
+  earlier: PaseoSettings | undefined,
+): Promise<PaseoSettings> {
   const { url, socket } = await findDaemon(app, earlier?.url ?? DEFAULT_PASEO_URL);
   try {
     const isHere = ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname);

@@ -7,8 +7,7 @@ import { DispatchLoop, type TickResult } from '../../dispatch/loop';
 import { messageOf } from '../../model/errors';
 import type { Finding } from '../../model/problem';
 import { coalesce } from '../../system/coalesce';
-import { launcherPath } from '../../system/launcher';
-import { isInside } from '../../system/paths';
+import { isInside, launcherPath } from '../../system/paths';
 import { checkoutOf } from '../../trackers/local/checkout';
 import { createDispatcher } from '../../wiring/dispatcher';
 import { workspaceRoots } from '../github/checkouts';
@@ -42,6 +41,7 @@ export function isInScope({ scope, checkout }: Config, map: OpenMap): boolean {
 /** Runs the dispatcher for each of this window's checkouts where it is on. */
 export class DispatchService implements vscode.Disposable {
   readonly dispatcher;
+  readonly build: string;
   /** Reads the configurations and the ledger again, and starts or stops loops to match. */
   readonly sync = coalesce(() => this.follow());
   private readonly loops = new Map<string, { loop: DispatchLoop; config: string; polling?: vscode.Disposable }>();
@@ -56,9 +56,10 @@ export class DispatchService implements vscode.Disposable {
   ) {
     const { context, github, maps, log } = around;
     const stateFolder = context.globalStorageUri.fsPath;
+    this.build = join(context.extensionPath, 'dist');
     this.dispatcher = createDispatcher({
       stateFolder,
-      build: join(context.extensionPath, 'dist'),
+      build: this.build,
       accessFor: (host, checkout) => github.accessFor(host, checkout, { ask: false }),
       paseoPassword: async (url) => context.secrets.get(passwordKey(url)),
       guard: guardWrite,

@@ -18,9 +18,13 @@ const FIXES: Partial<Record<ReasonCode, string>> = {
   'blocked-label': 'wayfinder.editTicket',
 };
 
-export function bindingTraits({ agentId, directory, phase }: Binding): (string | false)[] {
+export function bindingTraits({ agentId, directory, phase, runner, sessionState }: Binding): (string | false)[] {
+  const isOurs = runner === 'builtin' && agentId !== null;
   return [
     'bound',
+    isOurs && 'logged',
+    isOurs && (sessionState === 'running' || sessionState === 'stalled') && 'stoppable',
+    isOurs && sessionState === 'failed' && 'retryable',
     agentId !== null && 'withSession',
     directory !== null && 'withWorktree',
     ['needs-recovery', 'paused', 'resting'].includes(phase) && 'stuck',
@@ -153,6 +157,9 @@ export function showSessionsView(app: App): vscode.Disposable {
       'wayfinder.isDispatching',
       stations.some(({ config }) => config?.enabled),
     );
+    const kinds = stations.map(({ config }) => config?.runner.kind);
+    void vscode.commands.executeCommand('setContext', 'wayfinder.usesPaseo', kinds.includes('paseo'));
+    void vscode.commands.executeCommand('setContext', 'wayfinder.usesBuiltIn', kinds.includes('builtin'));
     rows.refresh();
   };
   const mapChanges = app.maps.onDidChange(() => {

@@ -5,6 +5,7 @@ import { Moved } from '../../dispatch/moved';
 import { Blocked } from '../../model/errors';
 import { TICKET_TYPES } from '../../model/ticket';
 import { plural } from '../../model/words';
+import { workerEnvironment } from '../../runners/builtin/agent-process';
 import { currentBranch, git } from '../../system/git';
 import { parseIssueUrl } from '../../trackers/github/address';
 import { findToken } from '../../trackers/github/cli-access';
@@ -13,6 +14,7 @@ import { inert } from '../inert';
 import { requireTrust } from '../local-map';
 import type { ReadMap } from '../maps';
 import { confirm } from '../notices';
+import { chooseWorkers, userSetting } from './choose-agent';
 import { chooseDaemon, pickOne } from './choose-daemon';
 import { checkoutOfMap } from './service';
 
@@ -50,10 +52,20 @@ async function chooseScope(app: App, map: ReadMap, checkout: string): Promise<Co
   return { kind: 'github', host: host.web, owner, name, map: number };
 }
 
+function chooseRunner(
+  app: App,
+  scope: Config['scope'],
+  earlier: Config['runner'] | undefined,
+): Promise<Config['runner']> {
+  if (userSetting<string>('dispatch.runner', 'builtin') === 'paseo')
+    return chooseDaemon(app, scope, earlier?.kind === 'paseo' ? earlier : undefined);
+  return chooseWorkers(earlier?.kind === 'builtin' ? earlier : undefined);
+}
+
 /** The editor's own sign-in never reaches a worker. */
 async function checkWorkersSignIn({ scope, runner }: Config, map: ReadMap): Promise<void> {
   const host = parseIssueUrl(map.location)?.host;
-  if (scope.kind === 'local' || isRemote(runner) || !host || (await findToken(host))) return;
+  if (scope.kind === 'local' || isRemote(runner) || !host || (await findToken(host, workerEnvironment()))) return;
   const detail = `Workers report to GitHub with this machine’s gh sign-in, and there is none. Install gh and run: gh auth login --hostname ${new URL(host.web).host}`;
   await confirm('Workers could not post their results', detail, 'Continue Anyway');
 }
@@ -135,7 +147,7 @@ export async function setUp(app: App, map: ReadMap, enable: boolean): Promise<Co
     enabled: enable,
     checkout,
     scope,
-    runner: await chooseDaemon(app, scope, earlier?.runner),
+    runner: await chooseRunner(app, scope, earlier?.runner),
   });
   await checkWorkersSignIn(config, map);
   Object.assign(config, await askPolicy());

@@ -19,6 +19,7 @@ import { chart, prepareChart } from '../../workflow/chart';
 import { readRoutePacket } from '../../workflow/route-packet';
 import type { NewMap } from '../../workflow/tracker';
 import type { App } from '../app';
+import { offerToDispatch } from '../dispatch/offer';
 import { openSketch } from '../commands/sketch';
 import { requireTrust, UnsavedChanges } from '../local-map';
 import { confirm, showFailure } from '../notices';
@@ -182,6 +183,7 @@ class ChartPanel {
       this.panel.dispose();
       await choice.show(tracker);
       await vscode.commands.executeCommand('wayfinder.revealMap', tracker.location);
+      offerToDispatch(this.app, tracker.location);
       vscode.window.setStatusBarMessage(`$(check) Charted, with ${plural(created.length, 'ticket')}`, 4000);
     } catch (error) {
       // A chart that stopped part of the way has left a map to resume.

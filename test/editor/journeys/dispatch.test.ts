@@ -47,6 +47,7 @@ describe('dispatch', () => {
       viewport: { width: 1280, height: 1100 },
       env: { HOME: mkdtempSync(join(tmpdir(), 'wayfinder-home-')) },
       ...options,
+      settings: { 'wayfinder.dispatch.runner': 'paseo', ...options.settings },
     });
 
   async function setUp(firstQuestions = async () => {}) {

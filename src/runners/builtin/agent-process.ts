@@ -1,0 +1,63 @@
+import type { ChildProcess, StdioOptions } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import spawn from 'cross-spawn';
+import which from 'which';
+import { AGENT_NAMES, type AgentName, type AgentSettings } from '../../dispatch/config';
+import { Blocked } from '../../model/errors';
+import { customPreset, PRESETS, type Invocation, type Preset } from './presets';
+
+/** Ours and the editor's secrets, and what would make a child behave as part of the editor. */
+const WITHHELD =
+  /^(?:(?:GH|GITHUB)_(?:ENTERPRISE_)?TOKEN|PASEO_\w*PASSWORD|(?:HASHED_)?PASSWORD|ELECTRON_RUN_AS_NODE|VSCODE_\w+)$/i;
+
+export function workerEnvironment(env = process.env): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));
+}
+
+export function presetOf({ agent, command = [] }: AgentSettings): Preset {
+  return agent === 'custom' ? customPreset(command.slice(1)) : PRESETS[agent];
+}
+
+/** Windows would also look in the current folder, which belongs to the repository. */
+function onPath(program: string): string | undefined {
+  const found = which.sync(program, { all: true, nothrow: true }) ?? [];
+  return found.find(
+    (path) =>
+      /[/\\]/.test(program) ||
+      (process.env.PATH ?? '').toLowerCase().includes(path.replace(/[/\\][^/\\]*$/, '').toLowerCase()),
+  );
+}
+
+export function installedAgents(): AgentName[] {
+  return AGENT_NAMES.filter(onPath);
+}
+
+export function findProgram({ agent, command = [] }: AgentSettings): string {
+  const name = agent === 'custom' ? (command[0] ?? '') : agent;
+  const program = onPath(name);
+  if (!program) throw new Blocked(`${name} was not found on PATH. Install it, or set dispatch up with another agent.`);
+  return program;
+}
+
+/** Arguments stay an array all the way, so nothing in them meets a shell. */
+export function startAgent(
+  settings: AgentSettings,
+  invocation: Invocation,
+  options: { cwd: string; stdio: StdioOptions; detached?: boolean },
+): ChildProcess {
+  for (const [path, text] of Object.entries(invocation.files ?? {})) writeFileSync(path, text);
+  // Some agents believe PWD over their real working folder.
+  const env = { ...workerEnvironment(), ...invocation.env, PWD: options.cwd };
+  return spawn(findProgram(settings), invocation.args, { ...options, env, windowsHide: true });
+}
+
+export function exitOf(child: ChildProcess): Promise<{ code: number | null; fault?: string }> {
+  return new Promise((resolve) => {
+    child.on('error', ({ message }) => {
+      resolve({ code: null, fault: `It could not be started: ${message}` });
+    });
+    child.on('exit', (code, signal) => {
+      resolve({ code, fault: signal ? `It was ended by ${signal}.` : undefined });
+    });
+  });
+}

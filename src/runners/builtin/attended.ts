@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { agentSchema } from '../../dispatch/config';
+import { Blocked } from '../../model/errors';
+import { launcherPath } from '../../system/paths';
+import { presetOf } from './agent-process';
+import { runInTerminal } from './supervisor';
+
+const briefSchema = z.object({ settings: agentSchema, prompt: z.string(), cwd: z.string() });
+
+const folderOf = (stateFolder: string) => join(stateFolder, 'briefs');
+
+/** A terminal is given this id in place of the prompt, which is therefore never in a command that could be run again. */
+export async function leaveBrief(stateFolder: string, brief: z.infer<typeof briefSchema>): Promise<string> {
+  const id = randomUUID();
+  await mkdir(folderOf(stateFolder), { recursive: true });
+  await writeFile(join(folderOf(stateFolder), `${id}.json`), JSON.stringify(brief));
+  return id;
+}
+
+/** Opens the user's agent on a brief, with its own permissions and Wayfinder's tools. A brief is used once. */
+export async function openBrief(stateFolder: string, id: string): Promise<void> {
+  const path = join(folderOf(stateFolder), `${z.uuid().parse(id)}.json`);
+  const stored = await readFile(path, 'utf8').catch(() => {
+    throw new Blocked('This prompt has already been sent. Resume the conversation with your agent’s own command.');
+  });
+  await rm(path);
+  const { settings, prompt, cwd } = briefSchema.parse(JSON.parse(stored));
+  const context = {
+    permissions: 'agent' as const,
+    model: undefined,
+    server: { command: launcherPath(stateFolder), args: ['mcp'] },
+    scratch: folderOf(stateFolder),
+  };
+  // Windows cuts a command's argument at a line break.
+  await runInTerminal(
+    settings,
+    presetOf(settings).interactive(process.platform === 'win32' ? prompt.replaceAll('\n', ' ') : prompt, context),
+    cwd,
+  );
+}

@@ -1,0 +1,140 @@
+import type { AgentSettings } from '../../dispatch/config';
+import {
+  Refused,
+  type NewSession,
+  type NewWorkspace,
+  type Runner,
+  type RunnerConnection,
+  type Session,
+} from '../../dispatch/runner';
+import { digestOf } from '../../model/digest';
+import { messageOf } from '../../model/errors';
+import { findMissingSkills } from '../../system/skills';
+import { findProgram } from './agent-process';
+import { StoredSession } from './session-store';
+import { settingsFor, startTurn } from './turns';
+import { Worktrees } from './worktrees';
+
+export const BUILT_IN = 'builtin';
+const FAILURES_THAT_PAUSE = 3;
+const PAUSE_MS = 30 * 60_000;
+
+export interface BuiltinOptions {
+  settings: AgentSettings;
+  checkout: string;
+  stateFolder: string;
+  /** The command line's script, in a copy that an update of the extension does not remove. */
+  cli(): Promise<string>;
+}
+
+/** Runs the user's own agent command in git worktrees, with no daemon. */
+export function builtinRunner(options: BuiltinOptions): Runner {
+  return { connect: () => Promise.resolve(new BuiltinConnection(options)) };
+}
+
+class BuiltinConnection implements RunnerConnection {
+  readonly identity = BUILT_IN;
+  private readonly worktrees: Worktrees;
+
+  constructor(private readonly options: BuiltinOptions) {
+    this.worktrees = new Worktrees(options.stateFolder, options.checkout);
+  }
+
+  async validate(): Promise<void> {
+    findProgram(this.options.settings);
+    await this.worktrees.check();
+  }
+
+  async sessions(): Promise<Session[]> {
+    const observe = (session: StoredSession) =>
+      session
+        .observe()
+        .catch((error: unknown): Session => ({
+          id: session.id,
+          workspaceId: undefined,
+          labels: {},
+          state: 'stalled',
+          detail: `Its record in ${session.folder} cannot be read: ${messageOf(error)}`,
+        }));
+    return Promise.all((await StoredSession.all(this.options.stateFolder)).map(observe));
+  }
+
+  workspaces() {
+    return this.worktrees.list();
+  }
+
+  hasLeftover(slug: string): Promise<boolean> {
+    return this.worktrees.hasLeftover(slug);
+  }
+
+  missingSkills(skills: readonly string[]): Promise<string[]> {
+    return findMissingSkills(skills, this.options.settings.agent, this.options.checkout);
+  }
+
+  createWorkspace({ slug }: NewWorkspace) {
+    return this.worktrees.create(slug);
+  }
+
+  async startSession({ key, workspace, labels, prompt, dispatchId, type }: NewSession): Promise<Session> {
+    const { stateFolder, checkout, settings } = this.options;
+    const session = new StoredSession(stateFolder, digestOf(key).slice(0, 16));
+    if (!(await this.workspaces()).some(({ id }) => id === workspace.id))
+      throw new Refused(`The worktree ${workspace.slug} is not there.`);
+    if (session.exists) return session.observe();
+    await startTurn(session, await this.options.cli(), (present) => {
+      if (present) throw new Refused('That session has just been started by someone else.');
+      return {
+        id: session.id,
+        checkout,
+        workspaceId: workspace.id,
+        directory: workspace.directory,
+        labels,
+        dispatchId,
+        type,
+        settings,
+        prompt,
+      };
+    });
+    return session.observe();
+  }
+
+  async send(sessionId: string, prompt: string): Promise<void> {
+    await startTurn(new StoredSession(this.options.stateFolder, sessionId), await this.options.cli(), (present) => {
+      if (!present) throw new Refused(`There is no session ${sessionId}.`);
+      return { ...present, prompt, settings: settingsFor(present, this.options.settings) };
+    });
+  }
+
+  /** More sessions would only fail the same way. A turn that succeeds, or time, lifts the pause. */
+  async whyPaused(): Promise<string | undefined> {
+    const records = (await StoredSession.all(this.options.stateFolder)).flatMap((session) => {
+      try {
+        return session.read();
+      } catch {
+        return [];
+      }
+    });
+    const ended = records
+      .filter(
+        ({ checkout, turn }) =>
+          checkout === this.options.checkout &&
+          turn.kind === 'headless' &&
+          turn.cause !== 'stopped' &&
+          ['done', 'failed'].includes(turn.state),
+      )
+      .map(({ turn }) => turn)
+      .sort((a, b) => b.at - a.at);
+    const [last] = ended;
+    if (!last || Date.now() - last.at > PAUSE_MS) return undefined;
+    const failures = ended.slice(0, FAILURES_THAT_PAUSE).filter(({ state }) => state === 'failed');
+    const until = `New sessions wait until ${new Date(last.at + PAUSE_MS).toLocaleTimeString()}, or until Retry Turn succeeds.`;
+    if (last.cause === 'limit') return `${last.detail ?? ''} ${until}`;
+    return failures.length === FAILURES_THAT_PAUSE
+      ? `The last ${FAILURES_THAT_PAUSE} turns failed. ${last.detail ?? ''} ${until}`
+      : undefined;
+  }
+
+  close(): void {
+    // Nothing is held open.
+  }
+}

@@ -1,0 +1,40 @@
+import { keyText, type Binding } from '../../dispatch/binding';
+import { placeTickets } from '../../dispatch/board';
+import type { Config } from '../../dispatch/config';
+import { holdsSlot } from '../../dispatch/runner';
+import type { Dispatcher } from '../../dispatch/tick-context';
+import { Blocked, messageOf } from '../../model/errors';
+import { isFinished } from '../../model/ticket';
+import { StoredSession } from './session-store';
+import { Worktrees } from './worktrees';
+
+export interface CleanUp {
+  removed: Binding[];
+  kept: { binding: Binding; reason: string }[];
+}
+
+/** Removes the worktrees of finished tickets. It holds the ledger's lock, so that no turn starts in one meanwhile. */
+export function cleanUpWorktrees(dispatcher: Dispatcher, config: Config, stateFolder: string): Promise<CleanUp> {
+  return dispatcher.ledger.open(async (book) => {
+    const worktrees = new Worktrees(stateFolder, config.checkout);
+    const source = await dispatcher.sourceFor(config);
+    await source.check();
+    const bindings = book.all.filter(({ checkout }) => checkout === config.checkout);
+    const tickets = placeTickets((await source.read(bindings)).boards);
+    const result: CleanUp = { removed: [], kept: [] };
+    for (const workspace of await worktrees.list()) {
+      const binding = bindings.find(({ workspaceId }) => workspaceId === workspace.id);
+      const ticket = binding && tickets.get(keyText(binding))?.[0]?.ticket;
+      if (!binding || !(ticket ? isFinished(ticket) : binding.phase === 'closed')) continue;
+      try {
+        if (binding.agentId && holdsSlot(await new StoredSession(stateFolder, binding.agentId).observe()))
+          throw new Blocked('Its session is still running.');
+        await worktrees.remove(workspace);
+        result.removed.push(binding);
+      } catch (error) {
+        result.kept.push({ binding, reason: messageOf(error) });
+      }
+    }
+    return result;
+  });
+}

@@ -1,0 +1,144 @@
+/** The two kinds of process that run a session's turns. Each holds the session's lock for as long as its agent runs. */
+import { randomUUID } from 'node:crypto';
+import { closeSync, existsSync, openSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { AgentSettings } from '../../dispatch/config';
+import { Blocked, messageOf } from '../../model/errors';
+import { launcherPath } from '../../system/paths';
+import { LockBusyError } from '../../system/lock';
+import { markOf } from '../../system/processes';
+import { exitOf, presetOf, startAgent } from './agent-process';
+import type { Context, Invocation } from './presets';
+import {
+  outlivesItsLock,
+  START_WITHIN_MS,
+  type SessionRecord,
+  type StoredSession,
+  type TurnRecord,
+} from './session-store';
+import { boundLog, judgeTurn, readLog } from './turn-log';
+
+const WATCH_MS = 500;
+
+function contextFor(session: StoredSession, { settings, type, dispatchId }: SessionRecord): Context {
+  const server = { command: launcherPath(session.stateFolder), args: ['mcp', '--dispatch', dispatchId] };
+  return { permissions: settings.permissions, model: settings.models[type], server, scratch: session.folder };
+}
+
+/** A supervisor that died early may not have recorded the id, but the log has it. */
+export function agentSessionIdOf(session: StoredSession, record: SessionRecord): string | undefined {
+  return record.agentSessionId ?? presetOf(record.settings).sessionId.exec(readLog(session.log))?.[1];
+}
+
+export function stopMarkPath(session: StoredSession, turn: TurnRecord): string {
+  return join(session.folder, `stop-${turn.id}`);
+}
+
+/** Runs the turn that was requested under `turnId`, once. Run again, it does nothing. */
+export function superviseTurn(session: StoredSession, turnId: string): Promise<void> {
+  return session.exclusively(async () => {
+    const record = session.read();
+    if (
+      record.turn.id !== turnId ||
+      record.turn.state !== 'requested' ||
+      Date.now() - record.turn.at >= START_WITHIN_MS
+    )
+      return;
+    const save = (changes: Partial<TurnRecord>) => {
+      Object.assign(record.turn, changes);
+      return session.write(record);
+    };
+    record.agentSessionId = agentSessionIdOf(session, record);
+    await save({ state: 'starting' });
+    try {
+      await runHeadless(session, record, save);
+    } catch (error) {
+      if (record.turn.state === 'starting')
+        await save({ state: 'failed', detail: `Its turn could not start. ${messageOf(error)}` });
+    }
+  });
+}
+
+async function runHeadless(
+  session: StoredSession,
+  record: SessionRecord,
+  save: (changes: Partial<TurnRecord>) => Promise<void>,
+): Promise<void> {
+  const preset = presetOf(record.settings);
+  const newId = randomUUID();
+  const invocation = preset.headless({
+    ...contextFor(session, record),
+    prompt: record.prompt,
+    resumes: record.agentSessionId,
+    newId,
+  });
+  if (existsSync(session.log)) renameSync(session.log, join(session.folder, 'previous-turn.log'));
+  // Files, not pipes, so that the agent neither loses its prompt nor breaks if this process dies first.
+  const inputPath = join(session.folder, 'input.txt');
+  writeFileSync(inputPath, invocation.input ?? '');
+  const [input, output] = [openSync(inputPath, 'r'), openSync(session.log, 'a')];
+  const child = startAgent(record.settings, invocation, {
+    cwd: record.directory,
+    stdio: [input, output, output],
+    detached: true,
+  });
+  const exited = exitOf(child);
+  [input, output].forEach(closeSync);
+  await save({ state: 'running', agent: child.pid === undefined ? undefined : markOf(child.pid) });
+
+  let wasRefused = false;
+  const watch = setInterval(() => {
+    wasRefused ||= preset.refusal.test(readLog(session.log));
+    boundLog(session.log);
+  }, WATCH_MS);
+  const exit = await exited;
+  clearInterval(watch);
+  const log = readLog(session.log);
+  boundLog(session.log);
+  record.agentSessionId =
+    agentSessionIdOf(session, record) ?? (exit.code === 0 && !preset.choosesOwnId ? newId : undefined);
+  const stopped = existsSync(stopMarkPath(session, record.turn));
+  await save({ ...(stopped ? STOPPED : judgeTurn(preset, exit, log, wasRefused)), at: Date.now() });
+}
+
+export const STOPPED = { state: 'failed', cause: 'stopped', detail: 'You stopped its turn.' } as const;
+
+/** The terminal's Ctrl+C is the agent's business. A closed terminal ends both. */
+export async function runInTerminal(
+  settings: AgentSettings,
+  invocation: Invocation,
+  cwd: string,
+  onStart?: (pid: number) => Promise<void>,
+): Promise<void> {
+  const child = startAgent(settings, invocation, { cwd, stdio: 'inherit' });
+  const exited = exitOf(child);
+  process.on('SIGINT', () => undefined);
+  if (child.pid !== undefined) await onStart?.(child.pid);
+  const { code, fault } = await exited;
+  if (code !== 0) throw new Blocked(fault ?? `${presetOf(settings).title} exited with ${code ?? 0}.`);
+}
+
+/** Resumes the conversation for a person. It sends no prompt, so a terminal that the editor restores cannot repeat one. */
+export async function openInTerminal(session: StoredSession): Promise<void> {
+  const busy = new Blocked('A turn is running in this session. Wait for it, or use Stop Turn.');
+  const work = async () => {
+    const record = session.read();
+    const id = agentSessionIdOf(session, record);
+    if (outlivesItsLock(record.turn)) throw busy;
+    if (id === undefined)
+      throw new Blocked('The agent never began this conversation, so there is nothing to open. Use Retry Turn.');
+    const turn: TurnRecord = { id: randomUUID(), kind: 'terminal', state: 'running', at: Date.now() };
+    const save = (changes: Partial<TurnRecord>) =>
+      session.write({ ...record, agentSessionId: id, turn: Object.assign(turn, changes) });
+    await save({});
+    try {
+      const invocation = presetOf(record.settings).resume(id, contextFor(session, record));
+      await runInTerminal(record.settings, invocation, record.directory, (pid) => save({ agent: markOf(pid) }));
+    } finally {
+      await save({ state: 'done', at: Date.now() });
+    }
+  };
+  await session.exclusively(work).catch((error: unknown) => {
+    throw error instanceof LockBusyError ? busy : error;
+  });
+}

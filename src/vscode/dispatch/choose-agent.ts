@@ -1,0 +1,51 @@
+import * as vscode from 'vscode';
+import type { AgentSettings } from '../../dispatch/config';
+import { Blocked } from '../../model/errors';
+import { installedAgents } from '../../runners/builtin/agent-process';
+import { PRESETS } from '../../runners/builtin/presets';
+import { inert } from '../inert';
+import { orCancel } from '../target';
+import { pickOne } from './choose-daemon';
+
+/** These settings have machine or application scope, so a repository cannot set them. */
+export function userSetting<Value>(name: string, fallback: Value): Value {
+  return vscode.workspace.getConfiguration('wayfinder').inspect<Value>(name)?.globalValue ?? fallback;
+}
+
+/** One of the agents on PATH, or the user's own command. It does not ask when there is only one. */
+export async function chooseAgent(): Promise<AgentSettings> {
+  const command = userSetting<string[]>('agent.command', []);
+  const items: (vscode.QuickPickItem & Pick<AgentSettings, 'agent' | 'command'>)[] = [
+    ...installedAgents().map((agent) => ({ label: PRESETS[agent].title, description: agent, agent })),
+    ...(command.length > 0
+      ? [{ label: 'Custom command', description: inert(command.join(' ')), agent: 'custom' as const, command }]
+      : []),
+  ];
+  const [only, other] = items;
+  if (!only)
+    throw new Blocked(
+      'None of claude, codex, gemini, copilot and opencode is on PATH. Install one, or name your own in the setting wayfinder.agent.command.',
+    );
+  const chosen = other
+    ? await orCancel(vscode.window.showQuickPick(items, { placeHolder: 'Which agent?', ignoreFocusOut: true }))
+    : only;
+  return { kind: 'builtin', agent: chosen.agent, command: chosen.command, permissions: 'agent', models: {} };
+}
+
+export async function chooseWorkers(earlier: AgentSettings | undefined): Promise<AgentSettings> {
+  const settings = await chooseAgent();
+  const { permissions } = await pickOne('What may workers do without asking?', [
+    { label: 'Read, and search the web', detail: 'Enough for research.', permissions: 'read' as const },
+    {
+      label: 'Also edit their worktree',
+      detail: 'For research notes, prototypes and tasks.',
+      permissions: 'edit' as const,
+    },
+    {
+      label: 'The agent’s own defaults',
+      detail: 'Whatever its configuration allows with nobody watching.',
+      permissions: 'agent' as const,
+    },
+  ]);
+  return { ...settings, permissions, models: earlier?.agent === settings.agent ? earlier.models : {} };
+}
