@@ -5,13 +5,14 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { keyOf, keyText } from '../../../src/dispatch/binding';
-import { findAssignment, reportResult } from '../../../src/dispatch/report';
+import { findAssignment, workerRequest } from '../../../src/dispatch/report';
 import { runTick } from '../../../src/dispatch/tick';
 import { outcomeSchema } from '../../../src/model/outcome';
 import { Grants } from '../../../src/system/grants';
 import { accessFor } from '../../../src/trackers/github/cli-access';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
 import { createDispatcher } from '../../../src/wiring/dispatcher';
+import { concludeTicket } from '../../../src/workflow/advance';
 import { openFakePlace } from '../../support/github/place';
 import { startFakePaseo } from '../../support/paseo/fake-paseo';
 
@@ -156,7 +157,7 @@ async function openRig(openBackend, root) {
     },
     async report(ticket, outcome) {
       const assignment = await findAssignment(dispatcher, (await binding(ticket)).dispatchId);
-      return reportResult(assignment, outcomeSchema.parse(outcome));
+      return concludeTicket(assignment.tracker, workerRequest(assignment), outcomeSchema.parse(outcome));
     },
     async approve({ approval }) {
       await dispatcher.configs.change(checkout, ({ approved }) => approved.push(approval));
