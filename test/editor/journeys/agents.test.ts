@@ -43,7 +43,7 @@ describe('agents with no daemon', () => {
     await editor.statusBar.getByText('Dispatch: off').click();
     await chooseAgentBefore(editor.quickInput.getByPlaceholder('What may workers do'));
     await editor.pick('Read, and search the web');
-    await editor.pick('All tickets');
+    await editor.pick('All four types');
     await editor.pick('No, I verify it');
     await editor.pick('Use Wayfinder’s built-in instructions');
     await editor.clickDialogButton('Turn On');
@@ -100,7 +100,8 @@ describe('agents with no daemon', () => {
     await editor.clickNotificationButton('from its next start', 'Tell My Skills Too');
     await editor.page.getByRole('tab', { name: /issue-tracker\.md/ }).waitFor();
     await editor.screenshot('agents-connect');
-    const { command, args } = JSON.parse(readFileSync(join(home, '.gemini/settings.json'), 'utf8')).mcpServers.wayfinder;
+    const { command, args } = JSON.parse(readFileSync(join(home, '.gemini/settings.json'), 'utf8')).mcpServers
+      .wayfinder;
     assert.deepEqual([existsSync(command), args], [true, ['mcp']]);
     await editor.close();
   });

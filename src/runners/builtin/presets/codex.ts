@@ -1,0 +1,28 @@
+import { flag, type Context, type Preset } from './preset';
+
+function codexFlags({ permissions, model, server }: Context): string[] {
+  const sandbox = { read: 'read-only', edit: 'workspace-write', agent: undefined }[permissions];
+  const settings = {
+    'mcp_servers.wayfinder.command': server.command,
+    'mcp_servers.wayfinder.args': server.args,
+    'mcp_servers.wayfinder.default_tools_approval_mode': 'approve',
+    ...(sandbox && { sandbox_mode: sandbox, web_search: 'live' }),
+  };
+  return [
+    ...Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]),
+    ...flag('--model', model),
+  ];
+}
+
+export const codex: Preset = {
+  title: 'Codex',
+  choosesOwnId: true,
+  headless: (turn) => ({
+    args: ['exec', ...(turn.resumes ? ['resume', turn.resumes] : []), '--json', ...codexFlags(turn), '-'],
+    input: turn.prompt,
+  }),
+  resume: (id, context) => ({ args: ['resume', id, ...codexFlags(context)] }),
+  interactive: (prompt, context) => ({ args: [...codexFlags(context), prompt] }),
+  sessionId: /"thread_id":"([\w-]+)"/,
+  refusal: /"status":"declined"|rejected by user approval settings|Read-only file system/,
+};

@@ -1,0 +1,28 @@
+import { flag, type Context, type Preset } from './preset';
+
+function copilotFlags({ permissions, model, server }: Context): string[] {
+  const servers = JSON.stringify({ mcpServers: { wayfinder: { type: 'local', ...server, tools: ['*'] } } });
+  const tools = ['wayfinder', ...{ read: ['url'], edit: ['url', 'write'], agent: [] }[permissions]];
+  return [
+    `--additional-mcp-config=${servers}`,
+    ...tools.map((tool) => `--allow-tool=${tool}`),
+    ...flag('--model', model),
+  ];
+}
+
+export const copilot: Preset = {
+  title: 'GitHub Copilot CLI',
+  choosesOwnId: false,
+  headless: (turn) => ({
+    args: [
+      ...copilotFlags(turn),
+      '--output-format=json',
+      turn.resumes ? `--resume=${turn.resumes}` : `--session-id=${turn.newId}`,
+    ],
+    input: turn.prompt,
+  }),
+  resume: (id, context) => ({ args: [...copilotFlags(context), `--resume=${id}`] }),
+  interactive: (prompt, context) => ({ args: [...copilotFlags(context), '-i', prompt] }),
+  sessionId: /"sessionId":"([\w-]+)"/,
+  refusal: /Permission denied and could not request permission/,
+};

@@ -1,0 +1,28 @@
+import { flag, type Context, type Invocation, type Preset } from './preset';
+
+function invoke(args: string[], { permissions, model, server }: Context, input?: string): Invocation {
+  const edit = permissions === 'edit' ? 'allow' : 'ask';
+  const permission =
+    permissions === 'agent' ? {} : { permission: { edit, bash: 'ask', webfetch: 'allow', websearch: 'allow' } };
+  const config = { mcp: { wayfinder: { type: 'local', command: [server.command, ...server.args] } }, ...permission };
+  return {
+    args: [...args, ...flag('--model', model)],
+    env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
+    input,
+  };
+}
+
+export const opencode: Preset = {
+  title: 'opencode',
+  choosesOwnId: true,
+  headless: (turn) =>
+    invoke(
+      ['run', '--format', 'json', ...(turn.resumes ? ['--session', turn.resumes] : ['--title', 'Wayfinder ticket'])],
+      turn,
+      turn.prompt,
+    ),
+  resume: (id, context) => invoke(['--session', id], context),
+  interactive: (prompt, context) => invoke(['--prompt', prompt], context),
+  sessionId: /"sessionID":"(\w+)"/,
+  refusal: /auto-rejecting|rejected permission/i,
+};
