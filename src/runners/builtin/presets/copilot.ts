@@ -24,5 +24,5 @@ export const copilot: Preset = {
   resume: (id, context) => ({ args: [...copilotFlags(context), `--resume=${id}`] }),
   interactive: (prompt, context) => ({ args: [...copilotFlags(context), '-i', prompt] }),
   sessionId: /"sessionId":"([\w-]+)"/,
-  refusal: /Permission denied and could not request permission/,
+  refusal: /"code":"denied"/,
 };

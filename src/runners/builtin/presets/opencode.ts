@@ -4,7 +4,12 @@ function invoke(args: string[], { permissions, model, server }: Context, input?:
   const edit = permissions === 'edit' ? 'allow' : 'ask';
   const permission =
     permissions === 'agent' ? {} : { permission: { edit, bash: 'ask', webfetch: 'allow', websearch: 'allow' } };
-  const config = { mcp: { wayfinder: { type: 'local', command: [server.command, ...server.args] } }, ...permission };
+  const config = {
+    mcp: { wayfinder: { type: 'local', command: [server.command, ...server.args] } },
+    // Otherwise the first command that it tries would end the turn, with nothing reported.
+    ...(input !== undefined && { experimental: { continue_loop_on_deny: true } }),
+    ...permission,
+  };
   return {
     args: [...args, ...flag('--model', model)],
     env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
@@ -24,5 +29,6 @@ export const opencode: Preset = {
   resume: (id, context) => invoke(['--session', id], context),
   interactive: (prompt, context) => invoke(['--prompt', prompt], context),
   sessionId: /"sessionID":"(\w+)"/,
-  refusal: /auto-rejecting|rejected permission/i,
+  // A line of its own. What it has only read is inside a JSON event, where no line ends.
+  refusal: /; auto-rejecting$/m,
 };

@@ -1,0 +1,34 @@
+/** All that these tests know about opencode. */
+import { join } from 'node:path';
+import { writeFileWithFolders } from '../../scripts/lib/scratch.mjs';
+
+export const AGENT = 'opencode';
+
+export const calls = {
+  resolve: (result) => ['wayfinder_resolve', { result: JSON.stringify(result) }],
+  read: (filePath) => ['read', { filePath }],
+  write: (filePath, content) => ['write', { filePath, content }],
+  shell: (command) => ['bash', { command, description: 'Runs a command' }],
+  delegate: (prompt) => ['task', { prompt, description: 'Part of the work', subagent_type: 'general' }],
+};
+
+/** Points the agent at the scripted model, and returns the environment that keeps it off the network. */
+export function setUpAgent(home, baseURL) {
+  const config = {
+    model: 'loopback/scripted',
+    enabled_providers: ['loopback'],
+    provider: {
+      loopback: { npm: '@ai-sdk/openai-compatible', options: { baseURL, apiKey: 'dummy' }, models: { scripted: {} } },
+    },
+    autoupdate: false,
+    share: 'disabled',
+    experimental: { openTelemetry: false },
+  };
+  writeFileWithFolders(join(home, '.config', 'opencode', 'opencode.json'), JSON.stringify(config));
+  const switches = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD', 'SHARE'];
+  return {
+    ...Object.fromEntries(switches.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
+    // It would install its plugin package in the background.
+    npm_config_offline: 'true',
+  };
+}
