@@ -13,6 +13,7 @@ import type { Call } from './operation';
 
 const ANSWER_FIELDS: Partial<Record<Outcome['kind'], string>> = {
   decision: 'value',
+  evidence: 'finding',
   prototype: 'accepted_decision',
   prerequisite: 'done',
 };
@@ -26,10 +27,14 @@ export async function putToPerson(
   stored: Completion,
   { askPerson, services }: Call,
 ): Promise<Completion> {
+  if (!askPerson) return stored;
   const effort = await tracker.read();
   const ticket = findTicket(effort, handle);
   const proposed = readProposal(ticket.proposal, handlerFor(ticket) ?? 'decision');
-  if (!askPerson || proposed.kind === 'evidence') return stored;
+  // Sources cannot be inspected in a form, and nobody is waiting on unattended research.
+  const needsReview =
+    proposed.kind === 'evidence' && (ticket.mode === 'AFK' || proposed.parent_verification !== 'passed');
+  if (!ticket.proposal || needsReview) return stored;
 
   const field = ANSWER_FIELDS[proposed.kind];
   const details = Object.entries(proposed).filter(
@@ -70,8 +75,9 @@ export async function putToPerson(
     );
   } catch (error) {
     if (!(error instanceof Blocked)) throw error;
-    // Their own wording must outlive the refusal.
-    await concludeTicket(tracker, request, accepted).catch(() => undefined);
+    // Their own wording must outlive the refusal, unless the proposal has been dealt with meanwhile.
+    if (findTicket(await tracker.read(), handle).proposal !== ticket.proposal) throw error;
+    await concludeTicket(tracker, { ...request, onlyProposes: true }, accepted).catch(() => undefined);
     return { ...stored, message: `${stored.message} ${error.message}` };
   }
 }

@@ -1,14 +1,14 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { z } from 'zod';
-import { Blocked, messageOf } from '../model/errors';
-import { GUIDES, SERVER_INSTRUCTIONS } from '../model/instructions';
+import { messageOf } from '../model/errors';
+import { GUIDES, SERVER_INSTRUCTIONS, WORKER_SERVER_INSTRUCTIONS } from '../model/instructions';
+import { ANOTHER, Invocation } from './invocation';
 import type { Call, InputSpec, Operation, Services } from './operation';
 
 /** A person may take their time. */
 const ANSWER_WITHIN_MS = 30 * 60_000;
 const CLAIM_INPUTS = ['map', 'ticket', 'token', 'dispatch'];
-const ANOTHER = 'user_asked_for_another';
 
 type Arguments = Parameters<Operation['run']>[0];
 
@@ -17,18 +17,24 @@ function schemaOf({ about, kind, required }: InputSpec) {
   return required ? schema : schema.optional();
 }
 
-function personAsker({ server }: McpServer): Call['askPerson'] {
+const reply = (json: object, isError: boolean) => ({
+  isError,
+  content: [{ type: 'text' as const, text: JSON.stringify(json) }],
+});
+
+/** The question is withdrawn with its call, or it would hold up every later write on the connection. */
+function personAsker({ server }: McpServer, signal: AbortSignal): Call['askPerson'] {
   if (!server.getClientCapabilities()?.elicitation) return undefined;
   return async (message, proposed) => {
     const properties = {
       accept: { type: 'boolean', title: 'I accept this' },
       ...(proposed !== undefined && {
-        answer: { type: 'string', title: 'Your answer, in your words', default: proposed },
+        answer: { type: 'string' as const, title: 'Your answer, in your words', default: proposed },
       }),
     } as const;
     const asked = server.elicitInput(
       { message, requestedSchema: { type: 'object', properties, required: ['accept'] } },
-      { timeout: ANSWER_WITHIN_MS },
+      { timeout: ANSWER_WITHIN_MS, signal },
     );
     // Clients with nobody at them decline or cancel by themselves, so only a filled-in form is a person's word.
     const { action, content } = await asked.catch(() => ({ action: 'cancel', content: undefined }));
@@ -40,24 +46,6 @@ function personAsker({ server }: McpServer): Call['askPerson'] {
   };
 }
 
-/** One invocation of the protocol charts, or works one ticket. A connection is held to that unless the user asks for more. */
-class Invocation {
-  private spentOn: string | undefined;
-
-  check({ step }: Operation, input: Arguments): void {
-    if (step !== 'claim' || this.spentOn === undefined || input[ANOTHER] || input.renew) return;
-    throw new Blocked(
-      `This connection has already ${this.spentOn}. Stop and report to the user. Only if they have asked for another ticket, claim again with ${ANOTHER}: true.`,
-    );
-  }
-
-  note({ step }: Operation, input: Arguments): void {
-    if (step === 'claim') this.spentOn = 'claimed a ticket';
-    else if (step === 'outcome') this.spentOn = 'worked a ticket';
-    else if (step === 'chart' && !input.preview) this.spentOn = 'charted a map';
-  }
-}
-
 /** Serves the operations on standard input and output. With `dispatch`, only those about that worker's own ticket. */
 export async function serve(
   operations: Record<string, Operation>,
@@ -65,23 +53,23 @@ export async function serve(
   version: string,
   dispatch: string | undefined,
 ): Promise<void> {
-  const server = new McpServer({ name: 'wayfinder', version }, { instructions: SERVER_INSTRUCTIONS });
+  const instructions = dispatch === undefined ? SERVER_INSTRUCTIONS : WORKER_SERVER_INSTRUCTIONS;
+  const server = new McpServer({ name: 'wayfinder', version }, { instructions });
   const invocation = new Invocation();
   let queue: Promise<unknown> = Promise.resolve();
-  const run = async (operation: Operation, input: Arguments) => {
+  const run = async (operation: Operation, input: Arguments, signal: AbortSignal) => {
     try {
+      signal.throwIfAborted();
       invocation.check(operation, input);
       const given = Object.fromEntries(
         Object.entries({ ...input, dispatch }).filter(([key, value]) => key in operation.inputs && value !== undefined),
       );
-      const reply = await operation.run(given, { services, say: () => undefined, askPerson: personAsker(server) });
-      invocation.note(operation, input);
-      return { content: [{ type: 'text' as const, text: JSON.stringify(reply.compact?.() ?? reply.json) }] };
+      const askPerson = personAsker(server, signal);
+      const result = await operation.run(given, { services, say: () => undefined, askPerson });
+      invocation.note(operation, input, result);
+      return reply(result.compact?.() ?? result.json, result.failed === true);
     } catch (error) {
-      return {
-        isError: true,
-        content: [{ type: 'text' as const, text: JSON.stringify({ outcome: 'BLOCKED', reason: messageOf(error) }) }],
-      };
+      return reply({ outcome: 'BLOCKED', reason: messageOf(error) }, true);
     }
   };
 
@@ -98,12 +86,13 @@ export async function serve(
       inputSchema,
       annotations: { readOnlyHint: operation.readOnly === true },
     };
-    // One at a time, or two claims sent together would both pass as the first.
-    server.registerTool(
-      name.replaceAll('-', '_'),
-      about,
-      (input) => (queue = queue.then(() => run(operation, input as Arguments))) as ReturnType<typeof run>,
-    );
+    server.registerTool(name.replaceAll('-', '_'), about, (input, { signal }) => {
+      if (operation.readOnly) return run(operation, input as Arguments, signal);
+      // One at a time, or two claims sent together would both pass as the first.
+      const turn = queue.then(() => run(operation, input as Arguments, signal));
+      queue = turn;
+      return turn;
+    });
   }
   for (const [name, { description, text }] of Object.entries(GUIDES)) {
     server.registerPrompt(name, { description }, () => ({

@@ -62,7 +62,7 @@ export interface Operation<Specs extends Record<string, InputSpec> = Record<stri
   inputs: Specs;
   readOnly?: boolean;
   /** Its part in an invocation of the protocol, of which a connection gets one. */
-  step?: 'chart' | 'claim' | 'outcome';
+  step?: 'chart' | 'claim' | 'release' | 'outcome';
   /** It is the user's or our own, and no agent's tool. */
   commandLineOnly?: boolean;
   run(input: Input<Specs>, call: Call): Promise<Reply>;

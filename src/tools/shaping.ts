@@ -99,6 +99,8 @@ export async function supersede(
   const { handle, title, type, mode } = findTicket(effort, input.ticket);
   if (input.successor !== undefined && input.title !== undefined)
     throw new InputError('Give a successor that exists, or the title of a new one, but not both.');
+  if (input.question !== undefined && input.title === undefined)
+    throw new InputError('A question is for a new ticket, which needs a title.');
   const draft =
     input.title === undefined
       ? undefined

@@ -78,6 +78,7 @@ export const TICKET_OPERATIONS: Record<string, Operation> = {
   release: operation({
     summary: 'Give up your own claim, with no outcome.',
     inputs: { map, ticket, token: { ...token, required: true } },
+    step: 'release',
     run: async (input, call) => (await work()).release(input, call),
   }),
   verify: operation({

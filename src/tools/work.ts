@@ -1,14 +1,16 @@
 /** The operations that work one ticket. */
-import { keyOf } from '../dispatch/binding';
+import { DISPATCH_OWNER, keyOf } from '../dispatch/binding';
 import { snapshotOf } from '../dispatch/snapshot';
 import { readOutcome, readProposal } from '../format/outcome-packets';
 import { toYaml } from '../format/packets';
+import { escapeInline } from '../markdown/inline';
 import { routeDigest } from '../model/digest';
 import { Blocked, InputError } from '../model/errors';
 import { howToWork } from '../model/instructions';
 import type { Outcome } from '../model/outcome';
 import { Route } from '../model/route';
 import { describeStatus } from '../model/ticket';
+import { oneLine } from '../model/words';
 import { concludeTicket } from '../workflow/advance';
 import { claimTicket, releaseClaim, takeOverClaim } from '../workflow/claim';
 import { findTicket } from '../workflow/find-ticket';
@@ -56,6 +58,7 @@ export async function claim(
   input: { map: string; ticket?: string; owner: string; renew?: string },
   { services }: Call,
 ): Promise<Reply> {
+  if (oneLine(input.owner) === DISPATCH_OWNER) throw new InputError('That name is the dispatcher’s. Give your own.');
   const tracker = await services.openMap(input.map);
   const held = input.renew === undefined ? undefined : await findClaimed({ ...input, token: input.renew }, services);
   if (held && held.ticket.claim?.token !== input.renew)
@@ -96,15 +99,21 @@ export async function verify(
   input: { map: string; ticket: string; owner: string },
   { services }: Call,
 ): Promise<Reply> {
+  const name = oneLine(input.owner);
+  if (name === '') throw new InputError('Name who verified it.');
   const tracker = await services.openMap(input.map);
   const ticket = findTicket(await tracker.read(), input.ticket);
   const proposed = readProposal(ticket.proposal, 'evidence');
   if (!ticket.proposal || proposed.kind !== 'evidence' || ticket.type !== 'EVIDENCE')
     throw new Blocked(`“${ticket.title}” has no proposed finding to verify.`);
-  if (input.owner === ticket.claim?.owner) throw new Blocked('A finding is verified by someone other than its author.');
+  // The proposal names its author, which the claim does not once it is released, or where it is the dispatcher’s.
+  const isAuthor =
+    name.toLowerCase() === ticket.claim?.owner.toLowerCase() ||
+    ticket.proposal.toLowerCase().startsWith(`Proposed by ${escapeInline(name)}. `.toLowerCase());
+  if (isAuthor) throw new Blocked('A finding is verified by someone other than its author.');
   const request = {
     handle: ticket.handle,
-    actor: { kind: 'agent', name: input.owner } as const,
+    actor: { kind: 'agent', name } as const,
     by: { proposal: ticket.proposal },
   };
   return completionReply(await concludeTicket(tracker, request, { ...proposed, parent_verification: 'passed' }));

@@ -15,8 +15,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { BUILD } from './worker/site';
 
-const CLI = join(__dirname, '../../dist/cli.js');
+const CLI = join(BUILD, 'cli.js');
 const ROUNDS = Number(process.env.CLAIM_ROUNDS ?? 3);
 const OWNERS = Array.from({ length: 20 }, (_, at) => `agent-${at}`);
 const MAP = '.scratch/bakery';

@@ -1,0 +1,150 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { DECISION, EFFORT, evidence, filesUnder, PREREQUISITE, TICKETS, writeFiles } from '../worker/site';
+import { agentTest, ANOTHER, PERSON } from './agent';
+
+const map = EFFORT;
+const toolNames = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name).join(' ');
+const PLAN = {
+  name: 'Cafe',
+  destination: 'Open a cafe.',
+  acceptor: PERSON,
+  tickets: [
+    { title: 'Find the rent', question: 'What is the rent?', type: 'EVIDENCE' },
+    { title: 'Choose an oven', question: 'Gas or electric?', blockers: ['Find the rent'] },
+  ],
+};
+
+describe('wayfinder mcp', () => {
+  agentTest('offers the agent’s operations and the instructions, and nothing of the user’s', {}, async (_, connect) => {
+    const agent = await connect();
+    assert.equal(
+      await toolNames(agent),
+      'list assess show claim resolve block defer require_prototype release verify chart add_ticket set_blockers ' +
+        'supersede add_fog graduate_fog rule_out_fog reconcile hand_off',
+    );
+    const { tools } = await agent.client.listTools();
+    assert.deepEqual(
+      tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name),
+      ['list', 'assess', 'show'],
+    );
+    const { inputSchema } = tools.find(({ name }) => name === 'claim');
+    assert.deepEqual(inputSchema.required, ['map', 'owner']);
+    assert.equal(inputSchema.properties.owner.description, 'Who is claiming it');
+    const { prompts } = await agent.client.listPrompts();
+    assert.equal(
+      prompts.map(({ name }) => name).join(' '),
+      'choose-level chart decision evidence prototype prerequisite',
+    );
+    const { messages } = await agent.client.getPrompt({ name: 'evidence' });
+    assert.match(messages[0].content.text, /wayfinder-evidence-v1/);
+    assert.match(agent.client.getInstructions(), /claim one ticket/);
+  });
+
+  agentTest('takes a map from chart to a proposed decision', {}, async (_, connect) => {
+    const agent = await connect();
+    const { outcome, map, couldBeDispatched, created } = await agent.does('chart', { plan: PLAN });
+    const [rent, oven] = created;
+    assert.deepEqual([outcome, couldBeDispatched], ['MAP_READY', [rent]]);
+    assert.deepEqual((await agent.does('list')).maps.map(({ title }) => title).sort(), ['Bakery', 'Cafe']);
+    await agent.isRefused('claim', { map, owner: 'helper' }, /already charted a map/);
+
+    const first = await agent.does('claim', { map, owner: 'helper', ...ANOTHER });
+    const closed = await agent.does('resolve', { map, token: first.token, result: evidence(rent) });
+    assert.deepEqual([closed.outcome, closed.unblocked], ['TICKET_RESOLVED', [oven]]);
+    await agent.isRefused('claim', { map, owner: 'helper' }, /already worked a ticket/);
+
+    const next = await connect();
+    const { text, how_to_work } = await next.does('show', { map, ticket: 'Choose an oven' });
+    for (const words of ['Open a cafe.', 'Gas or electric?', 'Rent is 900.']) assert.ok(text.includes(words), words);
+    assert.match(how_to_work, /kind: decision/);
+    const { token } = await next.does('claim', { map, owner: 'helper' });
+    const proposed = await next.does('resolve', { map, token, result: DECISION });
+    assert.deepEqual([proposed.outcome, proposed.recorded], ['BLOCKED', 'proposal']);
+    assert.match(readFileSync(join(dirname(map), oven), 'utf8'), /Status: CLAIMED[^]*## Proposed resolution[^]*Gas\./i);
+    const assessment = await next.does('assess', { map });
+    assert.deepEqual([assessment.finished, assessment.frontier], ['1 of 2', []]);
+    assert.match(assessment.proposed.join(), /Choose an oven/);
+  });
+
+  agentTest('allows one claim at a time', { tickets: Array(3).fill(TICKETS.task) }, async (site, connect) => {
+    const agent = await connect();
+    const claim = { map, owner: 'helper' };
+    // None of these has charted or claimed anything.
+    assert.notEqual((await agent.does('chart', { plan: PLAN, preview: true })).writes.length, 0);
+    assert.equal(existsSync(join(site.checkout, '.scratch/cafe')), false);
+    const direct = { schema: 'grill-route-v1', route: 'DIRECT_SPEC', destination: 'Bake.' };
+    assert.equal((await agent.does('chart', { plan: direct })).outcome, 'DIRECT_SPEC');
+    await agent.isRefused('claim', { ...claim, ticket: '9' }, /no ticket/);
+
+    const [first, second] = await Promise.all([agent.call('claim', claim), agent.call('claim', claim)]);
+    assert.equal(first.handle, 'issues/01.md');
+    assert.match(second.reason, /already claimed a ticket/);
+    await agent.isRefused('claim', { ...claim, user_asked_for_another: false }, /already claimed/);
+    for (const renew of ['', first.token])
+      await agent.isRefused('claim', { ...claim, ticket: '2', renew }, /not claimed with that token/);
+
+    const { token } = await agent.does('claim', { ...claim, renew: first.token });
+    await agent.isRefused('release', { map, ticket: '1', token: first.token }, /not claimed with that token/);
+    await agent.does('release', { map, token });
+    const again = await agent.does('claim', claim);
+    await agent.does('block', { map, token: again.token, reason: 'The shop is locked.' });
+    await agent.isRefused('claim', claim, /already worked a ticket/);
+    assert.equal((await agent.does('claim', { ...claim, ...ANOTHER })).handle, 'issues/02.md');
+  });
+});
+
+describe('wayfinder mcp --dispatch', () => {
+  const dispatchIdOf = (worker) => /--dispatch\W+([\da-f-]{36})/.exec(worker.prompts.at(-1))[1];
+  const connectAs = (worker, connect) => connect({ args: ['--dispatch', dispatchIdOf(worker)], cwd: worker.cwd });
+
+  agentTest(
+    'resolves only its ticket, in the real map',
+    { tickets: [TICKETS.task, TICKETS.task] },
+    async (site, connect) => {
+      const [worker] = await site.start({ capacity: 1 });
+      const agent = await connectAs(worker, connect);
+      assert.equal(await toolNames(agent), 'show resolve block defer require_prototype');
+      assert.match(agent.client.getInstructions(), /already claimed for you/);
+      writeFiles(worker.cwd, { [`${EFFORT}/issues/01.md`]: '# Only the copy\n' });
+      const copy = filesUnder(join(worker.cwd, EFFORT));
+      const { title, status } = await agent.does('show');
+      assert.deepEqual([title, status.toLowerCase()], ['Ticket 1', 'claimed']);
+
+      for (const more of [{ ticket: '2' }, { map }, { token: 'x' }, { dispatch: 'x' }])
+        await agent.isRefused('resolve', { result: PREREQUISITE, ...more }, /Unrecognized key/);
+      await agent.isRefused('claim', { map, owner: 'helper' }, /not found/);
+      assert.equal((await agent.does('resolve', { result: PREREQUISITE })).outcome, 'TICKET_RESOLVED');
+      assert.match(site.read('issues/01.md'), /Status: resolved/);
+      assert.match(site.read('issues/02.md'), /Status: open/);
+      assert.deepEqual(filesUnder(join(worker.cwd, EFFORT)), copy);
+      await agent.isRefused('resolve', { result: PREREQUISITE }, /already resolved/);
+    },
+  );
+
+  agentTest('leaves its research for another to verify', { tickets: [TICKETS.research] }, async (site, connect) => {
+    const [worker] = await site.start();
+    const [agent, other] = await Promise.all([connectAs(worker, connect), connect()]);
+    const result = evidence('issues/01.md');
+    await agent.isRefused('resolve', { result: evidence('issues/02.md') }, /not for issues\/01\.md/);
+    assert.equal((await agent.does('resolve', { result })).recorded, 'proposal');
+
+    // The dispatcher’s token is in the ticket for anyone to read.
+    const token = /^Claim: .* (\S+)$/m.exec(site.read('issues/01.md'))[1];
+    await other.isRefused('resolve', { map, token, result }, /dispatcher’s/);
+    await other.isRefused('release', { map, token }, /dispatcher’s/);
+    await other.isRefused('claim', { map, owner: 'helper', renew: token }, /dispatcher’s/);
+    await other.isRefused('resolve', { dispatch: token, result }, /Unrecognized key/);
+    const [, author] = /Proposed by (.*)\. It is not/.exec(site.read('issues/01.md'));
+    await other.isRefused('verify', { map, ticket: '1', owner: author }, /other than its author/);
+
+    assert.equal((await other.does('verify', { map, ticket: '1', owner: 'checker' })).outcome, 'TICKET_RESOLVED');
+    assert.match(site.read('issues/01.md'), /Status: resolved[^]*checker/);
+  });
+
+  agentTest('says so when the ledger has no such worker', { tickets: [TICKETS.task] }, async (_, connect) => {
+    const agent = await connect({ args: ['--dispatch', 'gone'] });
+    await agent.isRefused('resolve', { result: PREREQUISITE }, /no dispatch gone/);
+  });
+});
