@@ -7,6 +7,7 @@ import { leaveBrief } from '../../runners/builtin/attended';
 import { claimTicket } from '../../workflow/claim';
 import type { App } from '../app';
 import { chooseAgent } from '../dispatch/choose-agent';
+import { offerWhenCharted } from '../dispatch/offer';
 import { openTerminal } from '../dispatch/terminal';
 import { workspaceRoots } from '../github/checkouts';
 import { requireTrust } from '../local-map';
@@ -39,13 +40,14 @@ export async function chartWithAgent(app: App): Promise<void> {
       ignoreFocusOut: true,
     }),
   );
-  await openTerminal(
+  const terminal = await openTerminal(
     app,
     'Wayfinder: chart',
     cwd,
     'agent',
     await leaveBrief(app.dispatch.stateFolder, { settings, cwd, prompt: chartPrompt(idea) }),
   );
+  offerWhenCharted(app, terminal);
 }
 
 export async function workWithAgent(app: App, target: Target): Promise<void> {

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { App } from '../app';
 
 /** Runs one of our commands as the terminal's own process, so that no shell sees its arguments. */
-export async function openTerminal(app: App, name: string, cwd: string, ...args: string[]): Promise<void> {
+export async function openTerminal(app: App, name: string, cwd: string, ...args: string[]): Promise<vscode.Terminal> {
   const launcher = await (await app.dispatch.service()).dispatcher.launcher();
   const isSame = ({ creationOptions, exitStatus }: vscode.Terminal) =>
     !exitStatus && 'shellArgs' in creationOptions && String(creationOptions.shellArgs) === String(args);
@@ -16,4 +16,5 @@ export async function openTerminal(app: App, name: string, cwd: string, ...args:
       iconPath: new vscode.ThemeIcon('hubot'),
     });
   terminal.show();
+  return terminal;
 }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -10,6 +11,17 @@ const FILES = {
   '.scratch/bakery/map.md': '# Bakery\n\n## Destination\n\nOpen.\n',
   '.scratch/bakery/issues/01-oven.md': ticket('Choose the oven', 'grilling'),
   '.scratch/bakery/issues/02-rents.md': ticket('Shop rents', 'research'),
+};
+const PLAN = {
+  name: 'Second shop',
+  destination: 'A site is chosen.',
+  acceptor: 'Example User',
+  scope: ['The site'],
+  acceptance: ['A lease can be signed'],
+  tickets: [
+    { title: 'Count footfall', question: 'How many pass each site?', type: 'EVIDENCE' },
+    { title: 'Choose the site', question: 'Which site?', type: 'DECISION', blockers: ['Count footfall'] },
+  ],
 };
 
 describe('agents with no daemon', () => {
@@ -37,6 +49,13 @@ describe('agents with no daemon', () => {
     if (await question.isVisible()) await editor.pick('Custom command');
   }
 
+  /** From the palette, since a menu loses its row if the tree is redrawn just as it is clicked. */
+  async function onSession(title, command) {
+    await editor.runCommand(`Wayfinder: ${command}`);
+    await editor.quickInput.getByPlaceholder('Which session?').waitFor();
+    await editor.pick(title);
+  }
+
   it('dispatches, takes a person’s answer in a terminal, stops and retries a turn, and cleans up', async function () {
     this.timeout(400_000);
     await open();
@@ -49,7 +68,7 @@ describe('agents with no daemon', () => {
     await editor.clickDialogButton('Turn On');
     await eventually(async () => assert.deepEqual(await editor.childrenOf('Needs you'), ['Choose the oven']));
 
-    await editor.clickContextMenu('Choose the oven', 'Open Session');
+    await onSession('Choose the oven', 'Open Session');
     await editor.page.locator('.xterm-rows').getByText('Gas or electric?').waitFor();
     await editor.screenshot('agents-terminal');
     const [first, opened] = runs().filter(({ cwd }) => cwd.endsWith('bakery-01'));
@@ -59,13 +78,14 @@ describe('agents with no daemon', () => {
     await editor.row('Choose the oven').click();
     await press(await ticketPage(editor, 'Choose the oven'), 'Accept');
     await eventually(() => assert.match(ticketText('01-oven.md'), /Status: resolved/));
+    await editor.row('Closed').waitFor();
 
-    await editor.clickContextMenu('Shop rents', 'Show Log');
+    await onSession('Shop rents', 'Show Log');
     await editor.page.getByRole('tab', { name: /turn\.log/ }).waitFor();
-    await editor.clickContextMenu('Shop rents', 'Stop Turn');
+    await onSession('Shop rents', 'Stop Turn');
     await eventually(async () => assert.deepEqual(await editor.childrenOf('Needs you'), ['Shop rents']));
     await editor.screenshot('agents-stopped');
-    await editor.clickContextMenu('Shop rents', 'Retry Turn');
+    await editor.clickInlineAction('Shop rents', 'Retry Turn');
     await eventually(() => assert.deepEqual(modesOf('bakery-02'), ['start', 'resume']));
 
     await editor.runCommand('Wayfinder: Clean Up Worktrees');
@@ -93,7 +113,11 @@ describe('agents with no daemon', () => {
     await editor.answerInput('What is the effort', 'Open a $(second) shop');
     await eventually(() => assert.match(runs()[1].prompt, /Open a \$\(second\) shop/));
 
-    await editor.row('Bakery').click();
+    execFileSync(runs()[1].server.command, ['chart'], { cwd: editor.folder, input: JSON.stringify(PLAN) });
+    await editor.page.getByText('1 research ticket could be worked by agents now.').first().waitFor();
+
+    await editor.clickContextMenu('Shop rents', 'Copy Prompt');
+    await editor.statusBar.getByText('Prompt copied').waitFor();
     await editor.runCommand('Wayfinder: Connect an Agent');
     await editor.pick('Gemini CLI');
     await editor.clickNotificationButton('This belongs in', 'Write It');
