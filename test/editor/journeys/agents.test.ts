@@ -107,7 +107,8 @@ describe('agents with no daemon', () => {
     assert.deepEqual([mode, cwd], ['interactive', editor.folder]);
     assert.ok(ticketText('01-oven.md').includes(/"token":"([^"]+)"/.exec(prompt)[1]));
 
-    await editor.row('Bakery').click();
+    await editor.clickContextMenu('Shop rents', 'Copy Prompt');
+    await editor.statusBar.getByText('Prompt copied').waitFor();
     await editor.runCommand('Wayfinder: Chart with Agent');
     await chooseAgentBefore(editor.quickInput.getByText('What is the effort'));
     await editor.answerInput('What is the effort', 'Open a $(second) shop');
@@ -116,8 +117,6 @@ describe('agents with no daemon', () => {
     execFileSync(runs()[1].server.command, ['chart'], { cwd: editor.folder, input: JSON.stringify(PLAN) });
     await editor.page.getByText('1 research ticket could be worked by agents now.').first().waitFor();
 
-    await editor.clickContextMenu('Shop rents', 'Copy Prompt');
-    await editor.statusBar.getByText('Prompt copied').waitFor();
     await editor.runCommand('Wayfinder: Connect an Agent');
     await editor.pick('Gemini CLI');
     await editor.clickNotificationButton('This belongs in', 'Write It');
