@@ -78,7 +78,8 @@ export async function conclude(input: ClaimInput & { propose?: boolean }, given:
   let outcome = given.kind === 'readiness' ? { ...given, route: routeDigest(route.effort) } : given;
   if ('ticket_handle' in outcome && outcome.ticket_handle === '')
     outcome = { ...outcome, ticket_handle: ticket.handle };
-  const completion = await concludeTicket(tracker, { ...request, onlyProposes: input.propose }, outcome);
+  const onlyProposes = request.onlyProposes === true || input.propose === true;
+  const completion = await concludeTicket(tracker, { ...request, onlyProposes }, outcome);
   const awaitsPerson = completion.recorded === 'proposal' && completion.outcome === 'BLOCKED';
   return completionReply(awaitsPerson ? await putToPerson(claimed, completion, call) : completion);
 }
