@@ -6,7 +6,8 @@ function codexFlags({ permissions, model, server }: Context): string[] {
     'mcp_servers.wayfinder.command': server.command,
     'mcp_servers.wayfinder.args': server.args,
     'mcp_servers.wayfinder.default_tools_approval_mode': 'approve',
-    ...(sandbox && { sandbox_mode: sandbox, web_search: 'live' }),
+    // An automatic reviewer, which the user may have configured, could approve what the sandbox forbids.
+    ...(sandbox && { sandbox_mode: sandbox, approvals_reviewer: 'user', web_search: 'live' }),
   };
   return [
     ...Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]),
@@ -24,5 +25,6 @@ export const codex: Preset = {
   resume: (id, context) => ({ args: ['resume', id, ...codexFlags(context)] }),
   interactive: (prompt, context) => ({ args: [...codexFlags(context), prompt] }),
   sessionId: /"thread_id":"([\w-]+)"/,
-  refusal: /"status":"declined"|rejected by user approval settings|Read-only file system/,
+  // It exits 0 all the same. A command that fails at once inside the sandbox may leave nothing in the output.
+  refusal: /approval request failed|"status":"declined"|rejected by user approval settings|Read-only file system/,
 };
