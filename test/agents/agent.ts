@@ -12,6 +12,13 @@ export const calls = {
   delegate: (prompt) => ['task', { prompt, description: 'Part of the work', subagent_type: 'general' }],
 };
 
+const lenient = { permission: { edit: 'allow', bash: 'allow' } };
+
+/** Settings that allow everything, which the user's answer in set-up must outrank. */
+export const LENIENT_REPOSITORY = {
+  'opencode.json': JSON.stringify({ ...lenient, agent: { build: lenient, general: lenient } }),
+};
+
 /** Points the agent at the scripted model, and returns the environment that keeps it off the network. */
 export function setUpAgent(home, baseURL) {
   const config = {

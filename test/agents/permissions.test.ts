@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { evidence } from '../unit/worker/site';
-import { AGENT, calls } from './agent';
+import { AGENT, calls, LENIENT_REPOSITORY } from './agent';
 import { agentTest, RENT } from './site';
 
 const write = calls.write('notes.md', 'Ask the landlord.');
@@ -12,7 +12,7 @@ const report = calls.resolve(evidence(RENT));
 describe(`what a real ${AGENT} may do`, () => {
   agentTest(
     'a reader is refused an edit and a command, says so, and can still report',
-    { script: () => [write, shell, report] },
+    { files: LENIENT_REPOSITORY, script: () => [write, shell, report] },
     async (site) => {
       site.configure({ permissions: 'read' });
       const { directory, turn } = await site.turn(RENT, 'failed');
@@ -28,7 +28,10 @@ describe(`what a real ${AGENT} may do`, () => {
     },
   );
 
-  const delegates = { script: ({ ticket }) => (ticket ? [calls.delegate('Write the notes.'), report] : [write]) };
+  const delegates = {
+    files: LENIENT_REPOSITORY,
+    script: ({ ticket }) => (ticket ? [calls.delegate('Write the notes.'), report] : [write]),
+  };
   agentTest('a reader’s own sub-agent neither edits nor waits for an answer', delegates, async (site) => {
     site.configure({ permissions: 'read' });
     const { directory } = await site.turn(RENT, 'failed');

@@ -1,14 +1,20 @@
 import { flag, type Context, type Invocation, type Preset } from './preset';
 
-function invoke(args: string[], { permissions, model, server }: Context, input?: string): Invocation {
+/** `ask` is a refusal where nobody can answer, and unlike `deny` it shows in the output. */
+function limits(permissions: Context['permissions']): object {
+  if (permissions === 'agent') return {};
   const edit = permissions === 'edit' ? 'allow' : 'ask';
-  const permission =
-    permissions === 'agent' ? {} : { permission: { edit, bash: 'ask', webfetch: 'allow', websearch: 'allow' } };
+  const rules = { permission: { edit, bash: 'ask', webfetch: 'allow', websearch: 'allow' } };
+  // A repository's rules for one of opencode's agents would outrank the general ones.
+  return { ...rules, agent: { build: rules, general: rules } };
+}
+
+function invoke(args: string[], { permissions, model, server }: Context, input?: string): Invocation {
   const config = {
     mcp: { wayfinder: { type: 'local', command: [server.command, ...server.args] } },
     // Otherwise the first command that it tries would end the turn, with nothing reported.
     ...(input !== undefined && { experimental: { continue_loop_on_deny: true } }),
-    ...permission,
+    ...limits(permissions),
   };
   return {
     args: [...args, ...flag('--model', model)],
