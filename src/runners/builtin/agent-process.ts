@@ -1,5 +1,6 @@
 import type { ChildProcess, StdioOptions } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import spawn from 'cross-spawn';
 import which from 'which';
 import { AGENT_NAMES, type AgentName, type AgentSettings } from '../../dispatch/config';
@@ -34,6 +35,9 @@ export function installedAgents(): AgentName[] {
 
 export function findProgram({ agent, command = [] }: AgentSettings): string {
   const name = agent === 'custom' ? (command[0] ?? '') : agent;
+  // It would name a different file in each process, and in a worktree one that the repository supplies.
+  if (/[/\\]/.test(name) && !isAbsolute(name))
+    throw new Blocked(`${name} is a relative path. Give the command’s full path, or a name that is on PATH.`);
   const program = onPath(name);
   if (!program) throw new Blocked(`${name} was not found on PATH. Install it, or set dispatch up with another agent.`);
   return program;

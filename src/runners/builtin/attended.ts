@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { agentSchema } from '../../dispatch/config';
@@ -23,11 +23,12 @@ export async function leaveBrief(stateFolder: string, brief: z.infer<typeof brie
 /** Opens the user's agent on a brief, with its own permissions and Wayfinder's tools. A brief is used once. */
 export async function openBrief(stateFolder: string, id: string): Promise<void> {
   const path = join(folderOf(stateFolder), `${z.uuid().parse(id)}.json`);
-  const stored = await readFile(path, 'utf8').catch(() => {
+  const alreadySent = (): never => {
     throw new Blocked('This prompt has already been sent. Resume the conversation with your agent’s own command.');
-  });
-  await rm(path);
-  const { settings, prompt, cwd } = briefSchema.parse(JSON.parse(stored));
+  };
+  const { settings, prompt, cwd } = briefSchema.parse(JSON.parse(await readFile(path, 'utf8').catch(alreadySent)));
+  // Of two terminals that have both read it, only one can unlink it. `rm` would let both through.
+  await unlink(path).catch(alreadySent);
   const context = {
     permissions: 'agent' as const,
     model: undefined,

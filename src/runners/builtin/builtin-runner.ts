@@ -11,12 +11,11 @@ import { digestOf } from '../../model/digest';
 import { messageOf } from '../../model/errors';
 import { findMissingSkills } from '../../system/skills';
 import { findProgram } from './agent-process';
-import { StoredSession } from './session-store';
+import { FAILURES_THAT_PAUSE, StoredSession, verdictsOf } from './session-store';
 import { settingsFor, startTurn } from './turns';
 import { Worktrees } from './worktrees';
 
 export const BUILT_IN = 'builtin';
-const FAILURES_THAT_PAUSE = 3;
 const PAUSE_MS = 30 * 60_000;
 
 export interface BuiltinOptions {
@@ -47,15 +46,13 @@ class BuiltinConnection implements RunnerConnection {
 
   async sessions(): Promise<Session[]> {
     const observe = (session: StoredSession) =>
-      session
-        .observe()
-        .catch((error: unknown): Session => ({
-          id: session.id,
-          workspaceId: undefined,
-          labels: {},
-          state: 'stalled',
-          detail: `Its record in ${session.folder} cannot be read: ${messageOf(error)}`,
-        }));
+      session.observe().catch((error: unknown): Session => ({
+        id: session.id,
+        workspaceId: undefined,
+        labels: {},
+        state: 'stalled',
+        detail: `Its record in ${session.folder} cannot be read: ${messageOf(error)}`,
+      }));
     return Promise.all((await StoredSession.all(this.options.stateFolder)).map(observe));
   }
 
@@ -101,7 +98,9 @@ class BuiltinConnection implements RunnerConnection {
   async send(sessionId: string, prompt: string): Promise<void> {
     await startTurn(new StoredSession(this.options.stateFolder, sessionId), await this.options.cli(), (present) => {
       if (!present) throw new Refused(`There is no session ${sessionId}.`);
-      return { ...present, prompt, settings: settingsFor(present, this.options.settings) };
+      // An agent that never began the conversation has not read the first prompt either.
+      const whole = present.agentSessionId === undefined ? `${present.prompt}\n\n${prompt}` : prompt;
+      return { ...present, prompt: whole, settings: settingsFor(present, this.options.settings) };
     });
   }
 
@@ -115,14 +114,8 @@ class BuiltinConnection implements RunnerConnection {
       }
     });
     const ended = records
-      .filter(
-        ({ checkout, turn }) =>
-          checkout === this.options.checkout &&
-          turn.kind === 'headless' &&
-          turn.cause !== 'stopped' &&
-          ['done', 'failed'].includes(turn.state),
-      )
-      .map(({ turn }) => turn)
+      .filter(({ checkout }) => checkout === this.options.checkout)
+      .flatMap(verdictsOf)
       .sort((a, b) => b.at - a.at);
     const [last] = ended;
     if (!last || Date.now() - last.at > PAUSE_MS) return undefined;

@@ -27,8 +27,8 @@ export function cleanUpWorktrees(dispatcher: Dispatcher, config: Config, stateFo
       const ticket = binding && tickets.get(keyText(binding))?.[0]?.ticket;
       if (!binding || !(ticket ? isFinished(ticket) : binding.phase === 'closed')) continue;
       try {
-        if (binding.agentId && holdsSlot(await new StoredSession(stateFolder, binding.agentId).observe()))
-          throw new Blocked('Its session is still running.');
+        const session = binding.agentId ? new StoredSession(stateFolder, binding.agentId) : undefined;
+        if (session?.exists && holdsSlot(await session.observe())) throw new Blocked('Its session is still running.');
         await worktrees.remove(workspace);
         result.removed.push(binding);
       } catch (error) {

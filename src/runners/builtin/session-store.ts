@@ -12,7 +12,8 @@ import { isRunning } from '../../system/processes';
 
 /** A supervisor that has not begun its turn by then gives it up, so that it cannot start beside a retry. */
 export const START_WITHIN_MS = 30_000;
-const LOCK_WAIT_MS = 3000;
+export const FAILURES_THAT_PAUSE = 3;
+const LOCK_WAIT_MS = 100;
 
 const turnSchema = z.object({
   id: z.string(),
@@ -39,6 +40,8 @@ const recordSchema = z.object({
   /** Of the last headless turn, for Retry Turn. */
   prompt: z.string(),
   turn: turnSchema,
+  /** The last few verdicts before this turn, so that merely beginning another does not lift a pause. */
+  earlier: z.array(turnSchema).optional(),
 });
 export type SessionRecord = z.infer<typeof recordSchema>;
 export type TurnRecord = SessionRecord['turn'];
@@ -85,6 +88,28 @@ export class StoredSession {
     return withLock(`session ${await realpath(this.folder)}`, work, { waitMs });
   }
 
+  /**
+   * As `exclusively`, to begin a turn. It waits out an observer, or a turn that has recorded its end, and throws `busy`
+   * rather than queue behind one that is still going.
+   */
+  async betweenTurns<T>(busy: Error, work: () => Promise<T>): Promise<T> {
+    const checked = () => {
+      if (this.exists && outlivesItsLock(this.read().turn)) throw busy;
+    };
+    for (const end = Date.now() + START_WITHIN_MS; Date.now() < end;) {
+      checked();
+      try {
+        return await this.exclusively(() => {
+          checked();
+          return work();
+        });
+      } catch (error) {
+        if (!(error instanceof LockBusyError)) throw error;
+      }
+    }
+    throw busy;
+  }
+
   /** From the lock and the process, never from what the record hopes. */
   async observe(): Promise<Session> {
     let record = this.read();
@@ -99,12 +124,18 @@ export class StoredSession {
   }
 }
 
-function isOver({ state }: TurnRecord): boolean {
+export function isOver({ state }: TurnRecord): boolean {
   return state === 'done' || state === 'failed';
 }
 
+/** The latest turns that show whether the agent can work, oldest first. A person's own turn or stop shows nothing. */
+export function verdictsOf({ earlier = [], turn }: SessionRecord): TurnRecord[] {
+  const counts = turn.kind === 'headless' && isOver(turn) && turn.cause !== 'stopped';
+  return (counts ? [...earlier, turn] : earlier).slice(-FAILURES_THAT_PAUSE);
+}
+
 /** Whether the turn may still be going, though nobody holds the session's lock. */
-export function outlivesItsLock(turn: TurnRecord): boolean {
+function outlivesItsLock(turn: TurnRecord): boolean {
   if (turn.state === 'requested') return Date.now() - turn.at < START_WITHIN_MS;
   return turn.state === 'starting' || (turn.state === 'running' && isRunning(turn.agent));
 }

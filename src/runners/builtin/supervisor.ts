@@ -5,17 +5,10 @@ import { join } from 'node:path';
 import type { AgentSettings } from '../../dispatch/config';
 import { Blocked, messageOf } from '../../model/errors';
 import { launcherPath } from '../../system/paths';
-import { LockBusyError } from '../../system/lock';
 import { markOf } from '../../system/processes';
-import { exitOf, presetOf, startAgent } from './agent-process';
+import { exitOf, findProgram, presetOf, startAgent } from './agent-process';
 import type { Context, Invocation } from './presets';
-import {
-  outlivesItsLock,
-  START_WITHIN_MS,
-  type SessionRecord,
-  type StoredSession,
-  type TurnRecord,
-} from './session-store';
+import { START_WITHIN_MS, verdictsOf, type SessionRecord, type StoredSession, type TurnRecord } from './session-store';
 import { boundLog, judgeTurn, readLog } from './turn-log';
 
 const WATCH_MS = 500;
@@ -35,28 +28,25 @@ export function stopMarkPath(session: StoredSession, turn: TurnRecord): string {
 }
 
 /** Runs the turn that was requested under `turnId`, once. Run again, it does nothing. */
-export function superviseTurn(session: StoredSession, turnId: string): Promise<void> {
-  return session.exclusively(async () => {
+export async function superviseTurn(session: StoredSession, turnId: string): Promise<void> {
+  const isDue = ({ turn }: SessionRecord) =>
+    turn.id === turnId && turn.state === 'requested' && Date.now() - turn.at < START_WITHIN_MS;
+  if (!isDue(session.read())) return;
+  await session.exclusively(async () => {
     const record = session.read();
-    if (
-      record.turn.id !== turnId ||
-      record.turn.state !== 'requested' ||
-      Date.now() - record.turn.at >= START_WITHIN_MS
-    )
-      return;
+    if (!isDue(record)) return;
     const save = (changes: Partial<TurnRecord>) => {
       Object.assign(record.turn, changes);
       return session.write(record);
     };
-    record.agentSessionId = agentSessionIdOf(session, record);
     await save({ state: 'starting' });
     try {
       await runHeadless(session, record, save);
     } catch (error) {
-      if (record.turn.state === 'starting')
-        await save({ state: 'failed', detail: `Its turn could not start. ${messageOf(error)}` });
+      if (record.turn.state !== 'starting') throw error;
+      await save({ state: 'failed', detail: `Its turn could not start. ${messageOf(error)}` });
     }
-  });
+  }, START_WITHIN_MS);
 }
 
 async function runHeadless(
@@ -87,16 +77,21 @@ async function runHeadless(
   await save({ state: 'running', agent: child.pid === undefined ? undefined : markOf(child.pid) });
 
   let wasRefused = false;
-  const watch = setInterval(() => {
-    wasRefused ||= preset.refusal.test(readLog(session.log));
-    boundLog(session.log);
-  }, WATCH_MS);
+  let lastLength = 0;
+  // What matters in the log is noted before any of it is cut.
+  const look = (hasExited = false) => {
+    const log = readLog(session.log);
+    wasRefused ||= preset.refusal.test(log);
+    record.agentSessionId ??= preset.sessionId.exec(log)?.[1];
+    boundLog(session.log, hasExited || log.length === lastLength);
+    lastLength = log.length;
+    return log;
+  };
+  const watch = setInterval(look, WATCH_MS);
   const exit = await exited;
   clearInterval(watch);
-  const log = readLog(session.log);
-  boundLog(session.log);
-  record.agentSessionId =
-    agentSessionIdOf(session, record) ?? (exit.code === 0 && !preset.choosesOwnId ? newId : undefined);
+  const log = look(true);
+  if (exit.code === 0 && !preset.choosesOwnId) record.agentSessionId ??= newId;
   const stopped = existsSync(stopMarkPath(session, record.turn));
   await save({ ...(stopped ? STOPPED : judgeTurn(preset, exit, log, wasRefused)), at: Date.now() });
 }
@@ -124,21 +119,21 @@ export async function openInTerminal(session: StoredSession): Promise<void> {
   const work = async () => {
     const record = session.read();
     const id = agentSessionIdOf(session, record);
-    if (outlivesItsLock(record.turn)) throw busy;
+    if (!existsSync(record.directory)) throw new Blocked('Its worktree has been removed.');
     if (id === undefined)
       throw new Blocked('The agent never began this conversation, so there is nothing to open. Use Retry Turn.');
     const turn: TurnRecord = { id: randomUUID(), kind: 'terminal', state: 'running', at: Date.now() };
     const save = (changes: Partial<TurnRecord>) =>
-      session.write({ ...record, agentSessionId: id, turn: Object.assign(turn, changes) });
+      session.write({ ...record, agentSessionId: id, earlier: verdictsOf(record), turn: Object.assign(turn, changes) });
+    const invocation = presetOf(record.settings).resume(id, contextFor(session, record));
+    // An agent that is missing must not cost the record of how the last turn ended.
+    findProgram(record.settings);
     await save({});
     try {
-      const invocation = presetOf(record.settings).resume(id, contextFor(session, record));
       await runInTerminal(record.settings, invocation, record.directory, (pid) => save({ agent: markOf(pid) }));
     } finally {
       await save({ state: 'done', at: Date.now() });
     }
   };
-  await session.exclusively(work).catch((error: unknown) => {
-    throw error instanceof LockBusyError ? busy : error;
-  });
+  await session.betweenTurns(busy, work);
 }

@@ -14,17 +14,23 @@ import type { Preset } from './presets';
 import type { TurnRecord } from './session-store';
 
 const LONGEST_LOG = 1024 * 1024;
+const LONGEST_BUSY_LOG = 8 * LONGEST_LOG;
 const KEPT_START = 16 * 1024;
 const KEPT_END = 256 * 1024;
-const USAGE_LIMIT = /usage limit|rate.?limit|quota|credit balance|too many requests|\b429\b/i;
+/** Not a bare 429 or `rate_limit`, which the JSON of a healthy turn is full of. */
+const USAGE_LIMIT =
+  /usage.limit|hit your (?:\w+ )?limit|rate[ -]limit|rate_limit(?:_error|_exceeded|ed|")|quota(?!Snapshot)|credit balance|too many requests|(?:status|code|error|HTTP)\W{0,4}429\b/i;
 
 export function readLog(path: string): string {
   return existsSync(path) ? readFileSync(path, 'utf8') : '';
 }
 
-/** Keeps the start, which names the session, and the end. The agent appends, so it goes on from the new end. */
-export function boundLog(path: string): void {
-  if (statSync(path).size <= LONGEST_LOG) return;
+/**
+ * Keeps the start, which names the session, and the end. The agent appends, so it goes on from the new end. What it
+ * writes during the cut is lost, so a log that is still growing is given more room.
+ */
+export function boundLog(path: string, isQuiet: boolean): void {
+  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) <= (isQuiet ? LONGEST_LOG : LONGEST_BUSY_LOG)) return;
   const descriptor = openSync(path, 'r');
   const end = Buffer.alloc(KEPT_END);
   readSync(descriptor, end, 0, KEPT_END, fstatSync(descriptor).size - KEPT_END);
@@ -40,8 +46,11 @@ export function judgeTurn(
   log: string,
   wasRefused: boolean,
 ): Pick<TurnRecord, 'state' | 'detail' | 'cause'> {
-  if (exit.code === 0) {
-    if (!wasRefused && !preset.refusal.test(log)) return { state: 'done' };
+  const ending = log.trimEnd().slice(-2000);
+  const lastLine = shorten(log.trimEnd().split('\n').at(-1) ?? '', 200);
+  if (exit.code !== 0 && !exit.fault && USAGE_LIMIT.test(ending))
+    return { state: 'failed', cause: 'limit', detail: `A usage limit stopped ${preset.title}. ${lastLine}` };
+  if (!exit.fault && (wasRefused || preset.refusal.test(log))) {
     return {
       state: 'failed',
       cause: 'refused',
@@ -49,10 +58,7 @@ export function judgeTurn(
         'It was refused a permission. Allow more in Set Up Dispatch and use Retry Turn, or answer it in Open Session.',
     };
   }
-  const ending = log.trimEnd().slice(-2000);
-  const lastLine = shorten(ending.split('\n').at(-1) ?? '', 200);
-  if (USAGE_LIMIT.test(ending))
-    return { state: 'failed', cause: 'limit', detail: `${preset.title} has reached a usage limit. ${lastLine}` };
+  if (exit.code === 0) return { state: 'done' };
   return {
     state: 'failed',
     detail: `Its turn failed. ${exit.fault ?? `It exited with ${exit.code ?? 0}.`} ${lastLine}`.trim(),

@@ -1,22 +1,21 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentSettings } from '../../dispatch/config';
 import { Refused } from '../../dispatch/runner';
 import { Blocked } from '../../model/errors';
 import { LockBusyError } from '../../system/lock';
-import { endGroup, isRunning } from '../../system/processes';
+import { endGroup } from '../../system/processes';
 import { workerEnvironment } from './agent-process';
-import { outlivesItsLock, START_WITHIN_MS, type SessionRecord, type StoredSession } from './session-store';
-import { STOPPED, stopMarkPath } from './supervisor';
+import { isOver, START_WITHIN_MS, verdictsOf, type SessionRecord, type StoredSession } from './session-store';
+import { agentSessionIdOf, STOPPED, stopMarkPath } from './supervisor';
 
 const POLL_MS = 25;
-const GRACE_MS = 5000;
 
-async function until(isDone: () => boolean, deadlineMs: number): Promise<boolean> {
-  for (const end = Date.now() + deadlineMs; !isDone(); await sleep(POLL_MS)) if (Date.now() > end) return false;
-  return true;
+async function until(isDone: () => boolean, deadlineMs: number): Promise<void> {
+  for (const end = Date.now() + deadlineMs; !isDone() && Date.now() < end;) await sleep(POLL_MS);
 }
 
 /** Records the turn under the session's lock, then hands it to a detached supervisor, which outlives this process. */
@@ -26,24 +25,35 @@ export async function startTurn(
   next: (present: SessionRecord | undefined) => Omit<SessionRecord, 'turn'>,
 ): Promise<void> {
   const id = randomUUID();
-  const request = async () => {
-    const present = session.exists ? session.read() : undefined;
-    if (present && outlivesItsLock(present.turn)) throw new Refused('A turn is already running in that session.');
-    await session.write({ ...next(present), turn: { id, kind: 'headless', state: 'requested', at: Date.now() } });
-  };
-  await session.exclusively(request, 500).catch((error: unknown) => {
-    throw error instanceof LockBusyError ? new Refused('That session is in a turn, or open in a terminal.') : error;
+  await session.betweenTurns(new Refused('That session is in a turn, or open in a terminal.'), async () => {
+    const stored = session.exists ? session.read() : undefined;
+    // Read now, while the settings are still those of the agent that wrote the log.
+    const record = next(stored && { ...stored, agentSessionId: agentSessionIdOf(session, stored) });
+    if (!existsSync(record.directory)) throw new Refused('That session’s worktree has been removed.');
+    await session.write({
+      ...record,
+      earlier: stored && verdictsOf(stored),
+      turn: { id, kind: 'headless', state: 'requested', at: Date.now() },
+    });
   });
   const args = [cli, 'turn', session.id, id, '--state', session.stateFolder];
   const env = { ...workerEnvironment(), ELECTRON_RUN_AS_NODE: '1' };
-  spawn(process.execPath, args, { cwd: session.folder, env, detached: true, stdio: 'ignore', windowsHide: true })
-    .on('error', () => undefined)
-    .unref();
+  const options = { cwd: session.folder, env, detached: true, windowsHide: true };
+  const supervisor = spawn(process.execPath, args, { ...options, stdio: 'ignore' }).on('error', () => undefined);
+  supervisor.unref();
+  const isGone = () => supervisor.pid === undefined || supervisor.exitCode !== null || supervisor.signalCode !== null;
   const hasBegun = () => {
     const { turn } = session.read();
     return turn.id !== id || (turn.state !== 'requested' && turn.state !== 'starting');
   };
-  if (!(await until(hasBegun, START_WITHIN_MS))) throw new Error('Its supervisor did not start.');
+  await until(() => hasBegun() || isGone(), START_WITHIN_MS);
+  if (hasBegun()) return;
+  await session.exclusively(async () => {
+    const record = session.read();
+    if (record.turn.id !== id || record.turn.state !== 'requested') return;
+    const detail = 'Its supervisor did not start.';
+    await session.write({ ...record, turn: { ...record.turn, state: 'failed', detail, at: Date.now() } });
+  }, START_WITHIN_MS);
 }
 
 /** A conversation belongs to the agent that began it; its permissions and models follow the configuration. */
@@ -71,14 +81,25 @@ export async function stopTurn(session: StoredSession): Promise<void> {
   const { state } = await session.observe();
   if (state !== 'running' && state !== 'stalled') throw new Blocked('No turn is running in that session.');
   if (turn.kind === 'terminal') throw new Blocked('It is open in a terminal. Leave the agent there to end the turn.');
-  await writeFile(stopMarkPath(session, turn), '');
-  const { agent } = turn;
-  if (agent) {
-    endGroup(agent);
-    if (!(await until(() => !isRunning(agent), GRACE_MS))) endGroup(agent, true);
-  }
-  await session.exclusively(async () => {
+  const mark = stopMarkPath(session, turn);
+  await writeFile(mark, '');
+  const recordStop = async () => {
     const record = session.read();
-    if (record.turn.id === turn.id) await session.write({ ...record, turn: { ...record.turn, ...STOPPED } });
-  }, GRACE_MS);
+    if (record.turn.id !== turn.id || isOver(record.turn)) return;
+    if (record.turn.agent) await endGroup(record.turn.agent);
+    await session.write({ ...record, turn: { ...record.turn, ...STOPPED, at: Date.now() } });
+  };
+  // A supervisor that is still starting has no agent to end yet, so the record is read anew each time round.
+  for (const end = Date.now() + START_WITHIN_MS; ;) {
+    const present = session.read().turn;
+    if (present.id !== turn.id) break;
+    if (present.agent) await endGroup(present.agent);
+    try {
+      await session.exclusively(recordStop);
+      break;
+    } catch (error) {
+      if (!(error instanceof LockBusyError) || Date.now() > end) throw error;
+    }
+  }
+  await rm(mark, { force: true });
 }

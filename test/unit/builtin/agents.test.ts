@@ -1,0 +1,53 @@
+import assert from 'node:assert/strict';
+import { findProgram } from '../../../src/runners/builtin/agent-process';
+import { customPreset, PRESETS } from '../../../src/runners/builtin/presets';
+import { judgeTurn } from '../../../src/runners/builtin/turn-log';
+
+const SKIPS_EVERY_PERMISSION =
+  /dangerous|danger-full-access|bypass|yolo|skip-permissions|--allow-all(?!-urls)|--full-auto|"-y"|"--auto"|COPILOT_ALLOW_ALL/i;
+
+describe('the agent presets', () => {
+  for (const [name, preset] of Object.entries(PRESETS)) {
+    it(`never let ${name} skip every permission, and keep a headless prompt out of its arguments`, () => {
+      for (const permissions of ['read', 'edit', 'agent']) {
+        const context = { permissions, model: 'small', server: { command: 'wayfinder', args: ['mcp'] }, scratch: '.' };
+        const headless = [undefined, 'old'].map((resumes) =>
+          preset.headless({ ...context, prompt: 'Knead.', resumes, newId: 'new' }),
+        );
+        for (const invocation of [...headless, preset.resume('old', context), preset.interactive('Knead.', context)])
+          assert.doesNotMatch(JSON.stringify(invocation), SKIPS_EVERY_PERMISSION);
+        for (const { args, input } of headless)
+          assert.deepEqual([input, args.join().includes('Knead')], ['Knead.', false]);
+      }
+    });
+  }
+
+  it('refuse a custom command that is a relative path', () => {
+    assert.throws(() => findProgram({ agent: 'custom', command: ['node_modules/.bin/mocha'] }), /relative path/);
+  });
+});
+
+describe('how a turn ended', () => {
+  const causeOf = (log, exit = { code: 1 }) => {
+    const { cause, state } = judgeTurn(customPreset([]), exit, log, false);
+    return cause ?? state;
+  };
+
+  it('is a usage limit when the agent failed and said so', () => {
+    for (const log of ['Usage limit reached', 'HTTP 429', '{"type":"rate_limit_error"}', 'Quota exceeded'])
+      assert.equal(causeOf(log), 'limit', log);
+  });
+
+  it('is no usage limit for words and numbers that merely pass by', () => {
+    assert.equal(causeOf('{"type":"rate_limit_event"}\n{"duration_ms":429,"error":"Not signed in"}'), 'failed');
+    assert.equal(causeOf('The mill has a quota.', { code: 0 }), 'done');
+    assert.equal(causeOf('The mill has a quota.', { code: null, fault: 'It was ended by SIGKILL.' }), 'failed');
+  });
+
+  it('is a refusal whatever the exit code', () => {
+    assert.deepEqual(
+      [0, 1].map((code) => causeOf('wayfinder-refused\n', { code })),
+      ['refused', 'refused'],
+    );
+  });
+});
