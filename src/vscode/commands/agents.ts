@@ -31,6 +31,12 @@ export async function chooseFolder(): Promise<string> {
   return other === undefined ? only : (await orCancel(vscode.window.showWorkspaceFolderPick())).uri.fsPath;
 }
 
+/** Not every agent can be handed an MCP server when it is started. */
+async function withCommandLine(app: App, prompt: string): Promise<string> {
+  const launcher = await (await app.dispatch.service()).dispatcher.launcher();
+  return `${prompt}\n\nWithout the wayfinder tools, use the same operations as commands: ${JSON.stringify(launcher)} --help`;
+}
+
 export async function chartWithAgent(app: App): Promise<void> {
   requireTrust();
   const [cwd, settings] = [await chooseFolder(), await chooseAgent()];
@@ -45,7 +51,11 @@ export async function chartWithAgent(app: App): Promise<void> {
     'Wayfinder: chart',
     cwd,
     'agent',
-    await leaveBrief(app.dispatch.stateFolder, { settings, cwd, prompt: chartPrompt(idea) }),
+    await leaveBrief(app.dispatch.stateFolder, {
+      settings,
+      cwd,
+      prompt: await withCommandLine(app, chartPrompt(idea)),
+    }),
   );
   offerWhenCharted(app, terminal);
 }
@@ -60,7 +70,7 @@ export async function workWithAgent(app: App, target: Target): Promise<void> {
   const brief = await leaveBrief(app.dispatch.stateFolder, {
     settings,
     cwd: map.checkout,
-    prompt: workPrompt(map.location, ticket, token),
+    prompt: await withCommandLine(app, workPrompt(map.location, ticket, token)),
   });
   await openTerminal(app, shorten(ticket.title, 30), map.checkout, 'agent', brief);
   await map.refresh();
@@ -69,10 +79,7 @@ export async function workWithAgent(app: App, target: Target): Promise<void> {
 /** For an agent that runs anywhere else. With no map, it is the prompt for charting one. */
 export async function copyPrompt(app: App, target: Target): Promise<void> {
   const work = app.maps.all.length === 0 ? undefined : await chooseWork(app, target);
-  const launcher = await (await app.dispatch.service()).dispatcher.launcher();
   const prompt = work ? workPrompt(work.map.location, work.ticket, app.claims.tokenFor(work.ticket)) : chartPrompt('');
-  await vscode.env.clipboard.writeText(
-    `${prompt}\n\nWithout the wayfinder tools, use the same operations as commands: ${JSON.stringify(launcher)} --help`,
-  );
+  await vscode.env.clipboard.writeText(await withCommandLine(app, prompt));
   vscode.window.setStatusBarMessage('$(check) Prompt copied', 4000);
 }
