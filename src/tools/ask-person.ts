@@ -50,7 +50,7 @@ export async function putToPerson(
     `The agent proposes this ${proposed.kind} result:\n${toYaml(Object.fromEntries(details))}`,
     ...leftOut,
   ].join('\n\n');
-  const reply = await askPerson(message, field && String(proposed[field as keyof Outcome]));
+  const reply = await askPerson(message, field && proposed[field as keyof Outcome]);
   if (!reply) return stored;
 
   const person = { kind: 'person', name: await services.personAt(tracker) } as const;

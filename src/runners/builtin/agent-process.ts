@@ -1,6 +1,6 @@
 import type { ChildProcess, StdioOptions } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, isAbsolute } from 'node:path';
 import spawn from 'cross-spawn';
 import which from 'which';
 import { AGENT_NAMES, type AgentName, type AgentSettings } from '../../dispatch/config';
@@ -49,7 +49,10 @@ export function startAgent(
   invocation: Invocation,
   options: { cwd: string; stdio: StdioOptions; detached?: boolean },
 ): ChildProcess {
-  for (const [path, text] of Object.entries(invocation.files ?? {})) writeFileSync(path, text);
+  for (const [path, text] of Object.entries(invocation.files ?? {})) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  }
   // Some agents believe PWD over their real working folder.
   const env = { ...workerEnvironment(), ...invocation.env, PWD: options.cwd };
   return spawn(findProgram(settings), invocation.args, { ...options, env, windowsHide: true });

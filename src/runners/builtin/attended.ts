@@ -33,7 +33,6 @@ export async function openBrief(stateFolder: string, id: string): Promise<void> 
     permissions: 'agent' as const,
     model: undefined,
     server: { command: launcherPath(stateFolder), args: ['mcp'] },
-    scratch: folderOf(stateFolder),
   };
   // Windows cuts a command's argument at a line break.
   await runInTerminal(

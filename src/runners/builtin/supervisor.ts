@@ -13,9 +13,14 @@ import { boundLog, judgeTurn, readLog } from './turn-log';
 
 const WATCH_MS = 500;
 
-function contextFor(session: StoredSession, { settings, type, dispatchId }: SessionRecord): Context {
+function contextFor(session: StoredSession, { settings, type, dispatchId, directory }: SessionRecord): Context {
   const server = { command: launcherPath(session.stateFolder), args: ['mcp', '--dispatch', dispatchId] };
-  return { permissions: settings.permissions, model: settings.models[type], server, scratch: session.folder };
+  return {
+    permissions: settings.permissions,
+    model: settings.models[type],
+    server,
+    worktree: directory,
+  };
 }
 
 /** A supervisor that died early may not have recorded the id, but the log has it. */

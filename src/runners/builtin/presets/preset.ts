@@ -20,8 +20,8 @@ export interface Context {
   model: string | undefined;
   /** Wayfinder's own tools, which are always allowed. */
   server: McpServer;
-  /** A folder of ours, for a preset that needs a file. */
-  scratch: string;
+  /** Where a dispatched worker runs. An agent opened in the user's own checkout has none. */
+  worktree?: string;
 }
 
 export interface Turn extends Context {
