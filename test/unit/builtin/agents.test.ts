@@ -10,7 +10,7 @@ describe('the agent presets', () => {
   for (const [name, preset] of Object.entries(PRESETS)) {
     it(`never let ${name} skip every permission, and keep a headless prompt out of its arguments`, () => {
       for (const permissions of ['read', 'edit', 'agent']) {
-        const context = { permissions, model: 'small', server: { command: 'wayfinder', args: ['mcp'] }, scratch: '.' };
+        const context = { permissions, model: 'small', server: { command: 'wayfinder', args: ['mcp'] } };
         const headless = [undefined, 'old'].map((resumes) =>
           preset.headless({ ...context, prompt: 'Knead.', resumes, newId: 'new' }),
         );
