@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { App } from './vscode/app';
+import { linkBlockers } from './vscode/blocker-links';
 import { registerCommands } from './vscode/commands';
 import { Dispatch } from './vscode/dispatch/dispatch';
 import { showSessionsView } from './vscode/dispatch/sessions-view';
@@ -11,7 +12,7 @@ import { LocalMaps } from './vscode/local-maps';
 import { Maps } from './vscode/maps';
 import { provideMcpServer } from './vscode/mcp-provider';
 import { MyClaims } from './vscode/my-claims';
-import { restoreTicketEditors } from './vscode/panels/restore';
+import { restorePanels } from './vscode/panels/restore';
 import { Problems } from './vscode/problems';
 import { showMapView } from './vscode/tree/map-view';
 
@@ -50,8 +51,9 @@ export function activate(context: vscode.ExtensionContext) {
     showDispatchToggle(app),
     provideMcpServer(app),
     problems,
+    linkBlockers(maps),
     registerCommands(app, mapsFound),
-    restoreTicketEditors(app, mapsFound),
+    restorePanels(app, mapsFound),
   );
   // Not a public API: it lets the tests inside the extension host see what the user would.
   return { app, rows: mapView.rows, mapsFound };

@@ -1,6 +1,6 @@
 import { useEffect } from 'preact/hooks';
 
-declare function acquireVsCodeApi(): { postMessage(message: unknown): void; setState(state: unknown): void };
+declare function acquireVsCodeApi(): { postMessage(message: unknown): void; setState(state: unknown): void; getState(): object | undefined };
 
 export const host = acquireVsCodeApi();
 

@@ -19,6 +19,8 @@ const workerFiles = () => import('./worker-files');
 const agents = () => import('./agents');
 const connect = () => import('./connect-agent');
 const turns = () => import('./turns');
+const picture = () => import('../panels/map-panel');
+const firstSteps = () => import('./first-steps');
 const revise = () => import('./revise');
 
 /** Each command's code is loaded when it is first run. */
@@ -42,6 +44,11 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   supersede: async () => (await revise()).supersede,
   handOff: async () => (await import('./hand-off')).handOff,
   assess: async () => (await import('../panels/report-panel')).showReport,
+  showMap: async () => (await picture()).showMap,
+  copyMermaid: async () => (await picture()).copyMermaid,
+  goToTicket: async () => (await import('./go-to-ticket')).goToTicket,
+  getStarted: async () => (await firstSteps()).getStarted,
+  tryExample: async () => (await firstSteps()).tryExample,
   reconcile: async () => (await maps()).reconcileMap,
   applyFix: async () => (await maps()).quickFix,
   openSource: async () => (await maps()).openSource,

@@ -81,7 +81,7 @@ function mapRow(app: App, map: OpenMap, expanded: boolean): Row {
   };
 }
 
-class MapRows {
+export class MapRows {
   private readonly awaitsUser: AwaitsUser;
 
   /** Children are built later, and must come from the same reading as their parent. */
@@ -102,11 +102,6 @@ class MapRows {
         ...more.map((entry) => this.entry(entry, group === 'decided' ? 'link' : 'close')),
       ]);
     const isAboutTicket = (entry: MapEntry) => groups.outOfScope.some(({ handle }) => entry.text.includes(handle));
-    const fogRow = (entry: MapEntry) => ({
-      ...this.entry(entry, 'cloud'),
-      fog: entry.text,
-      traits: whileChangeable(effort, 'fog'),
-    });
     return [
       this.next(),
       this.destination(),
@@ -114,7 +109,7 @@ class MapRows {
       ...tickets('frontier', true),
       ...tickets('inProgress', true),
       ...tickets('waiting', true),
-      ...this.group('fog', 'Fog', effort.fog.length, true, () => effort.fog.map(fogRow)),
+      ...this.group('fog', 'Fog', effort.fog.length, true, () => effort.fog.map((entry) => this.fog(entry))),
       ...tickets(
         'decided',
         false,
@@ -147,7 +142,7 @@ class MapRows {
     return [{ ...this.at(key), label, description: String(count), traits, expanded, children }];
   }
 
-  private next(): Row {
+  next(): Row {
     const { next, route } = this.assessment;
     const ticket = next.handle === undefined ? undefined : route.ticket(next.handle);
     const done = next.action === 'none';
@@ -160,6 +155,10 @@ class MapRows {
       command: ACTION_COMMANDS[next.action],
       tooltip: () => tooltip(next.message, '', [['Question', ticket?.question ?? '']]),
     };
+  }
+
+  fog(entry: MapEntry): Row {
+    return { ...this.entry(entry, 'cloud'), fog: entry.text, traits: whileChangeable(this.assessment.effort, 'fog') };
   }
 
   private destination(): Row {
@@ -185,7 +184,7 @@ class MapRows {
     };
   }
 
-  private ticket(ticket: Ticket): Row {
+  ticket(ticket: Ticket): Row {
     const { route } = this.assessment;
     const group = groupOf(route, ticket, this.awaitsUser);
     const isAssigned = this.app.claims.unaccountedIn(this.map)(ticket);

@@ -1,0 +1,17 @@
+import { cp, mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import type { App } from '../app';
+
+export async function getStarted({ context }: App): Promise<void> {
+  await vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#gettingStarted`);
+}
+
+/** Opens a scratch copy, so that trying it changes none of the user's files. */
+export async function tryExample({ context }: App): Promise<void> {
+  const folder = join(await mkdtemp(join(tmpdir(), 'wayfinder-example-')), 'field-notes');
+  await cp(join(context.extensionPath, 'media', 'example'), folder, { recursive: true });
+  const forceNewWindow = vscode.workspace.workspaceFolders !== undefined;
+  await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), { forceNewWindow });
+}

@@ -1,0 +1,60 @@
+import { groupOf } from '../../model/groups';
+import { describeType, isFinished, type Ticket } from '../../model/ticket';
+import { plural, shorten } from '../../model/words';
+import type { Card, MapPicture } from '../../pages/map';
+import { gistOf } from '../../format/map-edits';
+import type { App } from '../app';
+import type { ReadMap } from '../maps';
+import { MapRows } from '../tree/map-rows';
+import type { Row } from '../tree/row';
+
+const MOST_CARDS = 400;
+
+const traitsOf = ({ traits = [] }: Row) => traits.filter(Boolean).join(' ');
+
+function chooseTickets({ assessment: { effort, route } }: ReadMap): { tickets: Ticket[]; caveat?: string } {
+  if (effort.tickets.length <= MOST_CARDS) return { tickets: effort.tickets };
+  const unfinished = effort.tickets.filter((ticket) => !isFinished(ticket));
+  const tickets = unfinished.sort((a, b) => Number(route.isFree(b)) - Number(route.isFree(a))).slice(0, MOST_CARDS);
+  const part = tickets.length < unfinished.length ? `${tickets.length} of its` : 'its';
+  return {
+    tickets,
+    caveat: `This map is too large to draw whole, so only ${part} ${plural(unfinished.length, 'unfinished ticket')} are shown.`,
+  };
+}
+
+/** Cards are made from the tree's rows, so the two say the same and offer the same. */
+export function pictureOf(app: App, map: ReadMap): MapPicture {
+  const { effort, route, gate, next } = map.assessment;
+  const rows = new MapRows(app, map, map.assessment);
+  const awaitsUser = app.claims.awaitingUserIn(map);
+  const card = (ticket: Ticket): Card => {
+    const row = rows.ticket(ticket);
+    const type = describeType(ticket);
+    const standing = (row.description ?? '').split(' · ').filter((part) => part !== type);
+    return {
+      handle: ticket.handle,
+      id: ticket.id,
+      title: ticket.title,
+      type,
+      group: groupOf(route, ticket, awaitsUser),
+      icon: row.icon ?? '',
+      standing: shorten(standing.join(' · '), 200),
+      isHeld: route.heldBecause(ticket) !== undefined,
+      blockers: route.blockersOf(ticket).map(({ handle }) => handle),
+      traits: traitsOf(row),
+    };
+  };
+  const { tickets, caveat } = chooseTickets(map);
+  return {
+    location: map.location,
+    title: effort.title,
+    next: rows.next().label,
+    hasNext: next.action !== 'none',
+    destination: shorten(gistOf(effort.goal), 240),
+    cards: tickets.map(card),
+    fog: effort.fog.slice(0, MOST_CARDS).map((entry) => ({ ...entry, traits: traitsOf(rows.fog(entry)) })),
+    gate: gate.map(({ action, ...condition }) => ({ ...condition, hasAction: action !== undefined })),
+    caveat: [caveat, map.staleness && `GitHub: ${map.staleness}`].filter(Boolean).join(' '),
+  };
+}

@@ -1,0 +1,101 @@
+import assert from 'node:assert/strict';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { writeFileWithFolders } from '../../../scripts/lib/scratch.mjs';
+import { findBlockerSpans } from '../../../src/format/blocker-spans';
+import { toMermaid } from '../../../src/model/mermaid';
+import { Route } from '../../../src/model/route';
+import { LocalTracker } from '../../../src/trackers/local/local-tracker';
+import { layOut } from '../../../webview/map/layout';
+import { ticketFile } from '../../support/drawn-maps';
+
+async function routeOf(tickets) {
+  const folder = mkdtempSync(join(tmpdir(), 'wayfinder-picture-'));
+  try {
+    writeFileWithFolders(join(folder, 'map.md'), '# Bakery\n\n## Destination\n\nOpen\n');
+    for (const [name, text] of Object.entries(tickets)) writeFileWithFolders(join(folder, 'issues', name), text);
+    return new Route(await new LocalTracker(folder).read());
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+describe('the layout of a map', () => {
+  const groups = fc.constantFrom('decided', 'frontier', 'inProgress', 'needsYou', 'waiting', 'superseded');
+  const graphs = fc.array(fc.record({ group: groups, blockers: fc.array(fc.nat(59), { maxLength: 3 }) }), { maxLength: 60, size: 'max' });
+  const cardsOf = (graph, keeps) =>
+    graph.map(({ group, blockers }, at) => ({ handle: `${at}`, group, blockers: blockers.filter((other) => keeps(other, at)).map(String) }));
+  const forAll = (check) => fc.assert(fc.property(graphs, check), { seed: 7 });
+
+  it('gives every card a place of its own, even in cycles', () =>
+    forAll((graph) => {
+      const places = [...layOut(cardsOf(graph, () => true)).placed.values()].map(({ x, y }) => `${x} ${y}`);
+      assert.equal(new Set(places).size, graph.length);
+    }));
+
+  it('puts what is decided to the left, and a waiting ticket to the right of its blockers', () =>
+    forAll((graph) => {
+      const { placed } = layOut(cardsOf(graph, (other, at) => other < at));
+      for (const { card, x } of placed.values()) {
+        assert.equal(x < 0, ['decided', 'superseded'].includes(card.group));
+        if (card.group === 'waiting') for (const blocker of card.blockers) assert.ok(placed.get(blocker).x < x);
+      }
+    }));
+});
+
+describe('a map as Mermaid', () => {
+  it('keeps a title as text, and leaves out what was ruled out', async () => {
+    const route = await routeOf({
+      '01-a.md': ticketFile('Say "hi"] --> x; 5% & 面包', 'grilling', 'resolved'),
+      '02-b.md': ticketFile('Oven', 'grilling', 'open', ['01']),
+      '03-c.md': ticketFile('Cafe', 'grilling', 'out of scope'),
+    });
+    assert.deepEqual(toMermaid(route).split('\n').slice(1, -5), [
+      'flowchart LR',
+      '  goal(["Open"])',
+      '  t1["Say #34;hi#34;#93; --#62; x#59; 5#37; #38; 面包 · resolved"]:::decided',
+      '  t2["Oven · frontier"]:::frontier',
+      '  t1 --> t2',
+      '  t2 -.-> goal',
+    ]);
+  });
+});
+
+describe('blockers in a ticket’s source', () => {
+  const FORMS = {
+    'a line': ['# Flue\n\nBlocked by: #1, 02\nStatus: open\n\n## Question\n\n1 or 2?\n', ['#1', '02']],
+    'a section': ['# Flue\n\nStatus: open\n\n## Blocked by\n\n- 01-site.md\n- Oven\n\n## Question\n\n1?\n', ['01-site.md', 'Oven']],
+    'front matter': ['---\nblocked_by:\n  - 01\n  - 2\nstatus: open\npriority: 1\n---\n# Flue\n', ['01', '2']],
+  };
+  for (const [form, [text, expected]] of Object.entries(FORMS)) {
+    it(`are found in ${form}`, async () => {
+      const route = await routeOf({
+        '01-site.md': ticketFile('Site', 'grilling', 'open'),
+        '02-heat.md': ticketFile('Oven', 'grilling', 'open'),
+        '03-flue.md': text,
+      });
+      const [lines, flue] = [text.split('\n'), route.effort.tickets[2]];
+      const spans = findBlockerSpans(lines, flue.lines.blockers - 1, route.blockersOf(flue));
+      assert.deepEqual(
+        spans.map(({ blocker, line, start, end }) => [blocker.title, lines[line].slice(start, end)]),
+        [['Site', expected[0]], ['Oven', expected[1]]],
+      );
+    });
+  }
+});
+
+describe('a card’s menu', () => {
+  it('has every entry that a ticket or fog has in the tree', () => {
+    const { menus } = JSON.parse(readFileSync('package.json', 'utf8')).contributes;
+    const ofOtherRows = /^(map|changeable|\w+Group|gate|shown|hidden|unbounded|stray|pinned)$/;
+    const entries = (menu) =>
+      menu
+        .filter(({ group, when }) => !group.startsWith('inline') && !when.includes('wayfinder.sessions'))
+        .flatMap(({ command, when }) =>
+          /\((.*)\)/.exec(when)[1].split('|').filter((trait) => !ofOtherRows.test(trait)).map((trait) => `${trait} ${command}`),
+        );
+    assert.deepEqual(entries(menus['webview/context']), entries(menus['view/item/context']));
+  });
+});

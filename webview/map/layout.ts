@@ -1,0 +1,81 @@
+/** A ticket's column follows from its state, so only the order within a column is chosen, to keep edges short. */
+import type { Card } from '../../src/pages/map';
+
+export const CARD = { width: 208, height: 88 };
+export const STEP = { x: CARD.width + 56, y: CARD.height + 14 };
+
+export interface Placed {
+  card: Card;
+  x: number;
+  y: number;
+}
+
+export interface Layout {
+  placed: Map<string, Placed>;
+  headings: { title: string; x: number }[];
+  /** The work that can be done now starts at 0, so it stays where it is as the decided part grows to its left. */
+  left: number;
+  right: number;
+  height: number;
+  rows: number;
+}
+
+export const isBehind = ({ group }: Card) => group === 'decided' || group === 'outOfScope' || group === 'superseded';
+
+/** Cards by how many of the others stand before them. A cycle is cut where it closes. */
+function waves(cards: Card[]): Card[][] {
+  const byHandle = new Map(cards.map((card) => [card.handle, card]));
+  const depths = new Map<Card, number>();
+  const depthOf = (card: Card): number => {
+    if (!depths.has(card)) {
+      depths.set(card, -1);
+      const blockers = card.blockers.flatMap((handle) => byHandle.get(handle) ?? []);
+      depths.set(card, Math.max(-1, ...blockers.map(depthOf)) + 1);
+    }
+    return depths.get(card) ?? 0;
+  };
+  const result: Card[][] = [];
+  for (const card of cards) (result[depthOf(card)] ??= []).push(card);
+  return result;
+}
+
+export function layOut(cards: Card[]): Layout {
+  const rows = Math.max(6, Math.ceil(Math.sqrt(cards.length) * 1.3));
+  const lanesOf = (columns: Card[][]) => columns.reduce((sum, { length }) => sum + Math.ceil(length / rows), 0);
+  const now = (['needsYou', 'frontier', 'inProgress'] as const).flatMap((group) =>
+    cards.filter((card) => card.group === group),
+  );
+  const decided = waves(cards.filter(isBehind));
+  const stages: [string, Card[][]][] = [
+    ['Decided', decided],
+    ['Now', now.length > 0 ? [now] : []],
+    ['Waiting', waves(cards.filter(({ group }) => group === 'waiting'))],
+  ];
+  const left = -lanesOf(decided) * STEP.x;
+  const layout: Layout = { placed: new Map(), headings: [], left, right: left, height: 0, rows };
+  const heightOfBlockers = ({ blockers }: Card) => {
+    const heights = blockers.flatMap((handle) => layout.placed.get(handle)?.y ?? []);
+    return heights.length > 0 ? heights.reduce((sum, y) => sum + y) / heights.length : Number.MAX_SAFE_INTEGER;
+  };
+  for (const [title, columns] of stages) {
+    if (columns.length > 0) layout.headings.push({ title, x: layout.right });
+    for (const column of columns) {
+      if (column !== now) column.sort((a, b) => heightOfBlockers(a) - heightOfBlockers(b));
+      for (const [at, card] of column.entries()) {
+        const y = (at % rows) * STEP.y;
+        layout.placed.set(card.handle, { card, x: layout.right + Math.floor(at / rows) * STEP.x, y });
+        layout.height = Math.max(layout.height, y + CARD.height);
+      }
+      layout.right += lanesOf([column]) * STEP.x;
+    }
+  }
+  return layout;
+}
+
+export function edgePath(from: Placed, to: Placed): string {
+  const [x1, y1, x2, y2] = [from.x + CARD.width, from.y + CARD.height / 2, to.x - 2, to.y + CARD.height / 2];
+  if (x2 > x1) return `M${x1} ${y1}C${x1 + 36} ${y1} ${x2 - 36} ${y2} ${x2} ${y2}`;
+  // An edge that runs backwards closes a cycle, and goes round through the gap above its target.
+  const over = to.y - (STEP.y - CARD.height) / 2;
+  return `M${x1} ${y1}C${x1 + 24} ${y1} ${x1 + 24} ${over} ${x1} ${over}H${x2}C${x2 - 28} ${over} ${x2 - 28} ${y2} ${x2} ${y2}`;
+}
