@@ -24,9 +24,13 @@ export function findBlockerSpans(lines: string[], first: number, blockers: Ticke
   return lines.slice(first, lastLineOf(lines, first) + 1).flatMap((text, offset) =>
     blockers.flatMap((blocker) => {
       const names = (word: string) => bare(word) === bare(blocker.id) || stemOf(word) === stemOf(blocker.handle);
-      const word = [...text.matchAll(/#?[\p{L}\p{N}](?:[\p{L}\p{N}_./-]*[\p{L}\p{N}])?/gu)].find(([found]) => names(found));
+      const word = [...text.matchAll(/#?[\p{L}\p{N}](?:[\p{L}\p{N}_./-]*[\p{L}\p{N}])?/gu)].find(([found]) =>
+        names(found),
+      );
       const start = word?.index ?? text.toLowerCase().indexOf(blocker.title.toLowerCase());
-      return start < 0 ? [] : { blocker, line: first + offset, start, end: start + (word?.[0] ?? blocker.title).length };
+      return start < 0
+        ? []
+        : { blocker, line: first + offset, start, end: start + (word?.[0] ?? blocker.title).length };
     }),
   );
 }

@@ -17,10 +17,12 @@ export function toMermaid(route: Route): string {
   const lines = [`goal([${label(shorten(goal || title, 120))}])`];
   for (const [ticket, id] of ids) {
     const group = groupOf(route, ticket);
-    const state = group === 'frontier' || (group === 'waiting' && ticket.status === 'OPEN') ? group : describeStatus(ticket);
+    const state =
+      group === 'frontier' || (group === 'waiting' && ticket.status === 'OPEN') ? group : describeStatus(ticket);
     const style = group === 'frontier' ? ':::frontier' : isFinished(ticket) ? ':::decided' : '';
     lines.push(`${id}[${label(`${ticket.title} · ${state}`)}]${style}`);
-    for (const blocker of route.blockersOf(ticket)) if (ids.has(blocker)) lines.push(`${ids.get(blocker) ?? ''} --> ${id}`);
+    for (const blocker of route.blockersOf(ticket))
+      if (ids.has(blocker)) lines.push(`${ids.get(blocker) ?? ''} --> ${id}`);
     if (!route.dependentsOf(ticket).some((dependent) => ids.has(dependent))) lines.push(`${id} -.-> goal`);
   }
   lines.push(

@@ -24,7 +24,8 @@ function blockersIn(maps: Maps, document: vscode.TextDocument) {
 export function linkBlockers(maps: Maps): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.languages.registerDocumentLinkProvider('markdown', {
-      provideDocumentLinks: (document) => blockersIn(maps, document).map(({ range, uri }) => new vscode.DocumentLink(range, uri)),
+      provideDocumentLinks: (document) =>
+        blockersIn(maps, document).map(({ range, uri }) => new vscode.DocumentLink(range, uri)),
     }),
     vscode.languages.registerHoverProvider('markdown', {
       provideHover(document, position) {

@@ -1,5 +1,10 @@
 const TYPES = ['grilling', 'research', 'prototype', 'task'];
-const TITLES = ['Choose the oven', 'Compare flour prices across the three mills that deliver', '选择面包店的名字和招牌的样式', 'Try a menu'];
+const TITLES = [
+  'Choose the oven',
+  'Compare flour prices across the three mills that deliver',
+  '选择面包店的名字和招牌的样式',
+  'Try a menu',
+];
 
 export const ticketFile = (title, type, status, blockers = []) =>
   `# ${title}\n\nType: ${type}\nStatus: ${status}\nBlocked by: ${blockers.join(', ') || 'none'}\n\n## Question\n\nWhat?\n` +

@@ -20,7 +20,14 @@ interface Saved {
 function Toggle({ label, on, set }: { label: string; on: boolean; set: (on: boolean) => void }) {
   return (
     <label>
-      <input type="checkbox" checked={on} onChange={() => { set(!on); }} /> {label}
+      <input
+        type="checkbox"
+        checked={on}
+        onChange={() => {
+          set(!on);
+        }}
+      />{' '}
+      {label}
     </label>
   );
 }
@@ -77,16 +84,30 @@ function MapPage({ picture, saved }: { picture: MapPicture; saved: Saved }) {
             type="search"
             aria-label="Search the map"
             placeholder="Search"
-            onInput={({ currentTarget }) => { setSearch({ text: currentTarget.value, presses: 0 }); }}
-            onKeyDown={({ key }) => { if (key === 'Enter') setSearch({ ...search, presses: search.presses + 1 }); }}
+            onInput={({ currentTarget }) => {
+              setSearch({ text: currentTarget.value, presses: 0 });
+            }}
+            onKeyDown={({ key }) => {
+              if (key === 'Enter') setSearch({ ...search, presses: search.presses + 1 });
+            }}
           />
-          <span class="muted" role="status">{found && `${found.length} found`}</span>
+          <span class="muted" role="status">
+            {found && `${found.length} found`}
+          </span>
           {decided > 0 && <Toggle label={`Decided (${decided})`} on={showsDecided} set={showDecided} />}
-          {dropped > 0 && <Toggle label={`Out of scope and superseded (${dropped})`} on={showsDropped} set={showDropped} />}
+          {dropped > 0 && (
+            <Toggle label={`Out of scope and superseded (${dropped})`} on={showsDropped} set={showDropped} />
+          )}
           <span class="row buttons">
             <IconButton icon="zoom-out" label="Zoom out" onClick={zoomBy(0.8)} />
             <IconButton icon="zoom-in" label="Zoom in" onClick={zoomBy(1.25)} />
-            <IconButton icon="screen-full" label="Fit" onClick={() => { move(fitted(extentOf(picture, layout), size())); }} />
+            <IconButton
+              icon="screen-full"
+              label="Fit"
+              onClick={() => {
+                move(fitted(extentOf(picture, layout), size()));
+              }}
+            />
             <IconButton icon="copy" label="Copy as Mermaid" onClick={sending({ type: 'copy-mermaid' })} />
           </span>
         </div>

@@ -51,7 +51,9 @@ export function RoutePicture({ picture, layout, found }: { picture: MapPicture; 
   const active = pointed === undefined ? undefined : layout.placed.get(pointed)?.card;
   const lighting = (card: Card) => {
     if (!active) return found && (found.includes(card) ? 'lit' : 'dim');
-    return card === active || active.blockers.includes(card.handle) || card.blockers.includes(active.handle) ? 'lit' : 'dim';
+    return card === active || active.blockers.includes(card.handle) || card.blockers.includes(active.handle)
+      ? 'lit'
+      : 'dim';
   };
   const pointing = (handle?: string) => () => {
     point(handle);
@@ -63,15 +65,34 @@ export function RoutePicture({ picture, layout, found }: { picture: MapPicture; 
       if (!from) return [];
       const light = active && (from.card === active || to.card === active ? 'lit' : 'dim');
       const kind = isBehind(from.card) ? 'passed' : from.x >= to.x && to.card.isHeld && 'cycle';
-      return <path key={`${handle} ${to.card.handle}`} class={['edge', kind, light].filter(Boolean).join(' ')} d={edgePath(from, to)} />;
+      return (
+        <path
+          key={`${handle} ${to.card.handle}`}
+          class={['edge', kind, light].filter(Boolean).join(' ')}
+          d={edgePath(from, to)}
+        />
+      );
     }),
   );
   const end = destinationX(picture, layout);
-  const headings = [...layout.headings, ...(picture.fog.length > 0 ? [{ title: 'Fog', x: layout.right }] : []), { title: 'Destination', x: end }];
+  const headings = [
+    ...layout.headings,
+    ...(picture.fog.length > 0 ? [{ title: 'Fog', x: layout.right }] : []),
+    { title: 'Destination', x: end },
+  ];
   return (
     <>
       <svg aria-hidden="true">
-        <marker id="arrow" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse" orient="auto">
+        <marker
+          id="arrow"
+          viewBox="0 0 8 8"
+          refX="7"
+          refY="4"
+          markerWidth="8"
+          markerHeight="8"
+          markerUnits="userSpaceOnUse"
+          orient="auto"
+        >
           <path d="M0 0L8 4L0 8z" />
         </marker>
         {edges}
@@ -87,7 +108,7 @@ export function RoutePicture({ picture, layout, found }: { picture: MapPicture; 
           type="button"
           class={['card', card.group, card.isHeld && 'held', lighting(card)].filter(Boolean).join(' ')}
           style={{ ...at(x, y), width: `${CARD.width}px`, height: `${CARD.height}px` }}
-          aria-label={[card.title, card.type, GROUP_TITLES[card.group], card.standing].filter(Boolean).join(', ')}
+          aria-description={GROUP_TITLES[card.group]}
           title={`${card.title}\n${card.standing}`.trim()}
           data-vscode-context={menuFor({ map: picture.location, handle: card.handle, traits: card.traits })}
           onClick={sending({ type: 'open', handle: card.handle })}

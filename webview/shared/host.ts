@@ -1,6 +1,10 @@
 import { useEffect } from 'preact/hooks';
 
-declare function acquireVsCodeApi(): { postMessage(message: unknown): void; setState(state: unknown): void; getState(): object | undefined };
+declare function acquireVsCodeApi(): {
+  postMessage(message: unknown): void;
+  setState(state: unknown): void;
+  getState(): object | undefined;
+};
 
 export const host = acquireVsCodeApi();
 

@@ -1,11 +1,18 @@
 import { cp, mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { App } from '../app';
 
 export async function getStarted({ context }: App): Promise<void> {
-  await vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#gettingStarted`);
+  const isShowing = () => vscode.window.tabGroups.activeTabGroup.activeTab?.label.includes('Wayfinder');
+  // The editor only registers an extension's walkthrough once one is asked for, and until then shows its own.
+  for (let attempt = 0; attempt < 4; attempt++) {
+    await vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#gettingStarted`);
+    await sleep(500);
+    if (isShowing()) return;
+  }
 }
 
 /** Opens a scratch copy, so that trying it changes none of the user's files. */

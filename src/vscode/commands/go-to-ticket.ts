@@ -22,7 +22,11 @@ async function everyTicket({ maps }: App) {
 }
 
 export async function goToTicket(app: App): Promise<void> {
-  const options = { placeHolder: 'Search titles, questions and answers', matchOnDescription: true, matchOnDetail: true };
+  const options = {
+    placeHolder: 'Search titles, questions and answers',
+    matchOnDescription: true,
+    matchOnDetail: true,
+  };
   const { target } = await orCancel(vscode.window.showQuickPick(everyTicket(app), options));
   await vscode.commands.executeCommand('wayfinder.openTicket', target);
 }

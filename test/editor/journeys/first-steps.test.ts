@@ -12,7 +12,10 @@ describe('the first five minutes', () => {
     await button.waitFor();
     await editor.screenshot('walkthrough');
     const [opened] = await Promise.all([editor.page.context().waitForEvent('page'), button.click()]);
-    await opened.locator('.part.activitybar').getByRole('tab', { name: /^Wayfinder/ }).click();
+    await opened
+      .locator('.part.activitybar')
+      .getByRole('tab', { name: /^Wayfinder/ })
+      .click();
     await opened.getByRole('treeitem', { name: /^Offline sync/ }).waitFor();
     await opened.close();
   });
@@ -32,16 +35,18 @@ describe('the first five minutes', () => {
         await keyboard.press('Tab');
       }
     };
-    await tabTo((await mapPage(editor, 'Offline sync')).getByRole('button', { name: /^Choose the conflict rule/ }));
+    await tabTo(
+      (await mapPage(editor, 'Offline sync')).getByRole('button', { name: /^05 · decision Choose the conflict rule/ }),
+    );
     await keyboard.press('Enter');
     const page = await ticketPage(editor, 'Choose the conflict rule');
-    await tabTo(page.locator('vscode-button', { hasText: /^Claim|^Advance/ }));
+    await tabTo(page.locator('vscode-button', { hasText: 'Claim and Answer' }));
     await keyboard.press('Enter');
     for (const [name, text] of Object.entries({ Decision: 'Merge by paragraph.', Why: 'Nothing is lost.' })) {
       await tabTo(page.getByRole('textbox', { name, exact: true }));
       await keyboard.type(text);
     }
-    await tabTo(page.locator('vscode-button', { hasText: /^Resolve$/ }));
+    await tabTo(page.locator('vscode-button', { hasText: 'Resolve' }));
     await keyboard.press('Enter');
     await page.getByText('“Choose the conflict rule” is resolved.').waitFor();
   });
@@ -62,7 +67,7 @@ describe('the first five minutes', () => {
         await page.getByText('Claimed by you').waitFor();
         await check(title.split(' ')[0].toLowerCase(), page);
       }
-      await press(editor.webview(), /^Edit/);
+      await press(editor.webview(), 'Edit ticket');
       await editor.webview().getByRole('textbox', { name: 'Title' }).waitFor();
       await check('edit', editor.webview());
       await editor.runCommand('Wayfinder: Assess');

@@ -37,7 +37,10 @@ describe('the picture of a map', () => {
     await page.locator('.viewport').press('ArrowLeft');
     await eventually(async () => assert.notEqual(await camera(), fitted));
     const moved = await camera();
-    writeFileSync(join(editor.folder, '.scratch/bakery/issues/02-oven.md'), ticketFile('Choose the oven', 'grilling', 'resolved'));
+    writeFileSync(
+      join(editor.folder, '.scratch/bakery/issues/02-oven.md'),
+      ticketFile('Choose the oven', 'grilling', 'resolved'),
+    );
     await eventually(async () => assert.deepEqual(await titles('.frontier'), ['Fit the flue', 'Name the shop']));
     assert.equal(await camera(), moved);
 
@@ -74,10 +77,10 @@ describe('the picture of a map', () => {
 
     await editor.openView();
     await editor.clickContextMenu('Fit the flue', 'Open Source');
-    const link = editor.page.locator('.detected-link, .detected-link-active').filter({ hasText: '02' });
+    const link = editor.page.locator('.detected-link').filter({ hasText: '02' });
     await link.hover();
     await editor.page.locator('.monaco-hover').getByText('Choose the oven').waitFor();
-    await link.click({ modifiers: ['Control'] });
+    await editor.page.locator('.monaco-hover').getByText('Follow link').click();
     await editor.page.getByRole('tab', { name: /02-oven\.md/ }).waitFor();
   });
 });

@@ -24,9 +24,16 @@ async function routeOf(tickets) {
 
 describe('the layout of a map', () => {
   const groups = fc.constantFrom('decided', 'frontier', 'inProgress', 'needsYou', 'waiting', 'superseded');
-  const graphs = fc.array(fc.record({ group: groups, blockers: fc.array(fc.nat(59), { maxLength: 3 }) }), { maxLength: 60, size: 'max' });
+  const graphs = fc.array(fc.record({ group: groups, blockers: fc.array(fc.nat(59), { maxLength: 3 }) }), {
+    maxLength: 60,
+    size: 'max',
+  });
   const cardsOf = (graph, keeps) =>
-    graph.map(({ group, blockers }, at) => ({ handle: `${at}`, group, blockers: blockers.filter((other) => keeps(other, at)).map(String) }));
+    graph.map(({ group, blockers }, at) => ({
+      handle: `${at}`,
+      group,
+      blockers: blockers.filter((other) => keeps(other, at)).map(String),
+    }));
   const forAll = (check) => fc.assert(fc.property(graphs, check), { seed: 7 });
 
   it('gives every card a place of its own, even in cycles', () =>
@@ -66,7 +73,10 @@ describe('a map as Mermaid', () => {
 describe('blockers in a ticket’s source', () => {
   const FORMS = {
     'a line': ['# Flue\n\nBlocked by: #1, 02\nStatus: open\n\n## Question\n\n1 or 2?\n', ['#1', '02']],
-    'a section': ['# Flue\n\nStatus: open\n\n## Blocked by\n\n- 01-site.md\n- Oven\n\n## Question\n\n1?\n', ['01-site.md', 'Oven']],
+    'a section': [
+      '# Flue\n\nStatus: open\n\n## Blocked by\n\n- 01-site.md\n- Oven\n\n## Question\n\n1?\n',
+      ['01-site.md', 'Oven'],
+    ],
     'front matter': ['---\nblocked_by:\n  - 01\n  - 2\nstatus: open\npriority: 1\n---\n# Flue\n', ['01', '2']],
   };
   for (const [form, [text, expected]] of Object.entries(FORMS)) {
@@ -80,7 +90,10 @@ describe('blockers in a ticket’s source', () => {
       const spans = findBlockerSpans(lines, flue.lines.blockers - 1, route.blockersOf(flue));
       assert.deepEqual(
         spans.map(({ blocker, line, start, end }) => [blocker.title, lines[line].slice(start, end)]),
-        [['Site', expected[0]], ['Oven', expected[1]]],
+        [
+          ['Site', expected[0]],
+          ['Oven', expected[1]],
+        ],
       );
     });
   }
@@ -94,7 +107,11 @@ describe('a card’s menu', () => {
       menu
         .filter(({ group, when }) => !group.startsWith('inline') && !when.includes('wayfinder.sessions'))
         .flatMap(({ command, when }) =>
-          /\((.*)\)/.exec(when)[1].split('|').filter((trait) => !ofOtherRows.test(trait)).map((trait) => `${trait} ${command}`),
+          /\((.*)\)/
+            .exec(when)[1]
+            .split('|')
+            .filter((trait) => !ofOtherRows.test(trait))
+            .map((trait) => `${trait} ${command}`),
         );
     assert.deepEqual(entries(menus['webview/context']), entries(menus['view/item/context']));
   });
