@@ -13,6 +13,7 @@ import { Viewport } from './viewport';
 
 interface Saved {
   camera?: Camera;
+  isMoved?: boolean;
   showsDecided?: boolean;
   showsDropped?: boolean;
 }
@@ -35,7 +36,12 @@ function Toggle({ label, on, set }: { label: string; on: boolean; set: (on: bool
 function MapPage({ picture, saved }: { picture: MapPicture; saved: Saved }) {
   const [showsDecided, showDecided] = useState(saved.showsDecided ?? true);
   const [showsDropped, showDropped] = useState(saved.showsDropped ?? false);
-  const [camera, move] = useState(saved.camera ?? { x: 0, y: 0, scale: 1 });
+  const [camera, place] = useState(saved.camera ?? { x: 0, y: 0, scale: 1 });
+  const [isMoved, setMoved] = useState(saved.isMoved ?? false);
+  const move: typeof place = (change) => {
+    setMoved(true);
+    place(change);
+  };
   const [search, setSearch] = useState({ text: '', presses: 0 });
   const frame = useRef<HTMLDivElement>(null);
   const size = () => frame.current?.getBoundingClientRect() ?? { width: 0, height: 0 };
@@ -56,16 +62,26 @@ function MapPage({ picture, saved }: { picture: MapPicture; saved: Saved }) {
     [picture, layout, found],
   );
 
+  const frameRoute = () => {
+    place(opening(extentOf(picture, layout), size()));
+  };
   useLayoutEffect(() => {
-    if (!saved.camera) move(opening(extentOf(picture, layout), size()));
+    if (!saved.camera) frameRoute();
   }, []);
+  // Until the user has chosen a view, a narrower tab must not push the frontier out of sight.
+  useEffect(() => {
+    if (!isMoved) window.addEventListener('resize', frameRoute);
+    return () => {
+      window.removeEventListener('resize', frameRoute);
+    };
+  }, [layout, isMoved]);
   useEffect(() => {
     const match = found?.[search.presses % found.length];
     if (match) move((from) => revealing({ ...from, scale: Math.max(from.scale, 0.7) }, { ...match, ...CARD }, size()));
   }, [search]);
   useEffect(() => {
-    host.setState({ map: picture.location, camera, showsDecided, showsDropped });
-  }, [camera, showsDecided, showsDropped]);
+    host.setState({ map: picture.location, camera, isMoved, showsDecided, showsDropped });
+  }, [camera, isMoved, showsDecided, showsDropped]);
 
   const zoomBy = (factor: number) => () => {
     move((from) => zoomed(from, factor, { x: size().width / 2, y: size().height / 2 }));

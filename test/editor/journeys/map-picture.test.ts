@@ -66,6 +66,14 @@ describe('the picture of a map', () => {
     const page = await mapPage(editor, 'Size 500');
     await page.getByText('only its 300 unfinished tickets are shown').waitFor();
     assert.equal(await page.locator('.card').count(), 300);
+
+    await editor.page.locator('.part.activitybar .action-item.checked').click();
+    await editor.page.setViewportSize({ width: 448, height: 800 });
+    await eventually(async () => {
+      const { x, width } = await page.locator('.card.frontier').first().boundingBox();
+      assert.ok(x > 0 && x + width < 448, 'A narrow tab still shows the frontier.');
+    });
+    await editor.screenshot('map-narrow');
   });
 
   it('finds a ticket by its answer, and links a blocker in the source', async () => {
