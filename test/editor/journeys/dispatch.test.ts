@@ -103,10 +103,12 @@ describe('dispatch', () => {
     await editor.reload();
     await toggle('running 2 of 2').waitFor();
     await editor.openView();
-    await session(/^Power supply, session running/)
-      .locator('.monaco-tl-twistie')
-      .click();
-    await session(`Session, ${paseo.agents[2].id}`).waitFor();
+    // The first tick after a reload redraws the view, which can swallow a click.
+    await eventually(async () => {
+      const row = session(/^Power supply, session running/);
+      if ((await row.getAttribute('aria-expanded')) !== 'true') await row.locator('.monaco-tl-twistie').click();
+      await session(`Session, ${paseo.agents[2].id}`).waitFor({ timeout: 3000 });
+    });
     paseo.askPermission(paseo.agents[1], 'Search the web');
     await eventually(async () => assert.deepEqual(await editor.childrenOf('Needs you'), ['Shop rents']));
     await editor.screenshot('dispatch-sessions');
