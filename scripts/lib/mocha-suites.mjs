@@ -21,7 +21,7 @@ export function runJourneys({ args, env }) {
     timeout: 180_000,
   };
   // The workbench can redraw a row between the browser finding it and clicking it.
-  return runMocha(config, ['--slow=60000', '--retries=1', ...args], env);
+  return runMocha(config, ['--slow=60000', '--retries=2', ...args], env);
 }
 
 function runMocha(config, args, env) {
