@@ -1,7 +1,10 @@
 import { groupOf } from './groups';
 import type { Route } from './route';
-import { describeStatus, isFinished } from './ticket';
+import { describeStatus, isFinished, type Ticket } from './ticket';
 import { shorten } from './words';
+
+/** Mermaid refuses a diagram past 500 edges or 50,000 characters. */
+const canBeDrawn = (lines: string[]) => lines.length <= 500 && lines.join('\n  ').length <= 49_000;
 
 /** Mermaid reads Markdown, HTML and its own syntax inside a label, so all ASCII punctuation is written as a code. */
 function label(text: string): string {
@@ -9,10 +12,8 @@ function label(text: string): string {
   return `"${escaped.trim() || ' '}"`;
 }
 
-/** The route as a fenced diagram, without what was ruled out or superseded. */
-export function toMermaid(route: Route): string {
-  const { tickets, fog, goal, title } = route.effort;
-  const shown = tickets.filter(({ status }) => status !== 'OUT_OF_SCOPE' && status !== 'SUPERSEDED');
+function diagram(route: Route, shown: Ticket[]): string[] {
+  const { fog, goal, title } = route.effort;
   const ids = new Map(shown.map((ticket, at) => [ticket, `t${at + 1}`]));
   const lines = [`goal([${label(shorten(goal || title, 120))}])`];
   for (const [ticket, id] of ids) {
@@ -25,11 +26,26 @@ export function toMermaid(route: Route): string {
       if (ids.has(blocker)) lines.push(`${ids.get(blocker) ?? ''} --> ${id}`);
     if (!route.dependentsOf(ticket).some((dependent) => ids.has(dependent))) lines.push(`${id} -.-> goal`);
   }
-  lines.push(
-    ...fog.map((entry, at) => `fog${at + 1}(${label(shorten(entry.title, 80))}):::fog`),
+  // An invisible link keeps the fog beside the destination.
+  for (const [at, entry] of fog.entries())
+    lines.push(`fog${at + 1}(${label(shorten(entry.title, 80))}):::fog ~~~ goal`);
+  return [
+    ...lines,
     'classDef frontier stroke-width:4px',
-    'classDef decided opacity:0.6',
+    'classDef decided opacity:0.8',
     'classDef fog stroke-dasharray:4 4',
-  );
-  return ['```mermaid', 'flowchart LR', ...lines.map((line) => `  ${line}`), '```', ''].join('\n');
+  ];
+}
+
+/** The route as a fenced diagram, without what was ruled out or superseded. A large one keeps what is nearest to hand. */
+export function toMermaid(route: Route): string {
+  const all = route.effort.tickets.filter(({ status }) => status !== 'OUT_OF_SCOPE' && status !== 'SUPERSEDED');
+  let shown = all;
+  let lines = diagram(route, shown);
+  for (let most = 500; most >= 1 && !canBeDrawn(lines); most *= 0.8) {
+    shown = route.unfinishedFreeFirst().slice(0, most);
+    lines = diagram(route, shown);
+  }
+  const caveat = shown === all ? [] : [`Only ${shown.length} of the ${all.length} tickets fit in a diagram.`, ''];
+  return ['```mermaid', 'flowchart LR', ...lines.map((line) => `  ${line}`), '```', '', ...caveat].join('\n');
 }

@@ -52,6 +52,12 @@ export class Route {
     return this.blockersOf(ticket).every(isFinished) && this.heldBecause(ticket) === undefined;
   }
 
+  /** For a picture that has no room for every ticket. */
+  unfinishedFreeFirst(): Ticket[] {
+    const unfinished = this.effort.tickets.filter((ticket) => !isFinished(ticket));
+    return unfinished.sort((a, b) => Number(this.isFree(b)) - Number(this.isFree(a)));
+  }
+
   dependentsOf(ticket: Ticket): readonly Ticket[] {
     if (!this.dependents) {
       this.dependents = new Map();

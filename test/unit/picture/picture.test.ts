@@ -68,6 +68,17 @@ describe('a map as Mermaid', () => {
       '  t2 -.-> goal',
     ]);
   });
+
+  it('keeps the frontier of a map that Mermaid would refuse, and says what is missing', async () => {
+    const chain = Array.from({ length: 600 }, (_, at) => [
+      `${at + 1}-step.md`,
+      ticketFile(`Step ${at + 1}`, 'task', at < 100 ? 'resolved' : 'open', at > 0 ? [at] : []),
+    ]);
+    const text = toMermaid(await routeOf(Object.fromEntries(chain)));
+    assert.ok(text.match(/->/g).length <= 500);
+    assert.match(text, /"Step 101 · frontier"/);
+    assert.match(text, /```\n\nOnly \d+ of the 600 tickets fit in a diagram\.\n$/);
+  });
 });
 
 describe('blockers in a ticket’s source', () => {
@@ -102,7 +113,7 @@ describe('blockers in a ticket’s source', () => {
 describe('a card’s menu', () => {
   it('has every entry that a ticket or fog has in the tree', () => {
     const { menus } = JSON.parse(readFileSync('package.json', 'utf8')).contributes;
-    const ofOtherRows = /^(map|changeable|\w+Group|gate|shown|hidden|unbounded|stray|pinned)$/;
+    const ofOtherRows = /^(map|changeable|writable|\w+Group|gate|shown|hidden|unbounded|stray|pinned)$/;
     const entries = (menu) =>
       menu
         .filter(({ group, when }) => !group.startsWith('inline') && !when.includes('wayfinder.sessions'))
