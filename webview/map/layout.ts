@@ -2,7 +2,7 @@
 import type { Card } from '../../src/pages/map';
 
 export const CARD = { width: 208, height: 88 };
-export const STEP = { x: CARD.width + 56, y: CARD.height + 14 };
+export const STEP = { x: CARD.width + 56, y: CARD.height + 18 };
 
 export interface Placed {
   card: Card;
@@ -40,7 +40,7 @@ function waves(cards: Card[]): Card[][] {
 }
 
 export function layOut(cards: Card[]): Layout {
-  const rows = Math.max(6, Math.ceil(Math.sqrt(cards.length) * 1.3));
+  const rows = Math.max(6, Math.ceil(Math.sqrt(cards.length) * 2));
   const lanesOf = (columns: Card[][]) => columns.reduce((sum, { length }) => sum + Math.ceil(length / rows), 0);
   const now = (['needsYou', 'frontier', 'inProgress'] as const).flatMap((group) =>
     cards.filter((card) => card.group === group),
@@ -74,8 +74,9 @@ export function layOut(cards: Card[]): Layout {
 
 export function edgePath(from: Placed, to: Placed): string {
   const [x1, y1, x2, y2] = [from.x + CARD.width, from.y + CARD.height / 2, to.x - 2, to.y + CARD.height / 2];
-  if (x2 > x1) return `M${x1} ${y1}C${x1 + 36} ${y1} ${x2 - 36} ${y2} ${x2} ${y2}`;
-  // An edge that runs backwards closes a cycle, and goes round through the gap above its target.
-  const over = to.y - (STEP.y - CARD.height) / 2;
-  return `M${x1} ${y1}C${x1 + 24} ${y1} ${x1 + 24} ${over} ${x1} ${over}H${x2}C${x2 - 28} ${over} ${x2 - 28} ${y2} ${x2} ${y2}`;
+  if (to.x - from.x === STEP.x) return `M${x1} ${y1}C${x1 + 36} ${y1} ${x2 - 36} ${y2} ${x2} ${y2}`;
+  // Any other edge would pass behind cards and seem to join them, so it takes the gap beside its target's row.
+  const gap = to.y + (from.y > to.y ? STEP.y : 0) - (STEP.y - CARD.height) / 2;
+  const [leave, arrive] = x2 > x1 ? [x1 + 48, x2 - 48] : [x1, x2];
+  return `M${x1} ${y1}C${x1 + 28} ${y1} ${x1 + 20} ${gap} ${leave} ${gap}H${arrive}C${x2 - 20} ${gap} ${x2 - 32} ${y2} ${x2} ${y2}`;
 }

@@ -18,7 +18,7 @@ interface Props {
 
 /** Pans by drag, wheel and arrow keys, zooms by Ctrl+wheel or pinch, and follows the keyboard's focus. */
 export function Viewport({ camera, move, frame, children }: Props) {
-  const isDragging = useRef(false);
+  const grip = useRef<{ x: number; y: number }>(undefined);
   const pan = (x: number, y: number) => {
     move((from) => ({ ...from, x: from.x + x, y: from.y + y }));
   };
@@ -29,12 +29,15 @@ export function Viewport({ camera, move, frame, children }: Props) {
       tabIndex={0}
       role="group"
       aria-label="The route. Arrow keys move it."
-      onPointerDown={({ target, currentTarget, pointerId, button }) => {
-        isDragging.current = button === 0 && !(target as Element).closest('button');
-        if (isDragging.current) currentTarget.setPointerCapture(pointerId);
+      onPointerDown={({ target, currentTarget, pointerId, button, x, y }) => {
+        grip.current = button === 0 && !(target as Element).closest('button') ? { x, y } : undefined;
+        if (grip.current) currentTarget.setPointerCapture(pointerId);
       }}
-      onPointerMove={({ movementX, movementY, buttons }) => {
-        if (isDragging.current && buttons === 1) pan(movementX, movementY);
+      onPointerMove={({ x, y, buttons }) => {
+        if (!grip.current || buttons !== 1) return;
+        // `movementX` counts screen pixels, so the map would slip from under the pointer in a zoomed window.
+        pan(x - grip.current.x, y - grip.current.y);
+        grip.current = { x, y };
       }}
       onWheel={(event) => {
         event.preventDefault();

@@ -60,6 +60,43 @@ describe('the picture of a map', () => {
     await (await ticketPage(editor, 'Name the shop')).getByText('Claimed by you').waitFor();
   });
 
+  it('pans by drag and wheel, zooms, and keeps its view across a reload', async () => {
+    const editor = await openEditor({ folder: scratchRepository(FILES) });
+    await editor.runCommand('Wayfinder: Show Map');
+    const page = await mapPage(editor, 'Bakery');
+    const { mouse, keyboard } = editor.page;
+    const oven = async () => {
+      const { x, y, width } = await card(editor.webview(), 'Choose the oven').boundingBox();
+      return { x: Math.round(x), y: Math.round(y), width: Math.round(width) };
+    };
+    const isAt = (expected) => eventually(async () => assert.deepEqual(await oven(), expected));
+    const { x, y, width } = await oven();
+    await mouse.move(700, 650);
+    await mouse.down();
+    await mouse.move(760, 690, { steps: 4 });
+    await mouse.up();
+    await isAt({ x: x + 60, y: y + 40, width });
+    await mouse.wheel(20, 30);
+    await isAt({ x: x + 40, y: y + 10, width });
+
+    const isZoomedBy = (factor) =>
+      eventually(async () => assert.ok(Math.abs((await oven()).width - width * factor) < 2));
+    await press(page, 'Zoom in');
+    await isZoomedBy(1.25);
+    await press(page, 'Zoom out');
+    await isZoomedBy(1);
+    await mouse.move(700, 650);
+    await keyboard.down('Control');
+    await mouse.wheel(0, 100);
+    await keyboard.up('Control');
+    await isZoomedBy(0.78);
+
+    const before = await oven();
+    await editor.reload();
+    await mapPage(editor, 'Bakery');
+    await isAt(before);
+  });
+
   it('shows only the unfinished part of a map that is too large, and says so', async () => {
     const editor = await openEditor({ folder: scratchRepository(sizedMap(500)) });
     await editor.runCommand('Wayfinder: Show Map');
