@@ -70,6 +70,8 @@ export interface Effort {
   problems: Problem[];
   /** What the user should know about the tracker itself, such as a limit that is near. */
   notices?: string[];
+  /** The tracker will refuse any write by this user. */
+  isReadOnly?: boolean;
   issue?: IssueFacts;
 }
 

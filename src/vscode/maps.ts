@@ -65,7 +65,7 @@ export class Maps implements vscode.Disposable {
     // An issue's number says nothing, so those maps go by title, after the local ones.
     const title = ({ assessment }: OpenMap) => (assessment?.effort.issue ? assessment.effort.title : '');
     return [...this.open.values()].sort(
-      (a, b) => title(a).localeCompare(title(b)) || (a.location < b.location ? -1 : 1),
+      (a, b) => title(a).localeCompare(title(b)) || a.location.localeCompare(b.location, 'en', { numeric: true }),
     );
   }
 

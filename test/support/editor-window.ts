@@ -158,6 +158,18 @@ export class EditorWindow {
     });
   }
 
+  /** The entries of a row's context menu. */
+  async menuOf(label) {
+    const menu = this.page.locator('.monaco-menu');
+    await eventually(async () => {
+      if (!(await menu.isVisible())) await this.row(label).click({ button: 'right', ...ATTEMPT });
+      await menu.waitFor(ATTEMPT);
+    });
+    const entries = await menu.locator('.action-label:not(.separator)').allTextContents();
+    await this.page.keyboard.press('Escape');
+    return entries;
+  }
+
   async clickContextMenu(label, item) {
     const menu = this.page.locator('.monaco-menu');
     const entry = menu.locator('.action-label', { hasText: whole(item) });

@@ -62,6 +62,7 @@ export function effortFrom(state: MapState): Effort {
     foreign,
     problems: [...text.about.problems, ...(map.unknown ? [partial(map.unknown)] : [])],
     notices: noticesFor(state),
+    isReadOnly: !state.canWrite,
     issue: factsOf(state, map),
   };
 }

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, watch } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { keyOf, keyText, type Binding } from '../../dispatch/binding';
 import { messageOf } from '../../model/errors';
@@ -83,6 +84,8 @@ export class Dispatch implements vscode.Disposable {
   }
 
   private show(state: DispatchState): void {
+    // Most ticks change nothing, and a redraw would close the tooltip or menu that the user has open.
+    if (isDeepStrictEqual(state, this.state)) return;
     this.state = state;
     this.bound = new Map(state.bindings.map((binding) => [keyText(binding), binding]));
     this.changes.fire();

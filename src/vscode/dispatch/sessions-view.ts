@@ -94,6 +94,10 @@ function stationRows(app: App, { checkout, config, result }: Station, bindings: 
       : [{ id: `${checkout} ${label}`, label, description: String(rows.length), expanded, children: () => rows }];
   const rowsOf = (closed: boolean) =>
     bindings.filter(({ phase }) => (phase === 'closed') === closed).map((binding) => bindingRow(app, binding));
+  // The report is of the last tick, and the one that is under way may have started a ticket since.
+  const isStillWaiting = ({ map, handle, code }: Waiting) =>
+    code !== 'capacity' ||
+    !bindings.some((bound) => bound.map === map && bound.handle === handle && bound.phase !== 'closed');
   const off = {
     id: `${checkout} off`,
     label: 'Dispatch is off',
@@ -105,7 +109,7 @@ function stationRows(app: App, { checkout, config, result }: Station, bindings: 
     ...(config && !config.enabled ? [off] : []),
     ...(report?.notes ?? []).map((label, at) => ({ id: `${checkout} note ${at}`, label, icon: 'info' })),
     ...rowsOf(false),
-    ...group('Not started', report?.waiting.map(waitingRow) ?? [], true),
+    ...group('Not started', report?.waiting.filter(isStillWaiting).map(waitingRow) ?? [], true),
     ...group('Closed', rowsOf(true), false),
   ];
 }

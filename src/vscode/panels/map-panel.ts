@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { toMermaid } from '../../model/mermaid';
 import { mapMessages, type FromMap, type ToMap } from '../../pages/map';
-import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
 import { isRead } from '../maps';
 import { chooseMap, type Target } from '../target';
+import { MapRows } from '../tree/map-rows';
 import { pictureOf } from './map-picture';
 import { createPanel, loadPage } from './panel';
 
@@ -39,9 +39,12 @@ export function drawMapIn(app: App, location: string, panel: vscode.WebviewPanel
     else if (message.type === 'open-fog') await run('wayfinder.openSource', { line: message.line });
     else if (message.type === 'copy-mermaid') await copyMermaid(app, { map: location });
     else {
-      const { next, gate } = (await chooseMap(app.maps, { map: location })).assessment;
-      const step = message.type === 'next' ? next : gate.find(({ condition }) => condition === message.condition);
-      await run(step?.action && ACTION_COMMANDS[step.action], { handle: step?.handle });
+      const map = await chooseMap(app.maps, { map: location });
+      const rows = new MapRows(app, map, map.assessment);
+      const unmet =
+        message.type === 'meet' && map.assessment.gate.find(({ condition }) => condition === message.condition);
+      const { command, handle } = unmet ? rows.condition(unmet) : rows.next();
+      await run(command, { handle });
     }
   };
   const changes = app.maps.onDidChange((map) => {

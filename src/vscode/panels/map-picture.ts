@@ -1,5 +1,5 @@
 import { groupOf } from '../../model/groups';
-import { describeType, isFinished, type Ticket } from '../../model/ticket';
+import { describeType, type Ticket } from '../../model/ticket';
 import { plural, shorten } from '../../model/words';
 import type { Card, MapPicture } from '../../pages/map';
 import { gistOf } from '../../format/map-edits';
@@ -14,8 +14,8 @@ const traitsOf = ({ traits = [] }: Row) => traits.filter(Boolean).join(' ');
 
 function chooseTickets({ assessment: { effort, route } }: ReadMap): { tickets: Ticket[]; caveat?: string } {
   if (effort.tickets.length <= MOST_CARDS) return { tickets: effort.tickets };
-  const unfinished = effort.tickets.filter((ticket) => !isFinished(ticket));
-  const tickets = unfinished.sort((a, b) => Number(route.isFree(b)) - Number(route.isFree(a))).slice(0, MOST_CARDS);
+  const unfinished = route.unfinishedFreeFirst();
+  const tickets = unfinished.slice(0, MOST_CARDS);
   const part = tickets.length < unfinished.length ? `${tickets.length} of its` : 'its';
   return {
     tickets,
@@ -25,7 +25,7 @@ function chooseTickets({ assessment: { effort, route } }: ReadMap): { tickets: T
 
 /** Cards are made from the tree's rows, so the two say the same and offer the same. */
 export function pictureOf(app: App, map: ReadMap): MapPicture {
-  const { effort, route, gate, next } = map.assessment;
+  const { effort, route, gate } = map.assessment;
   const rows = new MapRows(app, map, map.assessment);
   const awaitsUser = app.claims.awaitingUserIn(map);
   const card = (ticket: Ticket): Card => {
@@ -46,15 +46,16 @@ export function pictureOf(app: App, map: ReadMap): MapPicture {
     };
   };
   const { tickets, caveat } = chooseTickets(map);
+  const next = rows.next();
   return {
     location: map.location,
     title: effort.title,
-    next: rows.next().label,
-    hasNext: next.action !== 'none',
+    next: [next.label, next.description].filter(Boolean).join(' · '),
+    hasNext: next.command !== undefined,
     destination: shorten(gistOf(effort.goal), 240),
     cards: tickets.map(card),
     fog: effort.fog.slice(0, MOST_CARDS).map((entry) => ({ ...entry, traits: traitsOf(rows.fog(entry)) })),
-    gate: gate.map(({ action, ...condition }) => ({ ...condition, hasAction: action !== undefined })),
+    gate: gate.map((condition) => ({ ...condition, hasAction: rows.condition(condition).command !== undefined })),
     caveat: [caveat, map.staleness && `GitHub: ${map.staleness}`].filter(Boolean).join(' '),
   };
 }

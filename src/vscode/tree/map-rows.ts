@@ -1,6 +1,6 @@
 import type { Assessment } from '../../model/assessment';
 import type { MapEntry } from '../../model/effort';
-import type { Condition } from '../../model/exit-gate';
+import type { Action, Condition } from '../../model/exit-gate';
 import { describeStanding, GROUP_TITLES, groupOf, groupTickets, type AwaitsUser, type Group } from '../../model/groups';
 import { iconOf } from '../../model/icons';
 import { isFinished, type Ticket } from '../../model/ticket';
@@ -143,18 +143,28 @@ export class MapRows {
   }
 
   next(): Row {
-    const { next, route } = this.assessment;
-    const ticket = next.handle === undefined ? undefined : route.ticket(next.handle);
+    const { next, route, effort } = this.assessment;
+    // A session that waits for the user comes before a ticket that is with someone else.
+    const awaited = next.action === 'continue' ? effort.tickets.find(this.awaitsUser) : undefined;
+    const ticket = awaited ?? (next.handle === undefined ? undefined : route.ticket(next.handle));
+    const step = ticket && (awaited || next.action === 'advance') ? ticket.title : next.message;
     const done = next.action === 'none';
     return {
       ...this.at('next'),
-      handle: next.handle,
-      label: done ? next.message : `Next: ${next.action === 'advance' && ticket ? ticket.title : next.message}`,
+      handle: ticket?.handle,
+      label: done ? step : `Next: ${step}`,
+      description: awaited && this.ticket(awaited).description,
       icon: done ? 'check' : 'arrow-right',
       color: 'charts.blue',
-      command: ACTION_COMMANDS[next.action],
-      tooltip: () => tooltip(next.message, '', [['Question', ticket?.question ?? '']]),
+      command: this.commandFor(next.action, ticket?.handle),
+      tooltip: () => tooltip(awaited ? step : next.message, '', [['Question', ticket?.question ?? '']]),
     };
+  }
+
+  /** On a map that cannot be written, a step only shows its ticket. */
+  private commandFor(action: Action | undefined, handle: string | undefined): string | undefined {
+    if (this.assessment.effort.isReadOnly) return handle && 'wayfinder.openTicket';
+    return action && ACTION_COMMANDS[action];
   }
 
   fog(entry: MapEntry): Row {
@@ -204,10 +214,8 @@ export class MapRows {
       color: route.heldBecause(ticket) ? 'list.errorForeground' : GROUP_COLORS[group],
       traits: [
         'ticket',
-        group,
-        ticket.status.toLowerCase(),
-        isAssigned && 'assigned',
-        ...ticketTraits(route, ticket),
+        ...whileChangeable(route.effort, isAssigned && 'assigned'),
+        ...ticketTraits(route, ticket, group),
         ...(binding ? bindingTraits(binding) : []),
       ],
       command: 'wayfinder.openTicket',
@@ -236,7 +244,7 @@ export class MapRows {
     };
   }
 
-  private condition({ condition, title, met, reason, action, handle }: Condition): Row {
+  condition({ condition, title, met, reason, action, handle }: Condition): Row {
     return {
       ...this.at(`condition ${condition}`),
       handle,
@@ -244,7 +252,7 @@ export class MapRows {
       description: met ? undefined : reason,
       icon: met ? 'pass' : 'circle-large-outline',
       color: met ? 'testing.iconPassed' : undefined,
-      command: action && ACTION_COMMANDS[action],
+      command: this.commandFor(action, handle),
       tooltip: () => tooltip(title, reason, []),
     };
   }

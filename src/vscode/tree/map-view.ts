@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { groupTickets } from '../../model/groups';
+import type { Ticket } from '../../model/ticket';
 import { plural } from '../../model/words';
 import type { App } from '../app';
 import { isRead } from '../maps';
@@ -17,12 +18,17 @@ export function showMapView(app: App): { rows: RowProvider } & vscode.Disposable
     const groups = live.map((map) => groupTickets(map.assessment.route, app.claims.awaitingUserIn(map)));
     const value = groups.reduce((sum, { frontier, needsYou }) => sum + frontier.length + needsYou.length, 0);
     view.badge = value > 0 ? { value, tooltip: `${plural(value, 'ticket')} can be worked now` } : undefined;
-    const read = maps.all.filter(isRead).map(({ assessment }) => assessment);
+    const writable = maps.all.flatMap(({ assessment }) =>
+      assessment && !assessment.effort.isReadOnly ? assessment : [],
+    );
+    const hasTicket = (fits: (ticket: Ticket) => boolean) => writable.some(({ effort }) => effort.tickets.some(fits));
     const keys = {
       hasMap: maps.all.length > 0,
-      hasLooseBlockers: read.some(({ effort }) => effort.tickets.some(({ issue }) => issue?.looseBlockers)),
-      hasFog: read.some(({ effort }) => effort.fog.length > 0),
-      lacksBoundaries: read.some(({ gate }) => !gate[0].met),
+      hasWritableMap: writable.length > 0,
+      hasClaim: hasTicket(({ status }) => status === 'CLAIMED'),
+      hasLooseBlockers: hasTicket(({ issue }) => issue?.looseBlockers === true),
+      hasFog: writable.some(({ effort }) => effort.fog.length > 0),
+      lacksBoundaries: writable.some(({ gate }) => !gate[0].met),
     };
     for (const [key, on] of Object.entries(keys))
       void vscode.commands.executeCommand('setContext', `wayfinder.${key}`, on);

@@ -1,6 +1,7 @@
 import type { Assessment } from '../../model/assessment';
 import type { Effort } from '../../model/effort';
 import { whyMapIsClosed } from '../../model/eligibility';
+import type { Group } from '../../model/groups';
 import type { Route } from '../../model/route';
 import { isFinished, type Ticket } from '../../model/ticket';
 
@@ -21,25 +22,26 @@ export function canSupersede(ticket: Ticket): boolean {
 }
 
 export function whileChangeable(effort: Effort, ...traits: Traits): Traits {
-  return whyMapIsClosed(effort) ? [] : traits;
+  return effort.isReadOnly || whyMapIsClosed(effort) ? [] : traits;
 }
 
 export function mapTraits({ effort, gate }: Assessment): Traits {
-  return whileChangeable(effort, 'changeable', !gate[0].met && 'unbounded');
+  return [!effort.isReadOnly && 'writable', ...whileChangeable(effort, 'changeable', !gate[0].met && 'unbounded')];
 }
 
 export function gateTraits({ effort, gate }: Assessment): Traits {
   return whileChangeable(effort, 'gate', gate.every(({ met }) => met) && 'gateOpen', !gate[0].met && 'unbounded');
 }
 
-export function ticketTraits(route: Route, ticket: Ticket): Traits {
+export function ticketTraits(route: Route, ticket: Ticket, group: Group): Traits {
   const { effort } = route;
   const isHeld = route.heldBecause(ticket) !== undefined;
   return [
-    !isFinished(ticket) && 'unfinished',
+    ticket.status === 'CLAIMED' && !effort.isReadOnly && 'claimed',
     ...whileChangeable(
       effort,
       'editable',
+      group === 'frontier' && 'frontier',
       ticket.issue?.looseBlockers === true && !isFinished(ticket) && !isHeld && 'loose',
       canRuleOut(ticket) && 'excludable',
       canReopen(ticket) && 'reopenable',

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { card, mapPage } from '../../support/drawn-maps';
 import { eventually, openEditor, scratchRepository } from '../../support/editor';
 import { press, ticketPage } from '../../support/ticket-steps';
 
@@ -67,6 +68,7 @@ describe('agents with no daemon', () => {
     await editor.pick('Use Wayfinder’s built-in instructions');
     await editor.clickDialogButton('Turn On');
     await eventually(async () => assert.deepEqual(await editor.childrenOf('Needs you'), ['Choose the oven']));
+    await editor.row('Next: Choose the oven').getByText('waiting for your answer').waitFor();
 
     await onSession('Choose the oven', 'Open Session');
     await editor.page.locator('.xterm-rows').getByText('Gas or electric?').waitFor();
@@ -82,7 +84,11 @@ describe('agents with no daemon', () => {
 
     await onSession('Shop rents', 'Show Log');
     await editor.page.getByRole('tab', { name: /turn\.log/ }).waitFor();
+    await editor.runCommand('Wayfinder: Show Map');
+    const rents = card(await mapPage(editor, 'Bakery'), 'Shop rents');
+    await rents.getByText('session running').waitFor();
     await onSession('Shop rents', 'Stop Turn');
+    await rents.getByText('session failed').waitFor();
     await eventually(async () => assert.deepEqual(await editor.childrenOf('Needs you'), ['Shop rents']));
     await editor.screenshot('agents-stopped');
     await editor.clickInlineAction('Shop rents', 'Retry Turn');

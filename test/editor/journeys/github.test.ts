@@ -119,7 +119,9 @@ describe('a map on GitHub', () => {
     const addMap = (repository, title) =>
       repository.addIssue({ title, body: '## Destination\n\nOpen a shop.', labels: ['wayfinder:map'] });
     addMap(shop, 'Bakery');
-    const mill = addMap(github.addRepository('miller/mill'), 'Mill');
+    const millers = github.addRepository('miller/mill');
+    const mill = addMap(millers, 'Mill');
+    millers.addIssue({ title: 'Grind the rye', labels: ['wayfinder:task'], parent: mill });
     await openSignedOut({ origin: github.addRepository('ann/shop'), upstream: shop });
     await editor.runCommand('Wayfinder: Sign In to GitHub');
     await setToken();
@@ -129,6 +131,15 @@ describe('a map on GitHub', () => {
     await editor.runCommand('Wayfinder: Open Map by URL');
     await editor.answerInput('The URL of the map', mill.url);
     await listed('Mill', 'You cannot write to this repository, so the map is read-only.');
+    assert.deepEqual(await editor.menuOf('Grind the rye'), ['Open Ticket', 'Open Source']);
+    assert.deepEqual(await editor.menuOf('Mill'), [
+      'Show Map',
+      'Assess',
+      'Open Source',
+      'Copy as Mermaid',
+      'Hide Map',
+      'Remove from List',
+    ]);
 
     github.faults.rateLimit('graphql', 600);
     const sent = github.requests.length;
