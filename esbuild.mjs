@@ -1,10 +1,11 @@
 // Builds into dist/, or into the folder that is named.
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, resolve } from 'node:path';
-import { build } from 'esbuild';
+import * as esbuild from 'esbuild';
 import assessOnly from './scripts/launcher/assess-only.cjs';
+import { bundledFiles, NOTICES_FILE, noticesFor } from './scripts/lib/notices.mjs';
 
 const dist = join(import.meta.dirname, 'dist');
 const out = process.argv[2] ? resolve(process.argv[2]) : dist;
@@ -18,6 +19,14 @@ const forNode = {
   // `import()` becomes a `require` that is put off until it is reached.
   supported: { 'dynamic-import': false },
 };
+
+/** Every file that is in the output, for the notices. */
+const shipped = [];
+
+async function build(options) {
+  const { metafile } = await esbuild.build({ ...options, metafile: true });
+  shipped.push(...bundledFiles(metafile));
+}
 
 const libraries = new Set();
 const fileFor = (library) => library.replace(/^@/, '').replace(/\.js$/, '').replaceAll('/', '-');
@@ -73,14 +82,18 @@ for (const library of libraries) {
 }
 
 // sql.js looks for its WebAssembly beside itself.
-copyFileSync(new URL('node_modules/sql.js/dist/sql-wasm.wasm', import.meta.url), join(out, 'lib', 'sql-wasm.wasm'));
+const wasm = join(import.meta.dirname, 'node_modules/sql.js/dist/sql-wasm.wasm');
+copyFileSync(wasm, join(out, 'lib', 'sql-wasm.wasm'));
+shipped.push(wasm);
 
 // The command line works without its code cache, only more slowly.
 const maker = join(import.meta.dirname, 'scripts/launcher/make-cache.cjs');
 const { status } = spawnSync(process.execPath, [maker, out], { stdio: ['ignore', 'ignore', 'inherit'] });
 if (status !== 0) console.warn('The code cache for the command line could not be made.');
 
-const pages = readdirSync(new URL('webview', import.meta.url)).filter((name) => name !== 'shared');
+const pages = readdirSync(join(import.meta.dirname, 'webview'), { withFileTypes: true })
+  .filter((entry) => entry.isDirectory() && entry.name !== 'shared')
+  .map(({ name }) => name);
 await build({
   ...shared,
   entryPoints: Object.fromEntries(pages.map((page) => [page, `webview/${page}/main.tsx`])),
@@ -88,3 +101,5 @@ await build({
   target: 'es2022',
   loader: { '.ttf': 'file' },
 });
+
+writeFileSync(join(out, NOTICES_FILE), noticesFor(shipped));
