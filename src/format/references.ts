@@ -31,6 +31,7 @@ const PLAIN_IDS = /^[A-Z]{0,4}-?\d+(?:, [A-Z]{0,4}-?\d+)*$/;
 const LINE_BREAK_TAG = /<br ?\/?>/g;
 const LEADING_DASH = /^[-–—]\s+(?=\S)/;
 const ENDS_A_REMARK = /^[;；·]$/;
+const HAS_WORDS = /[0-9a-z\u00c0-\u1fff\u3040-\ud7ff]/i;
 const JOINING_WORD = /^(?:or|then|after|plus)$/i;
 /** "(and 02)" carries the list on, where other brackets only remark on it. */
 const ADDITION =
@@ -58,6 +59,8 @@ export function splitReferences(text: string): string[] {
 class ListReader {
   /** Mirrors a long `into.handles`, which is slow to search. */
   private seen: Set<string> | undefined;
+  /** A ticket was named, or a problem raised. */
+  private saidSomething = false;
 
   constructor(
     private readonly mention: Mention,
@@ -86,6 +89,8 @@ class ListReader {
       // A long dash stands for "none", so what follows it is a remark.
       const startsInRemark = (hadStruckItem ? /^[-–—:]/ : /^[–—] /).test(text);
       this.readPieces(splitOutsideBrackets(text.replace(LEADING_DASH, '')), startsInRemark);
+      // "(02) (03)" is all remarks, with nothing that they remark on.
+      if (!this.saidSomething && !hadStruckItem && !startsInRemark && HAS_WORDS.test(text)) this.unreadable(text);
     }
   }
 
@@ -211,6 +216,7 @@ class ListReader {
   }
 
   private add(name: string, handles: readonly string[]): void {
+    this.saidSomething = true;
     const handle = handles[0];
     if (handles.length > 1) {
       const some = handles.slice(0, 5).join(', ');
@@ -229,6 +235,7 @@ class ListReader {
   }
 
   private problem(code: Problem['code'], message: string): void {
+    this.saidSomething = true;
     const { problems } = this.into;
     if (problems.length < MOST_PROBLEMS) problems.push({ code, message, line: this.mention.line, holds: true });
   }
