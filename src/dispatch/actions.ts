@@ -1,20 +1,18 @@
-/** What only the user may do to a binding. None of it starts a session, sends a prompt or deletes anything outside. */
+/** What is done to a binding outside a tick. None of it starts a session, sends a prompt or deletes anything outside. */
 import { Blocked, InputError } from '../model/errors';
 import { isFinished } from '../model/ticket';
-import { holdsClaim, keyText, type Binding, type TicketKey, type Trouble } from './binding';
+import { CLOSING, holdsClaim, keyText, type Binding, type TicketKey, type Trouble } from './binding';
 import { placeTickets, type Placed } from './board';
 import { describeScope } from './config';
 import type { Book } from './ledger';
+import { newBinding } from './new-binding';
 import { onwardPhase, sessionsOf } from './recover';
 import { DISPATCH_LABEL, ISSUE_LABEL } from './runner';
 import { revisionOf } from './snapshot';
-import { newBinding } from './tick';
 import { TickContext, type Dispatcher } from './tick-context';
 
-export type WayOut = 'resume' | 'adopt' | 'forget';
-
 /** For each stuck state: what the user should check, and what Resume then does. Adopt and Forget are always open. */
-export const RESUMING: Record<Trouble | 'resting' | 'paused', string | undefined> = {
+const RESUMING: Record<Trouble | 'resting' | 'paused', string | undefined> = {
   claim: 'Nobody else is working on it: carry on',
   'claim-lost': 'Claim it again once it is free, for the same session',
   leftover: 'Use the worktree that is there, or make it once the old branch is renamed',
@@ -213,6 +211,13 @@ export function notePersonActed(dispatcher: Pick<Dispatcher, 'ledger'>, key: Tic
     deliveries: 0,
     ...(phase === 'paused' ? { phase: 'active', diagnostic: null } : {}),
   }));
+}
+
+/** Its ticket has come to rest. If it is reopened before a tick has seen that, its session must still be told. */
+export function noteClosing(dispatcher: Pick<Dispatcher, 'ledger'>, key: TicketKey): Promise<void> {
+  return changeIfBound(dispatcher, key, ({ phase }) =>
+    phase === 'active' || phase === 'paused' ? { revision: CLOSING } : {},
+  );
 }
 
 export async function restoreLedger({ ledger, configs }: Pick<Dispatcher, 'ledger' | 'configs'>): Promise<void> {

@@ -66,6 +66,9 @@ export interface Binding extends TicketKey {
 /** The owner that the dispatcher's local claims name. */
 export const DISPATCH_OWNER = 'Wayfinder dispatch';
 
+/** In place of a revision: its ticket was seen at rest, so finding it open again is a reopening. */
+export const CLOSING = 'closing';
+
 export function keyOf(map: string, ticket: Pick<Ticket, 'id' | 'issue'>): TicketKey {
   return ticket.issue ?? { repositoryId: map, issueId: ticket.id };
 }

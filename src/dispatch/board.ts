@@ -1,5 +1,5 @@
 import type { Route } from '../model/route';
-import type { Ticket } from '../model/ticket';
+import { isFinished, type Ticket } from '../model/ticket';
 import type { Tracker } from '../workflow/tracker';
 import { keyOf, keyText, type Binding, type TicketKey } from './binding';
 
@@ -42,4 +42,19 @@ export function placeTickets(boards: readonly Board[]): Map<string, Placed[]> {
     }
   }
   return placed;
+}
+
+export function findPlaced(board: Board, key: TicketKey): Placed | undefined {
+  return placeTickets([board]).get(keyText(key))?.[0];
+}
+
+/** Of the tickets that have a binding's key, its own. A local one must also have kept its file's name. */
+export function ownTicket({ handle }: Binding, candidates: readonly Placed[] = []): Placed | undefined {
+  return candidates.find(({ ticket }) => ticket.issue ?? ticket.handle === handle);
+}
+
+/** Finished, set aside, or released to wait for a new blocker: a worker has nothing to do. */
+export function isAtRest({ route, ticket }: Pick<Placed, 'route' | 'ticket'>): boolean {
+  const waitsAgain = ticket.status === 'OPEN' && route.waitsFor(ticket).length > 0;
+  return isFinished(ticket) || ticket.status === 'BLOCKED' || ticket.status === 'DEFERRED' || waitsAgain;
 }

@@ -1,16 +1,27 @@
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { Blocked } from '../model/errors';
 import { TICKET_TYPES } from '../model/ticket';
 import { StoredJson } from '../system/stored';
 
 const name = z.string().min(1);
+/** A relative one would name whatever repository the command line happens to be run in. */
+const fullPath = name.refine(isAbsolute, 'It must be a full path.');
+const hostName = name.regex(/^[^@?#]*$/, 'A host is given with no credentials in it.');
 const skillNames = z.array(z.string().regex(/^\w[\w.-]*$/, 'A skill’s name is a folder’s name.'));
 
-export const scopeSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('local'), map: name, branch: name }),
+export const isDaemonUrl = (url: string) => /^wss?:\/\/[^\s@#]+$/.test(url) && URL.canParse(url);
+
+const scopeSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('local'), map: fullPath, branch: name }),
   /** With no map, every issue of the repository. */
-  z.object({ kind: z.literal('github'), host: name, owner: name, name, map: z.number().int().positive().optional() }),
+  z.object({
+    kind: z.literal('github'),
+    host: hostName,
+    owner: name,
+    name,
+    map: z.number().int().positive().optional(),
+  }),
 ]);
 
 export const AGENT_NAMES = ['claude', 'codex', 'gemini', 'copilot', 'opencode'] as const;
@@ -30,13 +41,11 @@ export const agentSchema = z
 export type AgentSettings = z.infer<typeof agentSchema>;
 export type Permissions = AgentSettings['permissions'];
 
-export const runnerSchema = z.discriminatedUnion('kind', [
+const runnerSchema = z.discriminatedUnion('kind', [
   agentSchema,
   z.object({
     kind: z.literal('paseo'),
-    url: z
-      .string()
-      .regex(/^wss?:\/\/[^\s@]+$/, 'The daemon’s address is a ws:// or wss:// URL with no password in it.'),
+    url: z.string().refine(isDaemonUrl, 'The daemon’s address is a ws:// or wss:// URL with no password in it.'),
     provider: name,
     model: name,
     /** The checkout's path on the daemon's machine, when that is not this one. */
@@ -48,7 +57,7 @@ export const configSchema = z
   .object({
     enabled: z.boolean(),
     /** The real path of the canonical checkout, which identifies this configuration. */
-    checkout: name,
+    checkout: fullPath,
     scope: scopeSchema,
     runner: runnerSchema,
     capacity: z.number().int().min(1).max(64).default(2),
@@ -79,7 +88,7 @@ export const configSchema = z
 
 export type Config = z.infer<typeof configSchema>;
 export type PaseoSettings = Extract<Config['runner'], { kind: 'paseo' }>;
-export type Scope = Config['scope'];
+type Scope = Config['scope'];
 
 export function isRemote(runner: z.infer<typeof runnerSchema>): boolean {
   return 'remoteCheckout' in runner && runner.remoteCheckout !== undefined;

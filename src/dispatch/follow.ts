@@ -1,7 +1,7 @@
 /** Takes a binding that exists to its next step. */
 import { isFinished } from '../model/ticket';
 import type { Binding } from './binding';
-import type { Placed } from './board';
+import { ownTicket, type Placed } from './board';
 import { launch } from './launch';
 import { onwardPhase, recover } from './recover';
 import { tend } from './tend';
@@ -13,7 +13,7 @@ const KEPT: readonly Binding['phase'][] = ['claiming', 'creating-workspace', 'st
 
 /** `candidates` are the tickets that have the binding's key. */
 export async function follow(tick: TickContext, bound: Binding, candidates: Placed[]): Promise<unknown> {
-  const placed = candidates.find(({ ticket }) => ticket.issue ?? ticket.handle === bound.handle);
+  const placed = ownTicket(bound, candidates);
   if (!placed) return noteMissing(tick, bound, candidates);
   // The ticket is back. That is settled first, so that recovery still sees a send that was left uncertain.
   const binding = await recover(

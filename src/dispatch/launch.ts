@@ -4,7 +4,7 @@ import { Route } from '../model/route';
 import { isFinished } from '../model/ticket';
 import { whyMapIsNotDispatched, whyNotEligible } from './admission';
 import { DISPATCH_OWNER, holdsClaim, keyText, type Binding } from './binding';
-import { placeTickets, type Placed } from './board';
+import { findPlaced, type Placed } from './board';
 import { LedgerNotSaved } from './ledger';
 import { sessionTitle } from './names';
 import { firstPrompt } from './prompts';
@@ -30,7 +30,7 @@ export function claim(tick: TickContext, binding: Binding, { tracker, key }: Pla
     return undefined;
   };
   return tracker.change(async (writer) => {
-    const placed = placeTickets([{ tracker, route: new Route(await writer.read()) }]).get(keyText(key))?.[0];
+    const placed = findPlaced({ tracker, route: new Route(await writer.read()) }, key);
     const reason = placed && whyNotEligible(placed, tick.config, (other) => tick.book.get(other));
     if (placed && reason) tick.wait(placed, reason);
     if (!placed || reason) return giveUp();

@@ -1,38 +1,45 @@
 import { digestOf } from '../model/digest';
 import type { Effort } from '../model/effort';
 import { coalesce } from '../system/coalesce';
-import { describeBusy } from './runner';
-import { runTick, type TickReport } from './tick';
+import { describeBusy, type Runner } from './runner';
+import { runTick, type TickOptions, type TickReport } from './tick';
 import type { Dispatcher } from './tick-context';
 
 export type TickResult = { report: TickReport } | { error: unknown };
 
-export interface Pace {
-  tickMs: number;
-  /** How often the runner alone is asked whether a worker has finished, while any is running. */
-  glanceMs: number;
+export function tryTick(dispatcher: Dispatcher, checkout: string, options?: TickOptions): Promise<TickResult> {
+  return runTick(dispatcher, checkout, options).then(
+    (report) => ({ report }),
+    (error: unknown) => ({ error }),
+  );
 }
 
-const PACE: Pace = { tickMs: 5 * 60_000, glanceMs: 5000 };
+export interface Pace {
+  tickMs?: number;
+  /** In place of the runner's own. */
+  glanceMs?: number;
+}
+
+const TICK_MS = 5 * 60_000;
 
 /** Ticks one checkout: now, every five minutes, and when its map changes or a worker finishes. */
 export class DispatchLoop {
   /** Resolves once a tick that began after the call has ended. */
   readonly tick = coalesce(() => this.run());
-  private readonly glance = coalesce(() => this.lookAtWorkers());
-  private readonly timers: NodeJS.Timeout[];
+  private readonly tickTimer: NodeJS.Timeout;
+  private glanceTimer: NodeJS.Timeout | undefined;
   private readonly maps = new Map<string, string>();
-  /** The busy sessions as the last tick left them; empty when there is none to wait for. */
-  private busy = '';
+  /** The busy sessions as the last tick left them; nothing when there is none to wait for. */
+  private busy: string | undefined;
   private stopped = false;
 
   constructor(
     private readonly dispatcher: Dispatcher,
     private readonly checkout: string,
     private readonly onTick: (result: TickResult) => unknown,
-    { tickMs, glanceMs } = PACE,
+    private readonly pace: Pace = {},
   ) {
-    this.timers = [setInterval(() => void this.tick(), tickMs), setInterval(() => void this.glance(), glanceMs)];
+    this.tickTimer = setInterval(() => void this.tick(), pace.tickMs ?? TICK_MS);
   }
 
   /** A map is read far more often than it changes. */
@@ -46,31 +53,40 @@ export class DispatchLoop {
 
   stop(): void {
     this.stopped = true;
-    this.timers.forEach(clearInterval);
+    clearInterval(this.tickTimer);
+    clearTimeout(this.glanceTimer);
   }
 
   private async run(): Promise<void> {
     if (this.stopped) return;
-    const result = await runTick(this.dispatcher, this.checkout).then(
-      (report) => ({ report }),
-      (error: unknown) => ({ error }),
-    );
-    this.busy =
-      'report' in result && (result.report.busy > 0 || result.report.sessionStates !== '')
-        ? `busy ${result.report.sessionStates}`
-        : '';
+    const result = await tryTick(this.dispatcher, this.checkout);
+    const report = 'report' in result ? result.report : undefined;
+    this.busy = report && (report.busy > 0 || report.sessionStates !== '') ? report.sessionStates : undefined;
+    await this.glanceLater();
     await this.onTick(result);
   }
 
-  private async lookAtWorkers(): Promise<void> {
-    if (this.busy === '' || this.stopped) return;
+  private async runnerWhileOn(): Promise<Runner | undefined> {
+    const config = await this.dispatcher.configs.get(this.checkout).catch(() => undefined);
+    return config?.enabled ? this.dispatcher.runnerFor(config) : undefined;
+  }
+
+  private async glanceLater(): Promise<void> {
+    const runner = this.busy === undefined ? undefined : await this.runnerWhileOn();
+    clearTimeout(this.glanceTimer);
+    if (runner && !this.stopped)
+      this.glanceTimer = setTimeout(() => void this.glance(), this.pace.glanceMs ?? runner.glanceMs);
+  }
+
+  /** Asks the runner alone whether a worker has finished. */
+  private async glance(): Promise<void> {
     try {
-      const config = await this.dispatcher.configs.get(this.checkout);
-      const runner = config?.enabled ? await (await this.dispatcher.runnerFor(config)).connect() : undefined;
-      const sessions = await runner?.sessions().finally(() => {
-        runner.close();
-      });
-      if (sessions && `busy ${describeBusy(sessions)}` === this.busy) return;
+      const runner = await (await this.runnerWhileOn())?.connect();
+      const sessions = await runner?.sessions().finally(runner.close.bind(runner));
+      if (sessions && describeBusy(sessions) === this.busy) {
+        await this.glanceLater();
+        return;
+      }
     } catch {
       // The tick will meet the same fault, and report it.
     }

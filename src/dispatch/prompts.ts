@@ -25,7 +25,7 @@ const LIMITS = [
   .join('\n');
 
 /** JSON keeps every line break inside its strings, and the fence is longer than any in it, so nothing can break out. */
-export function untrustedData(data: object): string {
+function untrustedData(data: object): string {
   const json = JSON.stringify(data, null, 2).replace(
     /[\u0085\u2028\u2029]/g,
     (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
@@ -53,7 +53,8 @@ function howToWork({ config }: Briefing, type: KnownType): string {
 }
 
 function quoted(path: string): string {
-  if (path.endsWith('.cmd')) return /^[\w./:\\-]+$/.test(path) ? path : `"${path}"`;
+  // An agent's shell on Windows may be bash, which drops a bare backslash.
+  if (path.endsWith('.cmd')) return /^[\w./:\\-]+$/.test(path) ? path.replaceAll('\\', '/') : `"${path}"`;
   return /^[\w./:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }
 

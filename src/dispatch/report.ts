@@ -1,7 +1,10 @@
-import { InputError, Blocked } from '../model/errors';
+import { Blocked, InputError, messageOf } from '../model/errors';
+import { Route } from '../model/route';
 import type { Conclusion } from '../workflow/advance';
-import { keyText, type Binding } from './binding';
-import { placeTickets, type Placed } from './board';
+import type { Tracker } from '../workflow/tracker';
+import { noteClosing } from './actions';
+import { CLOSING, keyText, type Binding } from './binding';
+import { findPlaced, isAtRest, ownTicket, placeTickets, type Placed } from './board';
 import type { Config } from './config';
 import { revisionOf } from './snapshot';
 import type { Dispatcher } from './tick-context';
@@ -23,25 +26,45 @@ export async function findAssignment(
   try {
     await source.check();
   } catch (error) {
-    throw new Blocked(`${(error as Error).message} Keep your result, and report it again later.`);
+    throw new Blocked(`${messageOf(error)} Keep your result, and report it again later.`);
   }
   const { boards, unread } = await source.read([{ ...binding, phase: 'active' }]);
   const fault = unread.find(({ map }) => map === binding.map)?.message;
   if (fault !== undefined)
     throw new Blocked(`The map cannot be read now: ${fault} Keep your result, and report it again later.`);
-  const candidates = placeTickets(boards).get(keyText(binding)) ?? [];
-  const placed = candidates.find(({ ticket }) => ticket.issue ?? ticket.handle === binding.handle);
+  const placed = ownTicket(binding, placeTickets(boards).get(keyText(binding)));
   if (!placed)
     throw new Blocked(
       `“${binding.title}” is no longer in the map that is being dispatched. Keep your result, and tell the user.`,
     );
-  return { ...placed, binding, config };
+  return { ...placed, tracker: notingClosing(dispatcher, placed), binding, config };
+}
+
+/** The worker's way to its map. Dispatch may be off, so no tick is counted on to see the ticket closed. */
+function notingClosing(dispatcher: Pick<Dispatcher, 'ledger'>, { tracker, key }: Placed): Tracker {
+  const { location, mapHandle, roots, login } = tracker;
+  const look = async () => {
+    const placed = findPlaced({ tracker, route: new Route(await tracker.read()) }, key);
+    if (placed && isAtRest(placed)) await noteClosing(dispatcher, key);
+  };
+  return {
+    ...{ location, mapHandle, roots, login },
+    read: () => tracker.read(),
+    async change(work) {
+      const result = await tracker.change(work);
+      // The result is safe in the tracker, so the worker must not hear of a failure.
+      await look().catch(() => undefined);
+      return result;
+    },
+  };
 }
 
 /** How a worker stands before the gate. One that has not yet heard of a change to its ticket can only propose. */
 export function workerRequest(assignment: Assignment): Conclusion {
   const { binding, config, ticket } = assignment;
-  const isUpToDate = [binding.revision, binding.pendingRevision].includes(revisionOf(assignment, binding).revision);
+  const isRepeat = binding.revision === CLOSING && isAtRest(assignment);
+  const isUpToDate =
+    isRepeat || [binding.revision, binding.pendingRevision].includes(revisionOf(assignment, binding).revision);
   return {
     handle: ticket.handle,
     actor: {

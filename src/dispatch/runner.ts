@@ -2,6 +2,8 @@ import type { KnownType } from '../model/ticket';
 
 /** Where workers run. The tick knows nothing else about it. */
 export interface Runner {
+  /** How often it may be asked whether a worker has finished, while any is running. */
+  readonly glanceMs: number;
   /** One connection serves one tick. */
   connect(): Promise<RunnerConnection>;
 }

@@ -1,9 +1,9 @@
 /** Keeps a binding that has a session in step with its ticket. */
 import { messageOf } from '../model/errors';
-import { isFinished, type Ticket } from '../model/ticket';
+import type { Ticket } from '../model/ticket';
 import { whyMapIsNotDispatched, whyNotEligible } from './admission';
-import { holdsClaim, type Binding } from './binding';
-import type { Placed } from './board';
+import { CLOSING, holdsClaim, type Binding } from './binding';
+import { isAtRest, type Placed } from './board';
 import { claim, launch } from './launch';
 import { updatePrompt } from './prompts';
 import { doubtDelivery, onwardPhase } from './recover';
@@ -12,14 +12,6 @@ import { revisionOf } from './snapshot';
 import type { TickContext } from './tick-context';
 
 const MOST_UNANSWERED_DELIVERIES = 3;
-/** In place of a revision: the ticket was seen at rest while its worker was still in a turn. */
-const CLOSING = 'closing';
-
-/** Finished, set aside, or released to wait for a new blocker: the worker has nothing to do. */
-function isAtRest({ route, ticket }: Placed): boolean {
-  const waitsAgain = ticket.status === 'OPEN' && route.waitsFor(ticket).length > 0;
-  return isFinished(ticket) || ticket.status === 'BLOCKED' || ticket.status === 'DEFERRED' || waitsAgain;
-}
 
 function describeLostClaim({ claim: held }: Ticket): string {
   return held ? `It is now claimed by ${held.owner}, not by the dispatcher alone.` : 'Its claim has vanished.';
@@ -51,15 +43,7 @@ export async function tend(tick: TickContext, bound: Binding, placed: Placed): P
   if (binding && !binding.agentId) return launch(tick, binding, placed);
   if (!binding || !session || binding.phase === 'needs-recovery') return undefined;
   if (binding.pendingRevision !== null) return doubtDelivery(tick, binding);
-  return deliver(tick, await forgetAnsweredRejection(tick, binding, placed), placed, session);
-}
-
-/** Once the worker has proposed again, a rejection is news even in the same words. Forgetting wakes nobody. */
-async function forgetAnsweredRejection(tick: TickContext, binding: Binding, placed: Placed): Promise<Binding> {
-  if (binding.rejection === null || !placed.ticket.proposal || placed.ticket.rejection) return binding;
-  const isUpToDate = revisionOf(placed, binding).revision === binding.revision;
-  const revision = isUpToDate ? revisionOf(placed, { ...binding, rejection: null }).revision : binding.revision;
-  return tick.book.save(binding, { rejection: null, revision });
+  return deliver(tick, binding, placed, session);
 }
 
 /** Closing is recorded without a turn, once the worker has stopped. A reopening before then still counts. */

@@ -1,7 +1,7 @@
 import { Route } from '../model/route';
 import { whyBlockersNeedApproval, whyUnapproved, type Reason } from './admission';
-import { keyText, type Binding, type Trouble } from './binding';
-import { placeTickets, type Placed, type Source } from './board';
+import type { Binding, Trouble } from './binding';
+import { findPlaced, type Placed, type Source } from './board';
 import type { Config, Configs } from './config';
 import type { Book, Ledger } from './ledger';
 import { DISPATCH_LABEL, holdsSlot, type Runner, type RunnerConnection, type Session } from './runner';
@@ -90,7 +90,7 @@ export class TickContext {
 
   /** The ticket as it is at this moment, or nothing if it is gone. */
   async reread({ tracker, key }: Placed): Promise<Placed | undefined> {
-    return placeTickets([{ tracker, route: new Route(await tracker.read()) }]).get(keyText(key))?.[0];
+    return findPlaced({ tracker, route: new Route(await tracker.read()) }, key);
   }
 
   /** What the user must approve before a worker is told about the ticket: its text, or how a blocker finished. */

@@ -8,9 +8,6 @@ import { validate } from './moved';
 import { describeBusy, holdsSlot, type Session } from './runner';
 import { Halted, TickContext, type Dispatcher, type Waiting } from './tick-context';
 
-export { Moved, wasMadeUnder } from './moved';
-export { newBinding } from './new-binding';
-
 export interface TickOptions {
   /** Says what would start, under this configuration or the stored one, and writes nothing. */
   dryRun?: boolean | Config;

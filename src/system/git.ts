@@ -1,14 +1,27 @@
-import { execFile } from 'node:child_process';
 import { userInfo } from 'node:os';
+import { messageOf } from '../model/errors';
+import { runProgram } from './programs';
+import { withoutSecrets } from './secrets';
+
+const SETTINGS = [
+  // A clone can supply hooks, where the user's configuration names a relative folder for them.
+  'core.hooksPath=/dev/null',
+  // A clone can also hold a folder that is laid out as a bare repository, with a configuration of its own.
+  'safe.bareRepository=explicit',
+  // A worktree lies deep in the state folder, and Windows stops at 260 characters.
+  'core.longpaths=true',
+].flatMap((setting) => ['-c', setting]);
+
+export async function gitWithInput(cwd: string, args: string[], input?: string): Promise<string> {
+  try {
+    return await runProgram('git', [...SETTINGS, ...args], { cwd, input, timeout: 5 * 60_000 });
+  } catch (error) {
+    throw new Error(`git ${args[0] ?? ''} failed: ${withoutSecrets(messageOf(error))}`);
+  }
+}
 
 export function gitOrThrow(cwd: string, ...args: string[]): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const options = { cwd, timeout: 5 * 60_000, maxBuffer: 64 * 1024 * 1024, windowsHide: true };
-    execFile('git', args, options, (error, stdout, stderr) => {
-      if (error) reject(new Error(`git ${args[0] ?? ''} failed: ${stderr.trim() || error.message}`));
-      else resolve(stdout.trimEnd());
-    });
-  });
+  return gitWithInput(cwd, args);
 }
 
 /** Git's output, or nothing when git is missing or refuses. */

@@ -5,9 +5,18 @@ import { digestOf } from '../model/digest';
 import { replaceFile } from './atomic-write';
 import { withLock } from './lock';
 import { launcherPath } from './paths';
+import { spellingOf } from './same-path';
 
 const forShell = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
-const forCmd = (text: string) => `"${text.replaceAll('%', '%%')}"`;
+
+/** A batch file is read in the console's code page, so a user's name that is not ASCII is left to a variable. */
+export function forCmd(path: string, env = process.env): string {
+  const variable = ['LOCALAPPDATA', 'APPDATA', 'USERPROFILE'].find(
+    (name) => /[^ -~]/.test(env[name] ?? '') && path.toLowerCase().startsWith(`${env[name] ?? ''}\\`.toLowerCase()),
+  );
+  const rest = path.slice(variable ? env[variable]?.length : 0).replaceAll('%', '%%');
+  return `"${variable ? `%${variable}%` : ''}${rest}"`;
+}
 
 /** An editor's update can move its runtime, so a Node on PATH is the fallback until the editor next starts. */
 function scriptFor(runtime: string, cli: string, state: string): string {
@@ -16,7 +25,10 @@ function scriptFor(runtime: string, cli: string, state: string): string {
       '@echo off',
       'setlocal',
       'set ELECTRON_RUN_AS_NODE=1',
-      `${forCmd(runtime)} ${forCmd(cli)} %* --state ${forCmd(state)}`,
+      'set NoDefaultCurrentDirectoryInExePath=1',
+      `set runtime=${forCmd(runtime)}`,
+      'if not exist %runtime% set runtime=node',
+      `%runtime% ${forCmd(cli)} %* --state ${forCmd(state)}`,
       '',
     ].join('\r\n');
   }
@@ -47,7 +59,7 @@ export async function installLauncher(stateFolder: string, build: string): Promi
   const launcher = launcherPath(stateFolder);
   const copies = join(stateFolder, 'bin', 'builds');
   await mkdir(copies, { recursive: true });
-  await withLock(launcher, async () => {
+  await withLock(launcherPath(spellingOf(stateFolder)), async () => {
     const copy = await copyOf(stateFolder, build);
     if (!existsSync(copy)) {
       await cp(build, `${copy}.partial`, {

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasErrorCode } from './error-code';
+import { requireProgram } from './programs';
 
 const POLL_MS = 25;
 const GRACE_MS = 5000;
@@ -12,24 +13,35 @@ export interface ProcessMark {
   started: string;
 }
 
-const output = (program: string, ...args: string[]) =>
-  execFileSync(program, args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'], windowsHide: true }).trim();
+function output(program: string, ...args: string[]): string {
+  // Processes with different languages or time zones must all read the same start time.
+  const env = { ...process.env, LC_ALL: 'C', TZ: 'UTC' };
+  const options = { env, encoding: 'utf8', windowsHide: true } as const;
+  return execFileSync(requireProgram(program), args, { ...options, stdio: ['ignore', 'pipe', 'ignore'] }).trim();
+}
+
+/** Empty for a zombie. It throws when there is no such process. */
+function startOf(pid: number, platform: NodeJS.Platform): string {
+  if (platform === 'win32') {
+    // This spares starting PowerShell for a process that is gone.
+    process.kill(pid, 0);
+    return output('powershell', '-NoProfile', '-Command', `(Get-Process -Id ${pid}).StartTime.ToFileTimeUtc()`);
+  }
+  if (platform !== 'linux') {
+    const [state = '', ...time] = output('ps', '-o', 'state=', '-o', 'lstart=', '-p', String(pid)).split(/\s+/);
+    return state.startsWith('Z') ? '' : time.join(' ');
+  }
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
+    .replace(/^.*\) /s, '')
+    .split(' ');
+  const boot = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
+  return fields[0] === 'Z' ? '' : `${boot} ${fields[19] ?? ''}`;
+}
 
 /** Nothing when no such process is running. */
-export function markOf(pid: number): ProcessMark | undefined {
+export function markOf(pid: number, platform = process.platform): ProcessMark | undefined {
   try {
-    let started: string;
-    if (process.platform === 'linux') {
-      const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
-        .replace(/^.*\) /s, '')
-        .split(' ');
-      started =
-        fields[0] === 'Z'
-          ? ''
-          : `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()} ${fields[19] ?? ''}`;
-    } else if (process.platform === 'win32') {
-      started = output('powershell', '-NoProfile', '-Command', `(Get-Process -Id ${pid}).StartTime.Ticks`);
-    } else started = output('ps', '-o', 'lstart=', '-p', String(pid));
+    const started = startOf(pid, platform);
     return started ? { pid, started } : undefined;
   } catch {
     return undefined;

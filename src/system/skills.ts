@@ -1,7 +1,7 @@
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
+import { inAgentHome } from './agent-homes';
+import { gitWithInput } from './git';
 
 const FOLDERS: Record<string, { project: string[]; user: string[] }> = {
   claude: { project: ['.claude/skills'], user: ['.claude/skills'] },
@@ -19,15 +19,10 @@ const FOLDERS: Record<string, { project: string[]; user: string[] }> = {
 const ANY_AGENT = { project: ['.agents/skills', '.claude/skills'], user: ['.agents/skills', '.claude/skills'] };
 
 /** One line for each path: `tree`, `blob`, or `symlink SIZE` and then a line with where it leaves the repository for. */
-function describeCommitted(checkout: string, paths: readonly string[]): Promise<string[]> {
-  return new Promise((resolve) => {
-    const args = ['cat-file', '--batch-check=%(objecttype)', '--follow-symlinks'];
-    const { stdin } = execFile('git', args, { cwd: checkout, timeout: 60_000, windowsHide: true }, (error, stdout) => {
-      resolve(error ? [] : stdout.split('\n'));
-    });
-    // Outside a repository git ends before it has read anything.
-    stdin?.on('error', () => undefined).end(paths.map((path) => `HEAD:${path}\n`).join(''));
-  });
+async function describeCommitted(checkout: string, paths: readonly string[]): Promise<string[]> {
+  const args = ['cat-file', '--batch-check=%(objecttype)', '--follow-symlinks'];
+  const input = paths.map((path) => `HEAD:${path}\n`).join('');
+  return (await gitWithInput(checkout, args, input).catch(() => '')).split('\n');
 }
 
 /** Follows committed links as a worktree would. A relative one that leaves the repository leads nowhere from there. */
@@ -47,7 +42,7 @@ export async function findMissingSkills(skills: readonly string[], agent: string
   const { project, user } = (Object.hasOwn(FOLDERS, agent) ? FOLDERS[agent] : undefined) ?? ANY_AGENT;
   const missing: string[] = [];
   for (const skill of skills) {
-    if (user.some((folder) => existsSync(join(homedir(), folder, skill, 'SKILL.md')))) continue;
+    if (user.some((folder) => existsSync(inAgentHome(agent, `${folder}/${skill}/SKILL.md`)))) continue;
     const found = await Promise.all(project.map((folder) => isInNewWorktree(checkout, `${folder}/${skill}/SKILL.md`)));
     if (!found.includes(true)) missing.push(skill);
   }

@@ -4,6 +4,8 @@ import { Blocked } from '../model/errors';
 /** Where an agent keeps its MCP servers, under the home folder: the launcher's path is this machine's, not a project's. */
 export interface Client {
   title: string;
+  agent: string;
+  /** Unless the agent's own variable moves it. */
   file: string;
   /** The file's text with our server in it, and all else as it was. */
   add(present: string, launcher: string): string;
@@ -69,20 +71,23 @@ const stdio = (command: string) => ({ command, args: ['mcp'] });
 export const CLIENTS: Client[] = [
   {
     title: 'Claude Code',
+    agent: 'claude',
     file: '.claude.json',
     add: inJson('mcpServers', (launcher) => ({ type: 'stdio', ...stdio(launcher) })),
   },
-  { title: 'Codex', file: '.codex/config.toml', add: inToml },
-  { title: 'Gemini CLI', file: '.gemini/settings.json', add: inJson('mcpServers', stdio) },
+  { title: 'Codex', agent: 'codex', file: '.codex/config.toml', add: inToml },
+  { title: 'Gemini CLI', agent: 'gemini', file: '.gemini/settings.json', add: inJson('mcpServers', stdio) },
   {
     title: 'GitHub Copilot CLI',
+    agent: 'copilot',
     file: '.copilot/mcp-config.json',
     add: inJson('mcpServers', (launcher) => ({ type: 'local', ...stdio(launcher), tools: ['*'] })),
   },
   {
     title: 'opencode',
+    agent: 'opencode',
     file: '.config/opencode/opencode.json',
     add: inJson('mcp', (launcher) => ({ type: 'local', command: [launcher, 'mcp'] })),
   },
-  { title: 'Cursor', file: '.cursor/mcp.json', add: inJson('mcpServers', stdio) },
+  { title: 'Cursor', agent: 'cursor', file: '.cursor/mcp.json', add: inJson('mcpServers', stdio) },
 ];

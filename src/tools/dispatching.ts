@@ -1,8 +1,11 @@
-import { DispatchLoop, type TickResult } from '../dispatch/loop';
-import { runTick } from '../dispatch/tick';
+import { existsSync, watchFile } from 'node:fs';
+import { DispatchLoop, tryTick, type TickResult } from '../dispatch/loop';
 import type { Dispatcher } from '../dispatch/tick-context';
 import { InputError, messageOf } from '../model/errors';
+import { coalesce } from '../system/coalesce';
 import type { Call, Reply } from './operation';
+
+const CONFIG_POLL_MS = 500;
 
 async function describeTick(
   { ledger }: Dispatcher,
@@ -31,6 +34,41 @@ async function describeTick(
   };
 }
 
+/** Keeps a loop on each checkout, as the configuration comes to name it. One that is off or gone does nothing. */
+async function keepDispatching(call: Call): Promise<void> {
+  const dispatcher = await call.services.dispatcher();
+  const { configs } = dispatcher;
+  const loops = new Map<string, DispatchLoop>();
+  const watched = new Set<string>();
+  const watchMapOf = async (checkout: string, loop: DispatchLoop) => {
+    const scope = (await configs.get(checkout).catch(() => undefined))?.scope;
+    // A map that is on another branch is watched from the first tick that finds it.
+    if (scope?.kind !== 'local' || watched.has(scope.map) || !existsSync(scope.map)) return;
+    watched.add(scope.map);
+    await call.services.watchMap(scope.map, loop.noticeMap.bind(loop));
+  };
+  const loopFor = (checkout: string) => {
+    let said = '';
+    const loop: DispatchLoop = new DispatchLoop(dispatcher, checkout, async (result) => {
+      await watchMapOf(checkout, loop);
+      const reply = await describeTick(dispatcher, checkout, result).catch((error: unknown) =>
+        describeTick(dispatcher, checkout, { error }),
+      );
+      if (reply.text() !== said) call.say(reply);
+      said = reply.text();
+    });
+    return loop;
+  };
+  const follow = coalesce(async () => {
+    // Each tick says so itself when the file cannot be read.
+    for (const checkout of await configs.checkouts().catch(() => []))
+      if (!loops.has(checkout)) loops.set(checkout, loopFor(checkout));
+    for (const loop of loops.values()) void loop.tick();
+  });
+  watchFile(configs.path, { interval: CONFIG_POLL_MS }, () => void follow());
+  await follow();
+}
+
 export async function dispatch({ once, dryRun }: { once?: boolean; dryRun?: boolean }, call: Call): Promise<Reply> {
   const dispatcher = await call.services.dispatcher();
   const checkouts = await dispatcher.configs.checkouts();
@@ -41,10 +79,7 @@ export async function dispatch({ once, dryRun }: { once?: boolean; dryRun?: bool
   if (once || dryRun) {
     const replies: Reply[] = [];
     for (const checkout of checkouts) {
-      const result = await runTick(dispatcher, checkout, { dryRun }).then(
-        (report) => ({ report }),
-        (error: unknown) => ({ error }),
-      );
+      const result = await tryTick(dispatcher, checkout, { dryRun });
       replies.push(await describeTick(dispatcher, checkout, result, dryRun));
     }
     return {
@@ -54,19 +89,7 @@ export async function dispatch({ once, dryRun }: { once?: boolean; dryRun?: bool
     };
   }
 
-  for (const checkout of checkouts) {
-    let said = '';
-    const loop = new DispatchLoop(dispatcher, checkout, async (result) => {
-      const reply = await describeTick(dispatcher, checkout, result).catch((error: unknown) =>
-        describeTick(dispatcher, checkout, { error }),
-      );
-      if (reply.text() !== said) call.say(reply);
-      said = reply.text();
-    });
-    const scope = (await dispatcher.configs.get(checkout).catch(() => undefined))?.scope;
-    if (scope?.kind === 'local') await call.services.watchMap(scope.map, loop.noticeMap.bind(loop));
-    void loop.tick();
-  }
+  await keepDispatching(call);
   return {
     json: { watching: checkouts },
     text: () => 'Dispatching. Ctrl+C stops this, and leaves the workers running.',

@@ -54,9 +54,7 @@ export function createDispatcher(surroundings: Surroundings): Dispatcher & { con
         return builtinRunner({ settings: runner, checkout, stateFolder, cli: () => installedCli(stateFolder, build) });
       }
       const { paseoRunner } = await import('../runners/paseo/paseo-runner');
-      const password = async () =>
-        (await surroundings.paseoPassword?.(runner.url)) ?? process.env.PASEO_WAYFINDER_PASSWORD;
-      return paseoRunner(runner, checkout, password);
+      return paseoRunner(runner, checkout, async () => surroundings.paseoPassword?.(runner.url));
     },
     launcher: () => installLauncher(stateFolder, build),
     now: Date.now,

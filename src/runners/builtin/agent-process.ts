@@ -2,43 +2,26 @@ import type { ChildProcess, StdioOptions } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import spawn from 'cross-spawn';
-import which from 'which';
 import { AGENT_NAMES, type AgentName, type AgentSettings } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
+import { findProgram, withoutCurrentFolder } from '../../system/programs';
+import { workerEnvironment } from '../../system/secrets';
 import { customPreset, PRESETS, type Invocation, type Preset } from './presets';
-
-/** Ours and the editor's secrets, and what would make a child behave as part of the editor. */
-const WITHHELD =
-  /^(?:(?:GH|GITHUB)_(?:ENTERPRISE_)?TOKEN|PASEO_\w*PASSWORD|(?:HASHED_)?PASSWORD|ELECTRON_RUN_AS_NODE|VSCODE_\w+)$/i;
-
-export function workerEnvironment(env = process.env): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));
-}
 
 export function presetOf({ agent, command = [] }: AgentSettings): Preset {
   return agent === 'custom' ? customPreset(command.slice(1)) : PRESETS[agent];
 }
 
-/** Windows would also look in the current folder, which belongs to the repository. */
-function onPath(program: string): string | undefined {
-  const found = which.sync(program, { all: true, nothrow: true }) ?? [];
-  return found.find(
-    (path) =>
-      /[/\\]/.test(program) ||
-      (process.env.PATH ?? '').toLowerCase().includes(path.replace(/[/\\][^/\\]*$/, '').toLowerCase()),
-  );
-}
-
 export function installedAgents(): AgentName[] {
-  return AGENT_NAMES.filter(onPath);
+  return AGENT_NAMES.filter((name) => findProgram(name));
 }
 
-export function findProgram({ agent, command = [] }: AgentSettings): string {
+export function requireAgent({ agent, command = [] }: AgentSettings): string {
   const name = agent === 'custom' ? (command[0] ?? '') : agent;
   // It would name a different file in each process, and in a worktree one that the repository supplies.
   if (/[/\\]/.test(name) && !isAbsolute(name))
     throw new Blocked(`${name} is a relative path. Give the command’s full path, or a name that is on PATH.`);
-  const program = onPath(name);
+  const program = findProgram(name);
   if (!program) throw new Blocked(`${name} was not found on PATH. Install it, or set dispatch up with another agent.`);
   return program;
 }
@@ -54,8 +37,8 @@ export function startAgent(
     writeFileSync(path, text);
   }
   // Some agents believe PWD over their real working folder.
-  const env = { ...workerEnvironment(), ...invocation.env, PWD: options.cwd };
-  return spawn(findProgram(settings), invocation.args, { ...options, env, windowsHide: true });
+  const env = { ...withoutCurrentFolder(workerEnvironment()), ...invocation.env, PWD: options.cwd };
+  return spawn(requireAgent(settings), invocation.args, { ...options, env, windowsHide: true });
 }
 
 export function exitOf(child: ChildProcess): Promise<{ code: number | null; fault?: string }> {

@@ -34,10 +34,10 @@ export async function openBrief(stateFolder: string, id: string): Promise<void> 
     model: undefined,
     server: { command: launcherPath(stateFolder), args: ['mcp'] },
   };
-  // Windows cuts a command's argument at a line break.
+  // A `.cmd` shim cannot be given a line break.
   await runInTerminal(
     settings,
-    presetOf(settings).interactive(process.platform === 'win32' ? prompt.replaceAll('\n', ' ') : prompt, context),
+    presetOf(settings).interactive(process.platform === 'win32' ? prompt.replace(/[\r\n]+/g, ' ') : prompt, context),
     cwd,
   );
 }

@@ -10,7 +10,7 @@ import {
 import { digestOf } from '../../model/digest';
 import { messageOf } from '../../model/errors';
 import { findMissingSkills } from '../../system/skills';
-import { findProgram } from './agent-process';
+import { requireAgent } from './agent-process';
 import { FAILURES_THAT_PAUSE, StoredSession, verdictsOf } from './session-store';
 import { settingsFor, startTurn } from './turns';
 import { Worktrees } from './worktrees';
@@ -28,7 +28,8 @@ export interface BuiltinOptions {
 
 /** Runs the user's own agent command in git worktrees, with no daemon. */
 export function builtinRunner(options: BuiltinOptions): Runner {
-  return { connect: () => Promise.resolve(new BuiltinConnection(options)) };
+  // A ticket that waits for a slot starts this long after it is free, at most.
+  return { glanceMs: 500, connect: () => Promise.resolve(new BuiltinConnection(options)) };
 }
 
 class BuiltinConnection implements RunnerConnection {
@@ -40,7 +41,7 @@ class BuiltinConnection implements RunnerConnection {
   }
 
   async validate(): Promise<void> {
-    findProgram(this.options.settings);
+    requireAgent(this.options.settings);
     await this.worktrees.check();
   }
 

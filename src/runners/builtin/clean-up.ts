@@ -13,7 +13,14 @@ export interface CleanUp {
   kept: { binding: Binding; reason: string }[];
 }
 
-/** Removes the worktrees of finished tickets. It holds the ledger's lock, so that no turn starts in one meanwhile. */
+/** Open Session and Retry Turn take only the session's lock. */
+async function whileAtRest(session: StoredSession, work: () => Promise<void>): Promise<void> {
+  const busy = new Blocked('Its session is still running.');
+  if (holdsSlot(await session.observe())) throw busy;
+  await session.betweenTurns(busy, work);
+}
+
+/** Removes the worktrees of finished tickets. It holds the ledger's lock, so that no tick starts a turn meanwhile. */
 export function cleanUpWorktrees(dispatcher: Dispatcher, config: Config, stateFolder: string): Promise<CleanUp> {
   return dispatcher.ledger.open(async (book) => {
     const worktrees = new Worktrees(stateFolder, config.checkout);
@@ -28,8 +35,8 @@ export function cleanUpWorktrees(dispatcher: Dispatcher, config: Config, stateFo
       if (!binding || !(ticket ? isFinished(ticket) : binding.phase === 'closed')) continue;
       try {
         const session = binding.agentId ? new StoredSession(stateFolder, binding.agentId) : undefined;
-        if (session?.exists && holdsSlot(await session.observe())) throw new Blocked('Its session is still running.');
-        await worktrees.remove(workspace);
+        const remove = () => worktrees.remove(workspace);
+        await (session?.exists ? whileAtRest(session, remove) : remove());
         result.removed.push(binding);
       } catch (error) {
         result.kept.push({ binding, reason: messageOf(error) });

@@ -6,7 +6,7 @@ import type { AgentSettings } from '../../dispatch/config';
 import { Blocked, messageOf } from '../../model/errors';
 import { launcherPath } from '../../system/paths';
 import { markOf } from '../../system/processes';
-import { exitOf, findProgram, presetOf, startAgent } from './agent-process';
+import { exitOf, requireAgent, presetOf, startAgent } from './agent-process';
 import type { Context, Invocation } from './presets';
 import { START_WITHIN_MS, verdictsOf, type SessionRecord, type StoredSession, type TurnRecord } from './session-store';
 import { boundLog, judgeTurn, readLog } from './turn-log';
@@ -75,7 +75,8 @@ async function runHeadless(
   const child = startAgent(record.settings, invocation, {
     cwd: record.directory,
     stdio: [input, output, output],
-    detached: true,
+    // Windows needs no group to end a tree, and gives a detached `.cmd` shim a window in place of our log.
+    detached: process.platform !== 'win32',
   });
   const exited = exitOf(child);
   [input, output].forEach(closeSync);
@@ -132,7 +133,7 @@ export async function openInTerminal(session: StoredSession): Promise<void> {
       session.write({ ...record, agentSessionId: id, earlier: verdictsOf(record), turn: Object.assign(turn, changes) });
     const invocation = presetOf(record.settings).resume(id, contextFor(session, record));
     // An agent that is missing must not cost the record of how the last turn ended.
-    findProgram(record.settings);
+    requireAgent(record.settings);
     await save({});
     try {
       await runInTerminal(record.settings, invocation, record.directory, (pid) => save({ agent: markOf(pid) }));

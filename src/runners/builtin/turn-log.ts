@@ -10,6 +10,7 @@ import {
   appendFileSync,
 } from 'node:fs';
 import { shorten } from '../../model/words';
+import { withoutSecrets } from '../../system/secrets';
 import type { Preset } from './presets';
 import type { TurnRecord } from './session-store';
 
@@ -47,7 +48,7 @@ export function judgeTurn(
   wasRefused: boolean,
 ): Pick<TurnRecord, 'state' | 'detail' | 'cause'> {
   const ending = log.trimEnd().slice(-2000);
-  const lastLine = shorten(log.trimEnd().split('\n').at(-1) ?? '', 200);
+  const lastLine = shorten(withoutSecrets(log.trimEnd().split('\n').at(-1) ?? ''), 200);
   if (exit.code !== 0 && !exit.fault && USAGE_LIMIT.test(ending))
     return { state: 'failed', cause: 'limit', detail: `A usage limit stopped ${preset.title}. ${lastLine}` };
   if (!exit.fault && (wasRefused || preset.refusal.test(log))) {

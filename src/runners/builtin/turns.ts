@@ -8,7 +8,7 @@ import { Refused } from '../../dispatch/runner';
 import { Blocked } from '../../model/errors';
 import { LockBusyError } from '../../system/lock';
 import { endGroup } from '../../system/processes';
-import { workerEnvironment } from './agent-process';
+import { workerEnvironment } from '../../system/secrets';
 import { isOver, START_WITHIN_MS, verdictsOf, type SessionRecord, type StoredSession } from './session-store';
 import { agentSessionIdOf, STOPPED, stopMarkPath } from './supervisor';
 

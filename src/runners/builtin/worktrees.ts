@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Refused, type Workspace } from '../../dispatch/runner';
 import { digestOf } from '../../model/digest';
 import { Blocked, messageOf } from '../../model/errors';
 import { git, gitOrThrow } from '../../system/git';
 import { isInside } from '../../system/paths';
+import { isSamePath, spellingOf } from '../../system/same-path';
 
 /** One checkout's worktrees, which are kept in the state folder. */
 export class Worktrees {
@@ -19,7 +20,7 @@ export class Worktrees {
 
   private get home(): string {
     mkdirSync(this.stateFolder, { recursive: true });
-    return join(realpathSync(this.stateFolder), 'worktrees', this.key);
+    return join(spellingOf(this.stateFolder), 'worktrees', this.key);
   }
 
   async check(): Promise<void> {
@@ -28,7 +29,7 @@ export class Worktrees {
         `${this.checkout} has no commit yet, and a worktree needs one to start from. Commit something first.`,
       );
     }
-    if (isInside(this.checkout, this.home))
+    if (isInside(spellingOf(this.checkout), this.home))
       throw new Blocked(`The state folder ${this.stateFolder} is inside the checkout, where worktrees must not go.`);
   }
 
@@ -39,7 +40,11 @@ export class Worktrees {
     return entries.flatMap((entry) => {
       const directory = resolve(/^worktree (.*)$/m.exec(entry)?.[1] ?? '');
       // Git marks a worktree as locked until it has filled it.
-      if (dirname(directory) !== home || !existsSync(join(directory, '.git')) || /^locked initializing/m.test(entry))
+      if (
+        !isSamePath(dirname(directory), home) ||
+        !existsSync(join(directory, '.git')) ||
+        /^locked initializing/m.test(entry)
+      )
         return [];
       const slug = basename(directory);
       return { id: `${key}/${slug}`, slug, branch: /^branch refs\/heads\/(.*)$/m.exec(entry)?.[1] ?? '', directory };

@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { z, type ZodType } from 'zod';
 import {
   Refused,
@@ -13,50 +12,17 @@ import type { PaseoSettings } from '../../dispatch/config';
 import { digestOf } from '../../model/digest';
 import { Blocked } from '../../model/errors';
 import { currentBranch, git } from '../../system/git';
+import { isSamePath } from '../../system/same-path';
 import { findMissingSkills } from '../../system/skills';
-import { agentSchema, pageInfoSchema, toSession, toWorkspace, workspaceSchema } from './records';
+import { listModels } from './catalogue';
+import { agentSchema, failure, pageInfoSchema, toSession, toWorkspace, workspaceSchema } from './records';
 import { PaseoSocket, type Deadlines } from './socket';
 
 export const DEFAULT_PASEO_URL = 'ws://127.0.0.1:6767/ws';
 
-const failure = { error: z.string().nullish(), errorCode: z.string().nullish() };
-
 /** Ids that follow from the key are known before the call, and make a daemon refuse a second creation. */
 function uuidFor(key: string): string {
   return digestOf(key).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
-}
-
-export async function listProviders(socket: PaseoSocket): Promise<string[]> {
-  const schema = z.object({ providers: z.array(z.object({ provider: z.string(), available: z.boolean() })) });
-  const { providers } = await socket.request(
-    'list_available_providers_request',
-    {},
-    { type: 'list_available_providers_response', schema },
-  );
-  return providers.filter(({ available }) => available).map(({ provider }) => provider);
-}
-
-export async function listModels(socket: PaseoSocket, provider: string) {
-  const model = z.object({
-    id: z.string(),
-    label: z.string().nullish(),
-    isDefault: z.boolean().nullish(),
-    aliases: z.array(z.string()).nullish(),
-  });
-  const schema = z.object({ models: z.array(model).nullish(), ...failure });
-  const { models, error } = await socket.request(
-    'list_provider_models_request',
-    { provider },
-    { type: 'list_provider_models_response', schema },
-  );
-  if (!models || error) throw new Blocked(`Paseo has no models for ${provider}: ${error ?? 'it listed none'}`);
-  return models;
-}
-
-export async function listProjects(socket: PaseoSocket): Promise<string[]> {
-  const schema = z.object({ projects: z.array(z.object({ projectRootPath: z.string(), projectKind: z.string() })) });
-  const { projects } = await socket.request('project.list.request', {}, { type: 'project.list.response', schema });
-  return projects.filter(({ projectKind }) => projectKind === 'git').map(({ projectRootPath }) => projectRootPath);
 }
 
 export function paseoRunner(
@@ -66,6 +32,8 @@ export function paseoRunner(
   deadlines?: Deadlines,
 ): Runner {
   return {
+    // Each glance is a connection, and a list of every agent of the host.
+    glanceMs: 5000,
     async connect() {
       const socket = await PaseoSocket.open(settings.url, await password(), deadlines);
       return new PaseoConnection(socket, settings, checkout);
@@ -112,8 +80,7 @@ class PaseoConnection implements RunnerConnection {
       { sort: [{ key: 'name', direction: 'asc' }] },
       workspaceSchema,
     );
-    const isOurs = (path: string) =>
-      path === this.checkout || (this.isLocal && existsSync(path) && realpathSync(path) === this.checkout);
+    const isOurs = (path: string) => (this.isLocal ? isSamePath(path, this.checkout) : path === this.checkout);
     const live = entries.filter(
       (entry) => isOurs(entry.projectRootPath) && entry.workspaceKind === 'worktree' && !entry.archivingAt,
     );

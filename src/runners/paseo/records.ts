@@ -2,6 +2,8 @@
 import { z } from 'zod';
 import type { Session, Workspace } from '../../dispatch/runner';
 
+export const failure = { error: z.string().nullish(), errorCode: z.string().nullish() };
+
 export const agentSchema = z.object({
   id: z.string(),
   workspaceId: z.string().nullish(),

@@ -35,6 +35,9 @@ const CLOSE_CODES: Record<number, string> = {
   4003: 'it speaks another version of the protocol',
 };
 
+/** A proxy's token may be in the query. */
+export const shownUrl = (url: string) => url.replace(/\?.*/, '');
+
 /** One connection to a Paseo daemon. It never reconnects, since a write that is repeated may be done twice. */
 export class PaseoSocket {
   private readonly listeners = new Set<(message: Message | Error) => void>();
@@ -45,10 +48,15 @@ export class PaseoSocket {
     private readonly socket: WebSocket,
     private readonly url: string,
     private readonly deadlines: Deadlines,
+    password: string | undefined,
   ) {
     socket.on('message', (data: Buffer) => {
       const frame = frameSchema.safeParse(parseJson(data.toString()));
-      if (frame.success) this.announce(frame.data.message);
+      if (!frame.success) return;
+      const { payload } = frame.data.message;
+      // The daemon's errors go into the log and the ledger.
+      if (password && typeof payload.error === 'string') payload.error = payload.error.replaceAll(password, '…');
+      this.announce(frame.data.message);
     });
     socket.on('error', (error: NodeJS.ErrnoException) => {
       this.end(error.code === 'ECONNREFUSED' ? 'nothing is listening there' : error.message);
@@ -58,11 +66,12 @@ export class PaseoSocket {
     });
   }
 
-  static async open(url: string, password: string | undefined, deadlines = DEADLINES): Promise<PaseoSocket> {
+  static async open(url: string, stored: string | undefined, deadlines = DEADLINES): Promise<PaseoSocket> {
+    const password = stored ?? process.env.PASEO_WAYFINDER_PASSWORD;
     // Older daemons only take the password as a subprotocol, which cannot hold every password.
     const protocols = password && HTTP_TOKEN.test(password) ? [`paseo.bearer.${password}`] : [];
     const socket = new WebSocket(url, protocols, { handshakeTimeout: deadlines.connectMs });
-    const connection = new PaseoSocket(socket, url, deadlines);
+    const connection = new PaseoSocket(socket, shownUrl(url), deadlines, password);
     const hello = {
       type: 'hello',
       clientId: randomUUID(),

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { TRACKER_PARAGRAPH } from '../../model/instructions';
+import { inAgentHome } from '../../system/agent-homes';
 import { replaceFile } from '../../system/atomic-write';
 import { CLIENTS } from '../../tools/clients';
 import type { App } from '../app';
+import { inert } from '../inert';
 import { guardWrite, requireTrust } from '../local-map';
 import { offer, showFailure } from '../notices';
 import { orCancel } from '../target';
@@ -35,7 +36,11 @@ async function offerParagraph(): Promise<void> {
 export async function connectAgent(app: App): Promise<void> {
   requireTrust();
   const items = [
-    ...CLIENTS.map((client) => ({ label: client.title, description: `~/${client.file}`, client })),
+    ...CLIENTS.map((client) => ({
+      label: client.title,
+      description: inert(inAgentHome(client.agent, client.file)),
+      client,
+    })),
     {
       label: 'My existing Wayfinder skills',
       description: 'a paragraph for docs/agents/issue-tracker.md',
@@ -48,7 +53,7 @@ export async function connectAgent(app: App): Promise<void> {
   if (!client) return offerParagraph();
 
   const launcher = await (await app.dispatch.service()).dispatcher.launcher();
-  const path = join(homedir(), client.file);
+  const path = inAgentHome(client.agent, client.file);
   const snippet = await vscode.workspace.openTextDocument({
     content: client.add('', launcher),
     language: path.endsWith('.json') ? 'json' : 'plaintext',

@@ -5,10 +5,10 @@ import type { Config } from '../../dispatch/config';
 import { LedgerUnusable } from '../../dispatch/ledger';
 import { Moved } from '../../dispatch/moved';
 import { Blocked, messageOf } from '../../model/errors';
-import { PaseoUnreachable } from '../../runners/paseo/socket';
+import { PaseoUnreachable, shownUrl } from '../../runners/paseo/socket';
 import type { App } from '../app';
 import { askPassword, connect, pickOne } from '../dispatch/choose-daemon';
-import { checkoutOfMap, isInScope } from '../dispatch/service';
+import { isIn, isInScope } from '../dispatch/service';
 import { requireBranch, setUp, withoutMissingSkills } from '../dispatch/set-up';
 import { failuresOf } from '../dispatch/state';
 import { inert } from '../inert';
@@ -21,7 +21,7 @@ export async function chooseConfig(app: App, target: Target): Promise<Config> {
   await app.dispatch.sync();
   const configs = app.dispatch.state.stations.flatMap(({ config }) => config ?? []);
   const map = app.maps.get(target.map ?? '');
-  const fitting = map ? configs.filter(({ checkout }) => checkout === checkoutOfMap(map)) : configs;
+  const fitting = map ? configs.filter((config) => isIn(config, map)) : configs;
   const [only, other] = fitting;
   if (!only) throw new Blocked('Dispatch has not been set up here. Turn it on from the status bar.');
   return other
@@ -95,7 +95,7 @@ export async function checkConnection(app: App, target: Target): Promise<void> {
   const url = await daemonUrl(app, target);
   const socket = await connect(app, url);
   socket.close();
-  offer('info', `Paseo ${socket.server.version ?? ''} (${socket.server.serverId}) answers at ${url}.`);
+  offer('info', `Paseo ${socket.server.version ?? ''} (${socket.server.serverId}) answers at ${shownUrl(url)}.`);
 }
 
 export async function useBuiltInInstructions(app: App, target: Target): Promise<void> {

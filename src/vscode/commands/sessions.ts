@@ -1,7 +1,7 @@
 /** The commands about one ticket's session. */
 import * as vscode from 'vscode';
 import * as actions from '../../dispatch/actions';
-import { keyOf, keyText, type Binding, type TicketKey } from '../../dispatch/binding';
+import { CLOSING, keyOf, keyText, type Binding, type TicketKey } from '../../dispatch/binding';
 import { isRemote } from '../../dispatch/config';
 import { runTick } from '../../dispatch/tick';
 import { Blocked, InputError } from '../../model/errors';
@@ -9,6 +9,7 @@ import { shorten } from '../../model/words';
 import { BUILT_IN } from '../../runners/builtin/builtin-runner';
 import { StoredSession } from '../../runners/builtin/session-store';
 import { sessionLink } from '../../runners/paseo/paseo-runner';
+import { locateMap } from '../../trackers/local/layout';
 import type { App } from '../app';
 import { isInScope } from '../dispatch/service';
 import { setUp } from '../dispatch/set-up';
@@ -62,12 +63,14 @@ export async function start(app: App, target: Target): Promise<void> {
   });
   await app.dispatch.sync();
   const bound = app.dispatch.bindingOf(map.location, ticket);
-  if (bound && bound.phase !== 'closed') return recover(app, { map: bound.map, handle: bound.handle });
+  const isReopened = bound?.phase === 'closed' || (bound?.phase === 'active' && bound.revision === CLOSING);
+  if (bound && !isReopened) return recover(app, { map: bound.map, handle: bound.handle });
   const config =
     app.dispatch.state.stations.find((station) => station.config && isInScope(station.config, map))?.config ??
     (await setUp(app, map, false));
   const { dispatcher } = await app.dispatch.service();
-  const only = keyText(keyOf(map.location, ticket));
+  // The dispatcher knows a local map by the configuration's spelling of its path.
+  const only = keyText(keyOf(config.scope.kind === 'local' ? locateMap(config.scope.map) : map.location, ticket));
   const progress = { location: vscode.ProgressLocation.Window, title: 'Starting a session' };
   const { waiting, notes } = await vscode.window.withProgress(progress, () =>
     runTick(dispatcher, config.checkout, { only }),

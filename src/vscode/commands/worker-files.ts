@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { lstat, mkdir, readlink, symlink, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { bringIntoCheckout, findStrandedFiles } from '../../dispatch/durable-files';
 import { readProposal } from '../../format/outcome-packets';
-import { Blocked, InputError } from '../../model/errors';
+import { InputError } from '../../model/errors';
+import { linkCommand } from '../../system/command-link';
+import { isSamePath } from '../../system/same-path';
 import { handlesIn } from '../../workflow/artifacts';
 import type { App } from '../app';
 import { ticketOf } from '../dispatch/state';
@@ -58,25 +58,9 @@ export async function bringFiles(app: App, target: Target): Promise<void> {
   }
 }
 
-/** Links the launcher into the user's own folder of commands. Another program of that name is left alone. */
 export async function installCommand(app: App): Promise<void> {
-  const launcher = await (await app.dispatch.service()).dispatcher.launcher();
-  const onWindows = process.platform === 'win32';
-  const link = onWindows
-    ? join(homedir(), 'AppData', 'Local', 'Microsoft', 'WindowsApps', 'wayfinder.cmd')
-    : join(homedir(), '.local', 'bin', 'wayfinder');
-  const isTaken = await lstat(link).then(
-    () => true,
-    () => false,
-  );
-  if (isTaken && !onWindows && (await readlink(link).catch(() => '')) !== launcher) {
-    throw new Blocked(
-      `${link} already exists, and is not this editor’s. Remove it first, or run ${launcher} directly.`,
-    );
-  }
-  await mkdir(dirname(link), { recursive: true });
-  if (!isTaken) await (onWindows ? writeFile(link, `@"${launcher}" %*\r\n`) : symlink(launcher, link));
-  const isOnPath = process.env.PATH?.split(delimiter).includes(dirname(link));
+  const link = await linkCommand(await (await app.dispatch.service()).dispatcher.launcher());
+  const isOnPath = process.env.PATH?.split(delimiter).some((folder) => isSamePath(folder, dirname(link)));
   offer(
     'info',
     isOnPath

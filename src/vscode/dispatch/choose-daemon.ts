@@ -1,14 +1,15 @@
 import * as vscode from 'vscode';
-import type { Config, PaseoSettings } from '../../dispatch/config';
+import { isDaemonUrl, type Config, type PaseoSettings } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
-import { DEFAULT_PASEO_URL, listModels, listProjects, listProviders } from '../../runners/paseo/paseo-runner';
-import { PaseoSocket, PaseoUnreachable } from '../../runners/paseo/socket';
+import { listModels, listProjects, listProviders } from '../../runners/paseo/catalogue';
+import { DEFAULT_PASEO_URL } from '../../runners/paseo/paseo-runner';
+import { PaseoSocket, PaseoUnreachable, shownUrl } from '../../runners/paseo/socket';
 import type { App } from '../app';
 import { inert } from '../inert';
 import { orCancel } from '../target';
 import { passwordKey } from './service';
 
-export const SET_UP = { title: 'Set Up Dispatch', ignoreFocusOut: true };
+const SET_UP = { title: 'Set Up Dispatch', ignoreFocusOut: true };
 
 export async function pickOne<Item extends vscode.QuickPickItem>(placeHolder: string, items: Item[]): Promise<Item> {
   return orCancel(vscode.window.showQuickPick(items, { ...SET_UP, placeHolder }));
@@ -16,14 +17,14 @@ export async function pickOne<Item extends vscode.QuickPickItem>(placeHolder: st
 
 export async function askPassword({ context }: App, url: string): Promise<void> {
   const prompt = inert(
-    `The password of the Paseo daemon at ${url}. It is kept in secret storage; leave it empty to remove it.`,
+    `The password of the Paseo daemon at ${shownUrl(url)}. It is kept in secret storage; leave it empty to remove it.`,
   );
   const password = await orCancel(vscode.window.showInputBox({ ...SET_UP, prompt, password: true }));
   await (password ? context.secrets.store(passwordKey(url), password) : context.secrets.delete(passwordKey(url)));
 }
 
 export async function connect({ context }: App, url: string): Promise<PaseoSocket> {
-  const password = (await context.secrets.get(passwordKey(url))) ?? process.env.PASEO_WAYFINDER_PASSWORD;
+  const password = await context.secrets.get(passwordKey(url));
   return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: 'Connecting to Paseo' }, () =>
     PaseoSocket.open(url, password),
   );
@@ -32,9 +33,7 @@ export async function connect({ context }: App, url: string): Promise<PaseoSocke
 /** Asks until a daemon answers. */
 async function findDaemon(app: App, suggested: string): Promise<{ url: string; socket: PaseoSocket }> {
   const validateInput = (typed: string) =>
-    /^wss?:\/\/[^\s@]+$/.test(typed) && URL.canParse(typed)
-      ? undefined
-      : `Give an address such as ${DEFAULT_PASEO_URL}`;
+    isDaemonUrl(typed) ? undefined : `Give an address such as ${DEFAULT_PASEO_URL}`;
   for (let url = suggested, fault = ''; ;) {
     url = await orCancel(
       vscode.window.showInputBox({

@@ -1,6 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { noteClosing } from '../../dispatch/actions';
+import { CLOSING } from '../../dispatch/binding';
+import { isAtRest } from '../../dispatch/board';
 import type { Config } from '../../dispatch/config';
 import { dispatchFindings } from '../../dispatch/findings';
 import { DispatchLoop, type TickResult } from '../../dispatch/loop';
@@ -8,6 +11,7 @@ import { messageOf } from '../../model/errors';
 import type { Finding } from '../../model/problem';
 import { coalesce } from '../../system/coalesce';
 import { isInside, launcherPath } from '../../system/paths';
+import { isSamePath, spellingOf } from '../../system/same-path';
 import { checkoutOf } from '../../trackers/local/checkout';
 import { createDispatcher } from '../../wiring/dispatcher';
 import { workspaceRoots } from '../github/checkouts';
@@ -15,7 +19,7 @@ import type { GitHubMaps } from '../github/github-maps';
 import type { GitHubService } from '../github/service';
 import { guardWrite } from '../local-map';
 import type { Maps, OpenMap } from '../maps';
-import type { DispatchState, Station } from './state';
+import { failuresOf, type DispatchState, type Station } from './state';
 
 export interface Surroundings {
   context: vscode.ExtensionContext;
@@ -29,13 +33,19 @@ export const passwordKey = (url: string) => `paseo password ${url}`;
 
 /** The real path of the git checkout that a map belongs to, which is what a configuration is kept under. */
 export function checkoutOfMap(map: Pick<OpenMap, 'tracker'>): string {
-  return checkoutOf(realpathSync(map.tracker.roots.at(-1) ?? '.'));
+  return checkoutOf(spellingOf(map.tracker.roots.at(-1) ?? '.'));
 }
 
-export function isInScope({ scope, checkout }: Config, map: OpenMap): boolean {
-  if (scope.kind === 'local') return scope.map === map.location;
+/** A configuration that was written by hand may spell the checkout another way. */
+export function isIn({ checkout }: Pick<Config, 'checkout'>, map: OpenMap): boolean {
+  return isSamePath(checkout, checkoutOfMap(map));
+}
+
+export function isInScope(config: Config, map: OpenMap): boolean {
+  const { scope } = config;
+  if (scope.kind === 'local') return isSamePath(scope.map, map.location);
   const issue = map.assessment?.effort.issue;
-  return issue !== undefined && checkoutOfMap(map) === checkout && (scope.map ?? issue.number) === issue.number;
+  return issue !== undefined && isIn(config, map) && (scope.map ?? issue.number) === issue.number;
 }
 
 /** Runs the dispatcher for each of this window's checkouts where it is on. */
@@ -68,6 +78,7 @@ export class DispatchService implements vscode.Disposable {
       const station = this.state.stations.find(({ config }) => config?.enabled && isInScope(config, map));
       if (station && map.assessment)
         this.loops.get(station.checkout)?.loop.noticeMap(map.location, map.assessment.effort);
+      else this.noteClosings(map);
     });
     // After an update of the extension or the editor, the launcher must point at the new one.
     if (existsSync(launcherPath(stateFolder))) {
@@ -114,7 +125,24 @@ export class DispatchService implements vscode.Disposable {
     for (const checkout of [...this.loops.keys()])
       if (!running.some((station) => station.checkout === checkout)) this.stop(checkout);
     for (const { config } of running) if (config) this.run(config);
+    const logged = failuresOf(this.state).map(messageOf);
+    for (const failure of failuresOf(state).map(messageOf))
+      if (!logged.includes(failure)) this.around.log.warn(`Dispatch has stopped: ${failure}`);
     this.show((this.state = state));
+  }
+
+  /** While dispatch is off no tick sees a ticket close, and its reopening would go untold. */
+  private noteClosings({ location, assessment, error }: OpenMap): void {
+    if (!assessment || error !== undefined || !vscode.workspace.isTrusted) return;
+    const { route } = assessment;
+    for (const binding of this.state.bindings) {
+      const isOpen = binding.map === location && binding.phase === 'active' && binding.revision !== CLOSING;
+      const ticket = isOpen ? route.ticket(binding.handle) : undefined;
+      if (!ticket || !isAtRest({ route, ticket })) continue;
+      noteClosing(this.dispatcher, binding).catch((failure: unknown) => {
+        this.around.log.warn(messageOf(failure));
+      });
+    }
   }
 
   private isShown(map: string): boolean {
@@ -146,7 +174,6 @@ export class DispatchService implements vscode.Disposable {
   private async noteResult(checkout: string, result: TickResult): Promise<void> {
     const { log, maps } = this.around;
     this.results.set(checkout, result);
-    if ('error' in result) log.warn(`Dispatch in ${checkout}: ${messageOf(result.error)}`);
     const started = 'report' in result ? result.report.started : [];
     for (const handle of started) log.info(`Started a session for ${handle}.`);
     // A local map shows the claims by itself.
@@ -166,8 +193,6 @@ export class DispatchService implements vscode.Disposable {
 }
 
 function isInWindow(checkout: string): boolean {
-  const roots = workspaceRoots()
-    .filter((root) => existsSync(root))
-    .map((root) => realpathSync(root));
-  return roots.some((root) => isInside(root, checkout) || checkoutOf(root) === checkout);
+  const roots = workspaceRoots().map(spellingOf);
+  return roots.some((root) => isInside(root, spellingOf(checkout)) || isSamePath(checkoutOf(root), checkout));
 }

@@ -5,8 +5,8 @@ import { Moved } from '../../dispatch/moved';
 import { Blocked } from '../../model/errors';
 import { TICKET_TYPES } from '../../model/ticket';
 import { plural } from '../../model/words';
-import { workerEnvironment } from '../../runners/builtin/agent-process';
 import { currentBranch, git } from '../../system/git';
+import { workerEnvironment } from '../../system/secrets';
 import { parseIssueUrl } from '../../trackers/github/address';
 import { findToken } from '../../trackers/github/cli-access';
 import type { App } from '../app';
@@ -16,7 +16,7 @@ import type { ReadMap } from '../maps';
 import { confirm } from '../notices';
 import { chooseWorkers, userSetting } from './choose-agent';
 import { chooseDaemon, pickOne } from './choose-daemon';
-import { checkoutOfMap } from './service';
+import { checkoutOfMap, isIn } from './service';
 
 export async function requireBranch(checkout: string): Promise<string> {
   if ((await git(checkout, '--version')) === undefined)
@@ -139,7 +139,8 @@ function describePreview(map: ReadMap, { started, waiting, notes }: TickReport):
 export async function setUp(app: App, map: ReadMap, enable: boolean): Promise<Config> {
   requireTrust();
   const { dispatcher } = await app.dispatch.service();
-  const checkout = checkoutOfMap(map);
+  await app.dispatch.sync();
+  const checkout = app.dispatch.state.stations.find((station) => isIn(station, map))?.checkout ?? checkoutOfMap(map);
   const earlier = await dispatcher.configs.get(checkout).catch(() => undefined);
   const scope = await chooseScope(app, map, checkout);
   const config = configSchema.parse({

@@ -32,7 +32,7 @@ function parse(data) {
 
 /** `creationLifecycle` makes it a newer daemon, with idempotency keys. Controls are in world.ts and faults.ts. */
 export async function startFakePaseo({ password = undefined, creationLifecycle = false, port = 0 } = {}) {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), 'fake-paseo-')));
+  const home = realpathSync.native(mkdtempSync(join(tmpdir(), 'fake-paseo-')));
   const settings = { password, creationLifecycle, pageSize: 200, helloTimeoutMs: 15_000 };
   const world = createWorld(home);
   const handlers = { ...readHandlers(world, settings), ...writeHandlers(world, settings) };

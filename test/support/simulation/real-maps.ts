@@ -9,7 +9,7 @@ import { openFakePlace } from '../github/place';
 
 const DESTINATION = '## Destination\n\nBread by spring.\n';
 
-export const temporaryFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'wayfinder-stress-')));
+export const temporaryFolder = () => realpathSync.native(mkdtempSync(join(tmpdir(), 'wayfinder-stress-')));
 
 export function writeLocalMap(checkout, titles) {
   const folder = join(checkout, '.scratch', 'bakery');

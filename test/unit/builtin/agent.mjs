@@ -23,7 +23,7 @@ async function startStubbornChild() {
 const prompt = env.WAYFINDER_PROMPT ?? (await text(process.stdin));
 const child = habits.hasStubbornChild ? await startStubbornChild() : undefined;
 if (!habits.isSilent) console.log(`wayfinder-session: ${session}`);
-const call = { pid, ppid, child, mode, session, prompt, args, cwd: process.cwd(), variables: Object.keys(env) };
+const call = { pid, ppid, child, mode, session, prompt, args, cwd: process.cwd(), env };
 const given = { permissions: env.WAYFINDER_PERMISSIONS, model: env.WAYFINDER_MODEL, server: env.WAYFINDER_MCP_SERVER };
 appendFileSync(join(folder, 'calls'), `${JSON.stringify({ ...call, ...given })}\n`);
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { findProgram } from '../../../src/runners/builtin/agent-process';
+import { requireAgent } from '../../../src/runners/builtin/agent-process';
 import { customPreset, PRESETS } from '../../../src/runners/builtin/presets';
 import { judgeTurn } from '../../../src/runners/builtin/turn-log';
 
@@ -23,7 +23,7 @@ describe('the agent presets', () => {
   }
 
   it('refuse a custom command that is a relative path', () => {
-    assert.throws(() => findProgram({ agent: 'custom', command: ['node_modules/.bin/mocha'] }), /relative path/);
+    assert.throws(() => requireAgent({ agent: 'custom', command: ['node_modules/.bin/mocha'] }), /relative path/);
   });
 });
 

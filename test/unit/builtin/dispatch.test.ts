@@ -4,6 +4,8 @@ import { dirname, join } from 'node:path';
 import { runTick } from '../../../src/dispatch/tick';
 import { cleanUpWorktrees } from '../../../src/runners/builtin/clean-up';
 import { retryTurn, stopTurn } from '../../../src/runners/builtin/turns';
+import { Worktrees } from '../../../src/runners/builtin/worktrees';
+import { LockBusyError } from '../../../src/system/lock';
 import { createDispatcher } from '../../../src/wiring/dispatcher';
 import { git } from '../paseo/daemon';
 import { BUILD, CLI, hostTest } from './host';
@@ -47,7 +49,7 @@ describe('dispatch on the built-in runner', () => {
     const { code, said } = await host.run(['dispatch', '--once'], env);
     assert.equal(code, 0, said);
     const id = await map.idOf(1);
-    const { variables } = await host.callOf(id);
+    const variables = Object.keys((await host.callOf(id)).env);
     assert.deepEqual(
       [...secrets, 'ELECTRON_RUN_AS_NODE', 'BAKER_API_KEY'].filter((name) => variables.includes(name)),
       ['BAKER_API_KEY'],
@@ -157,6 +159,25 @@ describe('dispatch on the built-in runner', () => {
 });
 
 describe('Clean Up Worktrees', () => {
+  dispatchTest('lets no terminal or retry into a session while it removes the worktree', async (host, map) => {
+    map.add(1);
+    await map.tick();
+    const id = await map.idOf(1);
+    await host.finishTurn(id);
+    await host.stored(id).exclusively(async () => undefined, 30_000);
+    map.resolve(1);
+    const { remove } = Worktrees.prototype;
+    Worktrees.prototype.remove = async function (workspace) {
+      await assert.rejects(
+        host.stored(id).exclusively(async () => undefined, 0),
+        LockBusyError,
+      );
+      return remove.call(this, workspace);
+    };
+    const { removed, kept } = await map.cleanUp().finally(() => (Worktrees.prototype.remove = remove));
+    assert.deepEqual([removed.length, kept], [1, []]);
+  });
+
   dispatchTest('removes only those that are finished, clean and at rest, and keeps branches', async (host, map) => {
     const numbers = [1, 2, 3, 4];
     numbers.forEach((number) => map.add(number));

@@ -25,7 +25,7 @@ export const BUILD = join(__dirname, '../../../dist');
 export const CLI = join(BUILD, 'cli.js');
 
 export function openHost() {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'wayfinder-builtin-')));
+  const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'wayfinder-builtin-')));
   const [checkout, state, control] = ['shop', 'the state', 'control'].map((name) => join(root, name));
   [checkout, control].forEach((folder) => mkdirSync(folder));
   git(checkout, 'init', '-b', 'main');
@@ -109,8 +109,8 @@ export function openHost() {
   };
 }
 
-export function hostTest(title, work) {
-  it(title, async () => {
+export function hostTest(title, work, { isSkipped = false } = {}) {
+  (isSkipped ? it.skip : it)(title, async () => {
     const host = openHost();
     try {
       await work(host);

@@ -11,6 +11,8 @@ import { describeRunnerContract } from '../paseo/runner-contract';
 import { CLI, hostTest, openHost } from './host';
 
 const ends = (pid) => eventually(() => assert.equal(markOf(pid), undefined));
+/** On Windows an agent ends with its supervisor. */
+const orphanTest = (title, work) => hostTest(title, work, { isSkipped: process.platform === 'win32' });
 
 describeRunnerContract('built-in', openHost);
 
@@ -43,7 +45,7 @@ describe('a turn of the built-in runner', () => {
     assert.deepEqual([mode, prompt], ['start', 'Begin.\n\nGo on.']);
   });
 
-  hostTest('is running while its agent outlives the supervisor, and then failed', async (host) => {
+  orphanTest('is running while its agent outlives the supervisor, and then failed', async (host) => {
     const { id, runner } = await host.start();
     const call = await host.callOf(id);
     process.kill(call.ppid, 'SIGKILL');
@@ -113,7 +115,7 @@ describe('Stop Turn', () => {
     await assert.rejects(stopTurn(host.stored(id)), /No turn is running/);
   });
 
-  hostTest('ends an agent whose supervisor has died', async (host) => {
+  orphanTest('ends an agent whose supervisor has died', async (host) => {
     const { id } = await host.start();
     const { pid, ppid } = await host.callOf(id);
     process.kill(ppid, 'SIGKILL');

@@ -84,14 +84,14 @@ describe('a binding that comes back from trouble', () => {
     assert.deepEqual([await state(), daemon.agents.length], ['active', 1]);
   });
 
-  it('hears a second rejection in the same words, and is not woken by its own proposal', async () => {
+  it('hears each rejection, and is not woken by its own proposal', async () => {
     await tick();
     for (const told of [1, 2]) {
       endTurn();
       Object.assign(ticket, { proposal: 'Gas.', rejection: '' });
       await tick();
       assert.equal(daemon.agents[0].prompts.length, told);
-      Object.assign(ticket, { proposal: '', rejection: 'Too thin.' });
+      Object.assign(ticket, { proposal: '', rejection: `Too thin. This is rejection ${told}.` });
       await tick();
       assert.equal(daemon.agents[0].prompts.length, told + 1);
     }

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { adoptSession, forgetBinding, resumeBinding } from '../../../src/dispatch/actions';
+import { Moved } from '../../../src/dispatch/moved';
 import { slugFor } from '../../../src/dispatch/names';
-import { Moved, runTick } from '../../../src/dispatch/tick';
+import { runTick } from '../../../src/dispatch/tick';
 import { bothTest, githubTest, handles, localTest, newCheckout, put, reasons } from './rig';
 
 describe('dispatch: bindings', () => {

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { adoptSession } from '../../../src/dispatch/actions';
 import { placeTickets } from '../../../src/dispatch/board';
+import { newBinding } from '../../../src/dispatch/new-binding';
 import { revisionOf } from '../../../src/dispatch/snapshot';
-import { newBinding, runTick } from '../../../src/dispatch/tick';
+import { runTick } from '../../../src/dispatch/tick';
 import { countRequests } from '../github/shop';
 import { DONE, githubTest, handles, newCheckout, reasons } from './rig';
 

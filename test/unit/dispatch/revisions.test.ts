@@ -131,6 +131,17 @@ describe('dispatch: revisions', () => {
     assert.deepEqual([await r.deliveries(), r.paseo.agents.length, r.paseo.workspaces.length], [[], 1, 1]);
   });
 
+  bothTest('takes a reopening to the same session when no tick saw its worker close the ticket', async (r) => {
+    const keys = r.add('Keys');
+    await r.tick();
+    for (const reopen of [() => reopenTicket(r.tracker, keys.handle), ...(r.github ? [() => keys.reopen()] : [])]) {
+      await r.report(keys, DONE);
+      await reopen();
+      assert.deepEqual([await r.deliveries(), (await r.read(keys)).status], [['Keys'], 'CLAIMED']);
+      assert.deepEqual([await r.deliveries(), await r.standing(keys), r.paseo.agents.length], [[], 'active', 1]);
+    }
+  });
+
   bothTest('rests after the user’s release, and claims again for the same session once resumed', async (r) => {
     const keys = r.add('Keys');
     await r.tick();

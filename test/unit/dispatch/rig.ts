@@ -167,7 +167,7 @@ async function openRig(openBackend, root) {
 
 const testOn = (openBackend) => (title, work) => {
   it(title, async () => {
-    const root = realpathSync(mkdtempSync(join(tmpdir(), 'wayfinder-dispatch-')));
+    const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'wayfinder-dispatch-')));
     const rig = await openRig(openBackend, root);
     try {
       await work(rig);

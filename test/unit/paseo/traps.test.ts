@@ -97,7 +97,7 @@ for (const form of FORMS) {
       const config = {
         enabled: true,
         checkout,
-        scope: { kind: 'local', map: 'map.md', branch: 'main' },
+        scope: { kind: 'local', map: `${checkout}/map.md`, branch: 'main' },
         runner: { kind: 'paseo', url: fake.url, provider: 'mock', model: 'echo' },
       };
       const allows = (length) => configSchema.safeParse({ ...config, prefix: 'p'.repeat(length) }).success;

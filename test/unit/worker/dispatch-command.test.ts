@@ -8,6 +8,19 @@ import { BUILD, filesUnder, PREREQUISITE, siteTest, TICKETS, writeFiles } from '
 
 const chain = { tickets: [TICKETS.task, `${TICKETS.research}\nBlocked by: 01`] };
 
+async function whileRunning(site, work) {
+  const child = spawn(process.execPath, [join(BUILD, 'cli.js'), 'dispatch', '--state', site.state], { env: site.env });
+  const ended = once(child, 'close');
+  let said = '';
+  child.stdout.on('data', (data) => (said += data));
+  try {
+    await work((pattern) => eventually(() => assert.match(said, pattern)));
+  } finally {
+    child.kill();
+    await ended;
+  }
+}
+
 describe('wayfinder dispatch', () => {
   siteTest('--once starts the frontier, and a second run starts nothing', chain, async (site) => {
     site.configure();
@@ -31,21 +44,29 @@ describe('wayfinder dispatch', () => {
     assert.deepEqual([site.paseo.agents, site.paseo.workspaces], [[], []]);
   });
 
+  siteTest('left running, takes up a checkout that is set up later, and follows its map', chain, async (site) => {
+    const other = join(site.root, 'annex');
+    const scope = { kind: 'local', map: join(other, 'map.md'), branch: 'main' };
+    const off = { enabled: false, checkout: other, scope, runner: site.runner };
+    writeFiles(site.state, { 'dispatch.json': JSON.stringify({ [other]: off }) });
+    await whileRunning(site, async (says) => {
+      await says(/annex: off/);
+      site.configure({ enabled: false });
+      await says(/shop: off/);
+      site.configure();
+      await says(/started issues\/01\.md/);
+      await site.report(site.paseo.agents[0], PREREQUISITE);
+      await says(/started issues\/02\.md/);
+    });
+  });
+
   siteTest('left running, starts a dependent when its blocker is resolved', chain, async (site) => {
     site.configure();
-    const args = [join(BUILD, 'cli.js'), 'dispatch', '--state', site.state];
-    const child = spawn(process.execPath, args, { env: site.env });
-    const ended = once(child, 'close');
-    let said = '';
-    child.stdout.on('data', (data) => (said += data));
-    try {
-      await eventually(() => assert.match(said, /started issues\/01\.md/));
+    await whileRunning(site, async (says) => {
+      await says(/started issues\/01\.md/);
       assert.equal((await site.report(site.paseo.agents[0], PREREQUISITE)).outcome, 'TICKET_RESOLVED');
-      await eventually(() => assert.match(said, /started issues\/02\.md/));
-    } finally {
-      child.kill();
-      await ended;
-    }
+      await says(/started issues\/02\.md/);
+    });
     const [first, second, ...others] = site.paseo.agents;
     assert.deepEqual([first.prompts.length, others], [1, []]);
     assert.match(second.prompts[0], /Counted the shelves/);

@@ -45,6 +45,8 @@ describe('files stranded in a worktree', () => {
   });
 
   it('are not taken to be none when git cannot say', async () => {
+    // Windows hides this file, and will not write over a hidden one.
+    rmSync(join(worktree, '.git'));
     writeFiles(worktree, { '.git': 'gitdir: nowhere', 'notes.md': 'Asked.' });
     await assert.rejects(find(), /cannot list the changes/);
   });

@@ -57,6 +57,13 @@ describe('a worker’s prompt', () => {
     }
   });
 
+  mapTest('names a Windows launcher so that both cmd and bash find it', async (m) => {
+    const briefing = await brief(m, m.child('Oven'));
+    const commandFor = (launcher) => blockOf(firstPrompt({ ...briefing, launcher }), 'sh').split(' resolve')[0];
+    assert.equal(commandFor('c:\\Ann\\wayfinder.cmd'), 'c:/Ann/wayfinder.cmd');
+    assert.equal(commandFor('c:\\Ann Lee\\wayfinder.cmd'), '"c:\\Ann Lee\\wayfinder.cmd"');
+  });
+
   mapTest('gives our own instructions in place of skills', async (m) => {
     assert.ok(
       firstPrompt(await brief(m, m.child('Oven'), { skills: NO_SKILLS })).includes(HANDLER_INSTRUCTIONS.DECISION),

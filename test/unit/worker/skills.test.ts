@@ -36,6 +36,19 @@ describe('finding a worker’s skills', () => {
     );
   });
 
+  it('follows the variable that moves an agent’s own folder', async () => {
+    initRepository(checkout);
+    addSkill('elsewhere/skills');
+    const before = process.env.CODEX_HOME;
+    process.env.CODEX_HOME = join(root, 'elsewhere');
+    try {
+      assert.deepEqual([await isFound('codex'), await isFound('claude')], [true, false]);
+    } finally {
+      if (before === undefined) delete process.env.CODEX_HOME;
+      else process.env.CODEX_HOME = before;
+    }
+  });
+
   it('finds the repository’s only once committed, whatever is on disk', async () => {
     addSkill('shop/.claude/skills');
     assert.equal(await isFound('claude'), false);
