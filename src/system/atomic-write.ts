@@ -3,50 +3,91 @@ import { constants, type Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasErrorCode } from './error-code';
+import { causeOf, hasErrorCode } from './error-code';
 import { withLock } from './lock';
+import { canonicalPath } from './paths';
 
 /** On Windows a virus scanner or indexer that has the file open fails a rename for a moment. */
-const WINDOWS_RETRY_PAUSES_MS = [10, 20, 40, 80, 160, 320, 640];
+const WINDOWS_RETRY_PAUSES_MS = [10, 20, 40, 80, 160, 320, 640, 1280, 2560];
+const WINDOWS_BUSY = ['EPERM', 'EBUSY', 'EACCES'];
 const NO_HARD_LINKS = ['EPERM', 'EACCES', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EINVAL', 'EISDIR', 'EXDEV', 'EMLINK'];
 
-export class FileChangedError extends Error {
-  override readonly name = 'FileChangedError';
-
-  constructor(readonly path: string) {
-    super(`${path} changed after it was read, so it was not written. Try again.`);
+/** Says in plain words why a file was not written, and keeps the system's code. */
+export class WriteError extends Error {
+  constructor(
+    path: string,
+    why: string,
+    readonly code?: string,
+  ) {
+    super(`${path} was not written: ${why}.`);
   }
+}
+
+export class FileChangedError extends WriteError {
+  constructor(path: string) {
+    super(path, 'something else changed it meanwhile. Try again');
+  }
+}
+
+/** Runs a step of writing `path`, and turns what the system throws into a WriteError. */
+export async function writing<T>(path: string, step: () => Promise<T>): Promise<T> {
+  try {
+    return await step();
+  } catch (error) {
+    if (error instanceof WriteError || !(error instanceof Error && 'code' in error)) throw error;
+    throw new WriteError(path, whyNotWritten(error), String(error.code));
+  }
+}
+
+function whyNotWritten(error: Error): string {
+  if (hasErrorCode(error, 'ENOENT')) return 'it was deleted, or its folder was';
+  if (!hasErrorCode(error, 'EACCES', 'EPERM')) return causeOf(error);
+  // Windows has one code for both.
+  return `it or its folder is read-only${process.platform === 'win32' ? ', or another program has it open' : ''}`;
 }
 
 /**
  * Replaces a file so that a reader, or a crash, sees all of the old bytes or all of the new. With `expected`, the file
  * must still hold those bytes. Without it, a missing file is created. A symbolic link stays one: its target is written.
  */
-export async function replaceFile(path: string, bytes: Uint8Array, expected?: Uint8Array): Promise<void> {
-  const target = (await unlessMissing(fs.realpath(path))) ?? path;
-  const original = await unlessMissing(fs.stat(target));
-  if (original) await refuseReadOnly(target, original);
-  else if (expected) throw new FileChangedError(path);
+export function replaceFile(path: string, bytes: Uint8Array, expected?: Uint8Array): Promise<void> {
+  return writing(path, async () => {
+    const isLink = (await unlessMissing(fs.lstat(path)))?.isSymbolicLink();
+    const target = isLink ? ((await unlessMissing(fs.realpath(path))) ?? path) : path;
+    const original = await unlessMissing(fs.stat(target));
+    if (original) await refuseReadOnly(target, original);
 
-  await publish(target, bytes, original, (draft) =>
-    retryWhileBusy(async () => {
-      if (expected && !(await holds(target, expected))) throw new FileChangedError(path);
-      await fs.rename(draft, target);
-    }),
-  );
+    await publish(target, bytes, original, (draft) =>
+      retryWhileBusy(async () => {
+        if (expected && !(await fs.readFile(target)).equals(expected)) throw new FileChangedError(path);
+        await fs.rename(draft, target);
+      }),
+    );
+  });
 }
 
 /** Creates a file, and its folders, so that it appears whole or not at all. Fails with EEXIST if the name is taken. */
-export async function createFile(path: string, bytes: Uint8Array): Promise<void> {
-  await fs.mkdir(dirname(path), { recursive: true });
-  await publish(path, bytes, undefined, async (draft) => {
-    try {
-      // Unlike a rename, a link never replaces what is there.
-      await fs.link(draft, path);
-    } catch (error) {
-      if (!hasErrorCode(error, ...NO_HARD_LINKS)) throw error;
-      await renameIfAbsent(draft, path);
-    }
+export function createFile(path: string, bytes: Uint8Array): Promise<void> {
+  return writing(path, async () => {
+    await makeFolder(dirname(path));
+    await publish(path, bytes, undefined, async (draft) => {
+      try {
+        // Unlike a rename, a link never replaces what is there.
+        await fs.link(draft, path);
+      } catch (error) {
+        if (!hasErrorCode(error, ...NO_HARD_LINKS, ...WINDOWS_BUSY)) throw error;
+        await renameIfAbsent(draft, path);
+      }
+    });
+  });
+}
+
+/** Node's own recursive mkdir reports a full or read-only disk as ENOENT. */
+export async function makeFolder(path: string): Promise<void> {
+  if (await unlessMissing(fs.stat(path))) return;
+  if (dirname(path) !== path) await makeFolder(dirname(path));
+  await fs.mkdir(path).catch((error: unknown) => {
+    if (!hasErrorCode(error, 'EEXIST')) throw error;
   });
 }
 
@@ -63,7 +104,7 @@ async function publish(
     await writeDraft(draft, bytes, original);
     await moveIntoPlace(draft);
   } finally {
-    await fs.rm(draft, { force: true }).catch(ignore);
+    await retryWhileBusy(() => fs.unlink(draft)).catch(ignore);
   }
   await syncFolder(dirname(path));
 }
@@ -85,15 +126,15 @@ async function writeDraft(draft: string, bytes: Uint8Array, original: Stats | un
 
 /** A rename needs no permission on the file itself, and root passes any access check, so look at the mode too. */
 async function refuseReadOnly(path: string, stats: Stats): Promise<void> {
-  if ((stats.mode & 0o222) === 0) throw systemError('EACCES', `${path} is read-only.`);
+  if ((stats.mode & 0o222) === 0) throw new WriteError(path, 'it is read-only', 'EACCES');
   await fs.access(path, constants.W_OK);
 }
 
 /** For file systems with no hard links. The lock closes the gap between looking and renaming, among our own writers. */
 async function renameIfAbsent(draft: string, path: string): Promise<void> {
-  await withLock(`new files in ${await fs.realpath(dirname(path))}`, () =>
+  await withLock(`new files in ${canonicalPath(dirname(path))}`, () =>
     retryWhileBusy(async () => {
-      if (await unlessMissing(fs.lstat(path))) throw systemError('EEXIST', `${path} already exists.`);
+      if (await unlessMissing(fs.lstat(path))) throw new WriteError(path, 'it already exists', 'EEXIST');
       await fs.rename(draft, path);
     }),
   );
@@ -105,7 +146,7 @@ async function retryWhileBusy(attempt: () => Promise<void>): Promise<void> {
       await attempt();
       return;
     } catch (error) {
-      if (!hasErrorCode(error, 'EPERM', 'EBUSY', 'EACCES')) throw error;
+      if (!hasErrorCode(error, ...WINDOWS_BUSY)) throw error;
       await sleep(pauseMs);
     }
   }
@@ -119,10 +160,6 @@ async function syncFolder(path: string): Promise<void> {
   await folder?.close();
 }
 
-async function holds(path: string, expected: Uint8Array): Promise<boolean> {
-  return (await unlessMissing(fs.readFile(path)))?.equals(expected) ?? false;
-}
-
 async function unlessMissing<T>(result: Promise<T>): Promise<T | undefined> {
   try {
     return await result;
@@ -130,10 +167,6 @@ async function unlessMissing<T>(result: Promise<T>): Promise<T | undefined> {
     if (hasErrorCode(error, 'ENOENT')) return undefined;
     throw error;
   }
-}
-
-function systemError(code: string, message: string): Error {
-  return Object.assign(new Error(message), { code });
 }
 
 function ignore(): undefined {

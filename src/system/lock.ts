@@ -3,7 +3,8 @@ import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasErrorCode } from './error-code';
+import { causeOf, hasErrorCode } from './error-code';
+import { foldName } from './paths';
 
 const DEFAULT_WAIT_MS = 30_000;
 const LONGEST_PAUSE_MS = 40;
@@ -17,7 +18,7 @@ type Release = () => Promise<void>;
 export class LockBusyError extends Error {
   override readonly name = 'LockBusyError';
 
-  constructor(readonly lockName: string) {
+  constructor(lockName: string) {
     super(`Another Wayfinder operation is still working on ${lockName}. Try again when it has finished.`);
   }
 }
@@ -26,7 +27,8 @@ export class LockBusyError extends Error {
  * Runs `work` while no other caller on this machine, in this process or another, holds the lock called `name`.
  *
  * The operating system owns the lock, so it has no expiry: a holder that dies frees it at once, and one that is only
- * paused keeps it. It is not re-entrant, and it does not reach into another container.
+ * paused keeps it. It is not re-entrant, and it does not reach into another container. Names that differ only by case
+ * are one lock, since the editor spells a Windows drive `c:` and a shell spells it `C:`.
  */
 export async function withLock<T>(name: string, work: () => Promise<T>, options: { waitMs?: number } = {}): Promise<T> {
   const release = await acquire(name, options.waitMs ?? DEFAULT_WAIT_MS);
@@ -38,10 +40,12 @@ export async function withLock<T>(name: string, work: () => Promise<T>, options:
 }
 
 async function acquire(name: string, waitMs: number): Promise<Release> {
-  const key = `wayfinder-${createHash('sha256').update(name).digest('hex')}`;
+  const key = `wayfinder-${createHash('sha256').update(foldName(name)).digest('hex')}`;
   const deadline = performance.now() + waitMs;
   for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
-    const release = await tryAcquire(key);
+    const release = await tryAcquire(key).catch((error: unknown) => {
+      throw new Error(`The system gave no lock on ${name}: ${causeOf(error)}.`, { cause: error });
+    });
     if (release) return release;
     if (performance.now() >= deadline) throw new LockBusyError(name);
     // Jitter keeps waiters that started together from retrying together.

@@ -1,8 +1,26 @@
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 export function isInside(folder: string, path: string): boolean {
   const route = relative(folder, path);
   return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** The same for names that Windows or macOS would take for one: they differ by case or Unicode normalisation. */
+export function foldName(name: string): string {
+  return name.toUpperCase().toLowerCase().normalize('NFC');
+}
+
+/**
+ * One spelling for a folder, to name its lock by. Only the system's own realpath sees through Windows's substituted
+ * drives and short names, and it fails on some RAM disks.
+ */
+export function canonicalPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path);
+  }
 }
 
 export function launcherPath(stateFolder: string): string {

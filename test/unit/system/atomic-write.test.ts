@@ -9,6 +9,16 @@ const bytes = (text) => Buffer.from(text);
 const failWith = (code) => () => Promise.reject(Object.assign(new Error(code), { code }));
 const itOnPosix = process.platform === 'win32' ? it.skip : it;
 
+async function asOnWindows(work) {
+  const { platform } = process;
+  Object.defineProperty(process, 'platform', { value: 'win32' });
+  try {
+    return await work();
+  } finally {
+    Object.defineProperty(process, 'platform', { value: platform });
+  }
+}
+
 describe('atomic writes', () => {
   let folder;
   let file;
@@ -45,7 +55,7 @@ describe('atomic writes', () => {
 
     it('does not bring back a file deleted after it was read', async () => {
       await fs.rm(file);
-      await assert.rejects(replaceFile(file, bytes('new'), bytes('old')), FileChangedError);
+      await assert.rejects(replaceFile(file, bytes('new'), bytes('old')), /it was deleted/);
       assert.deepEqual(await fs.readdir(folder), []);
     });
 
@@ -68,14 +78,23 @@ describe('atomic writes', () => {
     });
 
     it('tries again when Windows says that the file is busy', async () => {
-      const { platform } = process;
       mock.method(fs, 'rename').mock.mockImplementationOnce(failWith('EBUSY'));
-      Object.defineProperty(process, 'platform', { value: 'win32' });
-      try {
-        await replaceFile(file, bytes('new'), bytes('old'));
-      } finally {
-        Object.defineProperty(process, 'platform', { value: platform });
-      }
+      await asOnWindows(() => replaceFile(file, bytes('new'), bytes('old')));
+      await assertOnlyFileHolds('new');
+    });
+
+    it('removes a draft that Windows says is busy', async () => {
+      mock.method(fs, 'unlink').mock.mockImplementationOnce(failWith('EBUSY'));
+      await assert.rejects(
+        asOnWindows(() => replaceFile(file, bytes('new'), bytes('other'))),
+        FileChangedError,
+      );
+      await assertOnlyFileHolds('old');
+    });
+
+    it('writes on a volume whose real paths Windows cannot give', async () => {
+      mock.method(fs, 'realpath', failWith('EISDIR'));
+      await replaceFile(file, bytes('new'), bytes('old'));
       await assertOnlyFileHolds('new');
     });
 
@@ -98,6 +117,12 @@ describe('atomic writes', () => {
       await replaceFile(file, bytes('new'));
       assert.equal(await reader.readFile('utf8').finally(() => reader.close()), 'old');
     });
+  });
+
+  it('creates a file whose draft is too busy to be linked', async () => {
+    mock.method(fs, 'link', failWith('EBUSY'));
+    await createFile(file, bytes('new'));
+    await assertOnlyFileHolds('new');
   });
 
   for (const hardLinks of [true, false]) {

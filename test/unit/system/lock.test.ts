@@ -82,6 +82,10 @@ describe('withLock', () => {
     assert.equal(await enter(0), 'entered');
   });
 
+  it('takes names that differ only by case or normalisation for one', async () => {
+    await withLock(`c:${folder}/caf\u00e9`, () => assert.rejects(enter(0, `C:${folder}/CAFE\u0301`), LockBusyError));
+  });
+
   it('tells apart long names that differ only at the end', async () => {
     const stem = join(folder, 'é'.repeat(300));
     assert.equal(await withLock(`${stem}a`, () => enter(0, `${stem}b`)), 'entered');
