@@ -1,8 +1,9 @@
 import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { MAX_TICKETS } from '../../model/effort';
-import { InputError, messageOf } from '../../model/errors';
+import { InputError } from '../../model/errors';
 import type { Problem } from '../../model/problem';
+import { causeOf, hasErrorCode } from '../../system/error-code';
 
 export const HANDOFF_FILE = 'handoff.yaml';
 
@@ -15,7 +16,7 @@ export function isMapName(name: string): boolean {
   return name.toLowerCase() === 'map.md';
 }
 
-export function isTicketFolder(name: string): boolean {
+function isTicketFolder(name: string): boolean {
   return /^(?:tickets|issues)$/i.test(name);
 }
 
@@ -34,21 +35,34 @@ export function handleFor(folder: string, path: string): string {
   return relative(folder, path).split(sep).join('/');
 }
 
-/** The real path of the map that a user named by its file or its folder. */
-export function locateMap(named: string): string {
-  let path = resolve(named);
+/** Runs `look`, and says in plain words why `named` could not be looked at. */
+export function reading<T>(named: string, look: () => T): T {
   try {
-    if (statSync(path).isDirectory()) {
-      const name = readdirSync(path).find(isMapName);
-      if (!name) throw new InputError(`There is no map.md in ${named}.`);
-      path = join(path, name);
-    }
-    return join(realpathSync(dirname(path)), basename(path));
+    return look();
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    throw new InputError(missing ? `${named} does not exist.` : `${named} cannot be read: ${messageOf(error)}`);
+    throw new InputError(
+      hasErrorCode(error, 'ENOENT') ? `${named} does not exist.` : `${named} cannot be read: ${causeOf(error)}.`,
+    );
   }
+}
+
+/** The real path of the map that a user named by its file or its folder. */
+export function locateMap(named: string): string {
+  return reading(named, () => {
+    const path = resolve(named);
+    if (!statSync(path).isDirectory()) return join(realpathSync(dirname(path)), basename(path));
+    const name = readdirSync(path).find(isMapName);
+    if (!name) throw new InputError(`There is no map.md in ${named}.`);
+    return join(realpathSync(path), name);
+  });
+}
+
+export function locateFolder(named: string): string {
+  return reading(named, () => {
+    if (!statSync(named, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${named} is not a folder.`);
+    return realpathSync(named);
+  });
 }
 
 export interface Listing {
@@ -62,7 +76,7 @@ export interface Listing {
 }
 
 export function listTickets(folder: string): Listing {
-  const entries = readdirSync(folder, { withFileTypes: true });
+  const entries = reading(folder, () => readdirSync(folder, { withFileTypes: true }));
   const listing: Listing = { handles: [], links: new Set(), folders: [], hasHandoff: false, problems: [] };
   const take = (entry: Dirent, handle: string) => {
     if (entry.isSymbolicLink()) listing.links.add(handle);
@@ -92,7 +106,7 @@ export function listTickets(folder: string): Listing {
     try {
       children = readdirSync(join(folder, below), { withFileTypes: true });
     } catch (error) {
-      unread(below, messageOf(error));
+      unread(below, `${causeOf(error)}.`);
     }
     // A folder with a map of its own is another effort.
     if (below.includes('/') && children.some((entry) => isMapName(entry.name))) continue;
@@ -104,9 +118,4 @@ export function listTickets(folder: string): Listing {
     }
   }
   return listing;
-}
-
-export function locateFolder(named: string): string {
-  if (!statSync(named, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${named} is not a folder.`);
-  return realpathSync(named);
 }

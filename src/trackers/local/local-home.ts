@@ -1,19 +1,20 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Layout } from '../../format/habits';
 import { escapeInline } from '../../markdown/inline';
 import { Blocked, InputError } from '../../model/errors';
 import { chart, pendingChart } from '../../workflow/chart';
 import type { MapHome, NewMap, PlannedWrite, Tracker } from '../../workflow/tracker';
-import { isInside } from '../../system/paths';
+import { writing } from '../../system/atomic-write';
+import { foldName } from '../../system/paths';
 import { findMapFiles } from './discover';
-import { handleFor, isMapName } from './layout';
+import { handleFor, isMapName, locateFolder, reading } from './layout';
 import { LocalTracker } from './local-tracker';
-import { slugOf } from './new-ticket';
+import { slugOf } from './portable-names';
 import { lastIdComment } from './ticket-numbers';
-import { writeTextFile, type WriteGuard } from './write-file';
+import { requireRoute, writeTextFile, type WriteGuard } from './write-file';
 
 export const LAYOUT_FOLDERS: Record<Layout, string> = { contract: '.hermes/wayfinder', upstream: '.scratch' };
 
@@ -27,7 +28,7 @@ export class LocalHome implements MapHome {
     private readonly layout: Layout,
     private readonly guard?: WriteGuard,
   ) {
-    this.checkout = realpathSync(checkout);
+    this.checkout = locateFolder(checkout);
   }
 
   linkToFile(title: string, path: string): string {
@@ -47,7 +48,7 @@ export class LocalHome implements MapHome {
         lastIdComment(map.plan.tickets.length),
         map.body,
       ].join('\n\n');
-      await writeTextFile(folder, path, { text, encoding: 'utf-8' });
+      await writeTextFile(this.checkout, path, { text, encoding: 'utf-8' });
     }
     return new LocalTracker(folder, this.guard);
   }
@@ -56,7 +57,8 @@ export class LocalHome implements MapHome {
   async preview(map: NewMap): Promise<PlannedWrite[]> {
     const folder = this.folderFor(map.title);
     if (this.hasMap(folder) && !pendingChart(await new LocalTracker(folder).read(), map)) throw this.taken(folder);
-    const rehearsal = new LocalHome(await mkdtemp(join(tmpdir(), 'wayfinder-preview-')), this.layout);
+    const scratch = await writing(`The preview in ${tmpdir()}`, () => mkdtemp(join(tmpdir(), 'wayfinder-preview-')));
+    const rehearsal = new LocalHome(scratch, this.layout);
     try {
       const { created = [] } = await chart(rehearsal, map);
       const read = async (handle: string) => ({
@@ -65,7 +67,7 @@ export class LocalHome implements MapHome {
       });
       return await Promise.all(['map.md', ...created.map(({ handle }) => handle)].map(read));
     } finally {
-      await rm(rehearsal.checkout, { recursive: true, force: true });
+      await rm(scratch, { recursive: true, force: true });
     }
   }
 
@@ -75,11 +77,12 @@ export class LocalHome implements MapHome {
 
   /** A folder that holds anything but a map is somebody's work too. */
   private hasMap(folder: string): boolean {
-    let existing = folder;
-    while (!existsSync(existing)) existing = dirname(existing);
-    if (!isInside(this.checkout, realpathSync(existing)))
-      throw new Blocked(`${existing} is a symbolic link that leads out of the project.`);
-    const names = existing === folder ? readdirSync(folder).filter((name) => !name.startsWith('.')) : [];
+    requireRoute(this.checkout, join(folder, 'map.md'), 'project');
+    const [parent, slug] = [dirname(folder), basename(folder)];
+    // Two such folders could not both be checked out on Windows or macOS.
+    const alike = namesIn(parent).filter((name) => foldName(name) === foldName(slug));
+    if (alike[0] !== undefined && !alike.includes(slug)) throw this.taken(join(parent, alike[0]));
+    const names = namesIn(folder);
     if (names.length > 0 && !names.some(isMapName)) throw this.taken(folder);
     return names.length > 0;
   }
@@ -88,6 +91,10 @@ export class LocalHome implements MapHome {
     const message = `${handleFor(this.checkout, folder)} already exists. Choose another name.`;
     return new Blocked(message, { name: message });
   }
+}
+
+function namesIn(folder: string): string[] {
+  return existsSync(folder) ? reading(folder, () => readdirSync(folder)).filter((name) => !name.startsWith('.')) : [];
 }
 
 /** With no `folder`, upstream's layout where the checkout already has such maps, and else the protocol's own. */

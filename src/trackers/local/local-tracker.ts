@@ -1,5 +1,6 @@
 import type { Effort } from '../../model/effort';
 import { Blocked } from '../../model/errors';
+import { canonicalPath } from '../../system/paths';
 import type { Tracker, TrackerWriter } from '../../workflow/tracker';
 import { EffortReader } from './effort-reader';
 import { checkoutOf } from './checkout';
@@ -38,7 +39,7 @@ export class LocalTracker implements Tracker {
       import('../../system/lock'),
     ]);
     try {
-      return await withLock(this.reader.folder, () => work(new LocalWriter(this.reader, this.guard)));
+      return await withLock(canonicalPath(this.reader.folder), () => work(new LocalWriter(this.reader, this.guard)));
     } catch (error) {
       if (error instanceof LockBusyError)
         throw new Blocked('Another process is writing to this map and has not finished. Try again.');

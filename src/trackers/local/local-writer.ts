@@ -1,3 +1,4 @@
+import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Encoding } from '../../format/encoding';
 import { learnHabits, type Habits, type Layout } from '../../format/habits';
@@ -15,7 +16,7 @@ import { readTextFile } from './read-file';
 import { keepResearchFile } from './research-files';
 import { TicketEditor } from './ticket-editor';
 import { highestNumber, numberOf, rememberNumber } from './ticket-numbers';
-import { writeTextFile, type WriteGuard } from './write-file';
+import { notWritten, writeTextFile, type WriteGuard } from './write-file';
 
 const HABIT_SAMPLE = 60;
 
@@ -82,6 +83,8 @@ export class LocalWriter implements TrackerWriter {
   async createTicket(ticket: NewTicket, started?: Ticket): Promise<Ticket> {
     if (started) return started;
     const before = await this.snapshot();
+    // A ticket that was not seen may have the next number.
+    requireAllFolders(before, `“${ticket.title}” was not created.`);
     const number = ticket.position ?? highestNumber(before) + 1;
     const holder = before.effort.tickets.find(({ id }) => numberOf(id) === number);
     if (holder) throw new Blocked(`“${ticket.title}” was not created: ${holder.handle} already has its number.`);
@@ -107,16 +110,25 @@ export class LocalWriter implements TrackerWriter {
 
   async editMap(edit: (text: EditableText) => void): Promise<void> {
     const { effort, map } = await this.reader.read(new Set());
-    if (map.read.document.conflict)
-      throw new Blocked('The map has unresolved merge conflict markers. Resolve them first.');
+    requireMerged(map);
     const text = new EditableText(map.text);
     edit(text);
     await this.save(effort.handle, text.raw, map.encoding, map.text);
   }
 
   async saveHandoff(packet: string): Promise<void> {
-    const present = readTextFile(join(this.reader.folder, HANDOFF_FILE));
-    await this.save(HANDOFF_FILE, packet, present.text === undefined ? 'utf-8' : present.encoding, present.text);
+    const snapshot = await this.snapshot();
+    requireMerged(snapshot.map);
+    requireAllFolders(snapshot, 'The packet was not saved.');
+    const path = join(this.reader.folder, HANDOFF_FILE);
+    const entry = lstatSync(path, { throwIfNoEntry: false });
+    // The packet replaces the whole file, which through a link could be the map or a ticket.
+    if (entry?.isSymbolicLink()) throw notWritten(path, 'it is a symbolic link');
+    if (entry?.isDirectory()) throw notWritten(path, 'it is a folder');
+    const present = readTextFile(path);
+    if (present.text !== undefined) await this.save(HANDOFF_FILE, packet, present.encoding, present.text);
+    else if (present.missing) await this.save(HANDOFF_FILE, packet, 'utf-8', undefined);
+    else throw new Blocked(`${path} was not written. ${present.unreadable}`);
   }
 
   private async editTicket(ticket: Ticket, edit: (editor: TicketEditor, text: EditableText) => void): Promise<void> {
@@ -144,6 +156,16 @@ export class LocalWriter implements TrackerWriter {
   private async snapshot(): Promise<Snapshot> {
     return (this.seen ??= await this.reader.read());
   }
+}
+
+function requireMerged(map: Snapshot['map']): void {
+  if (map.read.document.conflict)
+    throw new Blocked('The map has unresolved merge conflict markers. Resolve them first.');
+}
+
+function requireAllFolders({ listing }: Snapshot, otherwise: string): void {
+  const [unread] = listing.problems;
+  if (unread) throw new Blocked(`${otherwise} ${unread.message}`);
 }
 
 function layoutOf({ effort, map }: Snapshot): Layout {

@@ -11,21 +11,8 @@ import type { Ticket } from '../../model/ticket';
 import { oneLine } from '../../model/words';
 import { TicketEditor } from './ticket-editor';
 import { splitId, stemOf } from './file-names';
+import { slugOf } from './portable-names';
 import type { LocalNames } from './ticket-names';
-
-export { LAST_ID, lastIdComment } from './ticket-numbers';
-
-/** Safe as a file name on every system, and never a path. */
-export function slugOf(title: string): string {
-  const words =
-    title
-      .normalize('NFC')
-      .toLowerCase()
-      .replace(/['’]/g, '')
-      .match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
-  const slug = Array.from(words.join('-')).slice(0, 48).join('').replace(/-$/, '');
-  return /^(?:con|prn|aux|nul|com\d|lpt\d)$/.test(slug) ? `${slug}-1` : slug;
-}
 
 /** The id and file of ticket `number`, named like the effort's latest. */
 export function placeTicket(

@@ -1,22 +1,25 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { Blocked } from '../../model/errors';
-import { createFile } from '../../system/atomic-write';
-import { isInside } from '../../system/paths';
+import { foldName } from '../../system/paths';
+import { isMapName, reading } from './layout';
+import { portableName } from './portable-names';
+import { requireRoute, writeBytes } from './write-file';
 
 /** Copies a file into the effort's `research/<id>/`. One of the same name with other content is never overwritten. */
 export async function keepResearchFile(effort: string, id: string, name: string, bytes: Buffer): Promise<string> {
-  const folder = `research/${id.replace(/[^\p{L}\p{N}_-]+/gu, '-')}`;
-  for (const existing of ['research', folder].map((part) => join(effort, part)).filter((path) => existsSync(path))) {
-    if (!isInside(effort, realpathSync(existing)))
-      throw new Blocked(`${existing} is a symbolic link that leads out of the effort.`);
-  }
-  const { name: stem, ext } = posix.parse(name);
+  const home = `research/${portableName(id.replace(/[^\p{L}\p{N}_-]+/gu, '-'))}`;
+  const folder = join(effort, home);
+  requireRoute(effort, folder);
+  const entries = existsSync(folder) ? reading(folder, () => readdirSync(folder, { withFileTypes: true })) : [];
+  const { name: stem, ext } = posix.parse(portableName(posix.basename(name)));
   // A map.md there would be taken for an effort of its own.
-  for (let count = stem.toLowerCase() === 'map' ? 2 : 1; ; count++) {
-    const handle = `${folder}/${stem}${count === 1 ? '' : `-${count}`}${ext}`;
-    const path = join(effort, handle);
-    if (!existsSync(path)) await createFile(path, bytes);
-    if (readFileSync(path).equals(bytes)) return handle;
+  for (let count = isMapName(stem + ext) ? 2 : 1; ; count++) {
+    const wanted = `${stem}${count === 1 ? '' : `-${count}`}${ext}`;
+    const holder = entries.find((entry) => foldName(entry.name) === foldName(wanted));
+    const path = join(folder, holder?.name ?? wanted);
+    if (!holder) await writeBytes(effort, path, bytes);
+    // A link is no copy: what it leads to may change or go.
+    else if (!holder.isFile() || !reading(path, () => readFileSync(path)).equals(bytes)) continue;
+    return `${home}/${holder?.name ?? wanted}`;
   }
 }

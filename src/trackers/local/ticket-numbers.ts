@@ -4,7 +4,7 @@ import type { Snapshot } from './effort-reader';
 import { leadingId, splitId, stemOf } from './file-names';
 
 /** The map remembers the highest number given out, so that deleting that ticket does not free it. */
-export const LAST_ID = /(?<=<!-- wayfinder:last-id )\d+(?= -->)/;
+const LAST_ID = /(?<=<!-- wayfinder:last-id )\d+(?= -->)/;
 
 export function lastIdComment(number: number): string {
   return `<!-- wayfinder:last-id ${number} -->`;

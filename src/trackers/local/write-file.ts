@@ -1,45 +1,58 @@
-import { realpathSync } from 'node:fs';
-import { encodeText, type DecodedText } from '../../format/encoding';
+import { lstatSync, realpathSync, statSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { decodeText, encodeText, type DecodedText } from '../../format/encoding';
 import { MAX_FILE_BYTES } from '../../model/effort';
 import { Blocked, messageOf } from '../../model/errors';
 import { createFile, FileChangedError, replaceFile } from '../../system/atomic-write';
+import { causeOf, hasErrorCode } from '../../system/error-code';
 import { isInside } from '../../system/paths';
 
 /** Lets the editor refuse a write, by throwing, to a file with unsaved changes. */
 export type WriteGuard = (path: string) => void | Promise<void>;
 
-const CAUSES: Record<string, string> = {
-  ENOSPC: 'the disk is full',
-  EDQUOT: 'the disk quota is used up',
-  EROFS: 'the folder is read-only',
-  EACCES: 'it or its folder is read-only',
-  EPERM: 'it or its folder is read-only',
-  ENOENT: 'it was deleted',
-  EEXIST: 'it already exists',
-};
+export function notWritten(path: string, why: string): Blocked {
+  return new Blocked(`${path} was not written: ${why}.`);
+}
 
-/** Replaces the file if it still holds `before`; with no `before`, creates it. */
-export async function writeTextFile(folder: string, path: string, after: DecodedText, before?: string): Promise<void> {
-  const bytes = encodeText(after);
-  const refuse = (cause: string) => new Blocked(`${path} was not written: ${cause}.`);
-  if (!isInside(folder, path)) throw refuse('it is outside the effort');
-  if (bytes.length > MAX_FILE_BYTES) throw refuse('it would be larger than 2 MiB, which is the limit');
-  try {
-    if (before === undefined) await createFile(path, bytes);
-    else {
-      const target = realpathSync(path);
-      if (!isInside(folder, target)) throw refuse('it is a symbolic link that leads out of the effort');
-      await replaceFile(target, bytes, encodeText({ text: before, encoding: after.encoding }));
+/** Refuses a path that, as far as it exists, does not stay in the real folder `root`. */
+export function requireRoute(root: string, path: string, rootName = 'effort'): void {
+  if (!isInside(root, path)) throw notWritten(path, `it is outside the ${rootName}`);
+  let reached = root;
+  // The first step is the root itself, which creating a file would otherwise bring back.
+  for (const name of ['', ...relative(root, path).split(sep)]) {
+    reached = join(reached, name);
+    const refuse = (fault: string) => notWritten(path, `${reached === path ? 'it' : reached} ${fault}`);
+    let isLink = false;
+    try {
+      isLink = lstatSync(reached).isSymbolicLink();
+      if (isLink && !isInside(root, realpathSync(reached)))
+        throw refuse(`is a symbolic link that leads out of the ${rootName}`);
+      if (reached !== path && !statSync(reached).isDirectory()) throw refuse('is a file, not a folder');
+    } catch (error) {
+      if (error instanceof Blocked) throw error;
+      if (hasErrorCode(error, 'ELOOP')) throw refuse('is a symbolic link that loops');
+      if (!hasErrorCode(error, 'ENOENT')) throw notWritten(path, causeOf(error));
+      if (isLink) throw refuse('is a symbolic link to nothing');
+      if (reached === root) throw refuse('was deleted');
+      return;
     }
-  } catch (error) {
-    if (error instanceof Blocked) throw error;
-    if (error instanceof FileChangedError) {
-      throw refuse(
-        before?.includes('\ufffd')
-          ? 'it has bytes that are not valid in its encoding, or it just changed'
-          : 'something else changed it meanwhile. Try again',
-      );
-    }
-    throw refuse(CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error));
   }
+}
+
+/** Replaces the file if it still holds `before`; with no `before`, creates it. It never writes outside `root`. */
+export async function writeBytes(root: string, path: string, bytes: Buffer, before?: Buffer): Promise<void> {
+  requireRoute(root, path);
+  if (bytes.length > MAX_FILE_BYTES) throw notWritten(path, 'it would be larger than 2 MiB, which is the limit');
+  try {
+    await (before ? replaceFile(path, bytes, before) : createFile(path, bytes));
+  } catch (error) {
+    if (error instanceof FileChangedError && before && decodeText(before)?.text.includes('\ufffd'))
+      throw notWritten(path, 'it has bytes that are not valid in its encoding, or it just changed');
+    throw new Blocked(messageOf(error));
+  }
+}
+
+export function writeTextFile(root: string, path: string, after: DecodedText, before?: string): Promise<void> {
+  const expected = before === undefined ? undefined : encodeText({ text: before, encoding: after.encoding });
+  return writeBytes(root, path, encodeText(after), expected);
 }
