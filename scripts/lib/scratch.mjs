@@ -32,6 +32,8 @@ export function initRepository(folder) {
   git('config', 'user.name', 'Example User');
   git('config', 'user.email', 'user@example.com');
   git('config', 'commit.gpgSign', 'false');
+  // Git for Windows would otherwise give a worktree other line endings than its checkout.
+  git('config', 'core.autocrlf', 'false');
   // Many people ignore .scratch globally.
   git('config', 'core.excludesFile', '');
   git('add', '--all');
