@@ -4,6 +4,7 @@ import { findFindings, isHandoffStale } from './findings';
 import { chooseNextStep, hasLeftoverClaim, type NextStep } from './next-step';
 import type { Finding } from './problem';
 import { Route } from './route';
+import { atOnce, type Steps } from './steps';
 import { isFinished } from './ticket';
 
 export interface Assessment {
@@ -19,9 +20,16 @@ export interface Assessment {
 }
 
 export function assess(effort: Effort, now: number): Assessment {
+  return atOnce(assessInSteps(effort, now));
+}
+
+export function* assessInSteps(effort: Effort, now: number): Steps<Assessment> {
   const route = new Route(effort);
+  yield;
   const findings = findFindings(route, now);
+  yield;
   const gate = checkExitGate(route);
+  yield;
   const interrupted =
     effort.status === 'RECONCILE_REQUIRED' || effort.chartPlan !== undefined || effort.tickets.some(hasLeftoverClaim);
   return {

@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { assess, type Assessment } from '../model/assessment';
+import { assessInSteps, type Assessment } from '../model/assessment';
 import { Blocked, messageOf } from '../model/errors';
+import { inSlices } from '../system/slices';
 import { NotAMapError } from '../trackers/local/effort-reader';
 import { LocalTracker } from '../trackers/local/local-tracker';
 import { WatchedEffort } from '../trackers/local/watched-effort';
@@ -45,8 +46,10 @@ export class LocalMap implements OpenMap, vscode.Disposable {
     this.tracker = new LocalTracker(path, guardWrite);
     this.location = this.tracker.location;
     this.name = vscode.workspace.asRelativePath(path);
-    this.watched = new WatchedEffort(this.location, (result) => {
-      this.assessment = 'effort' in result ? assess(result.effort, Date.now()) : undefined;
+    this.watched = new WatchedEffort(this.location, async (result) => {
+      const assessment = 'effort' in result ? await inSlices(assessInSteps(result.effort, Date.now())) : undefined;
+      if (this.watched.isDisposed) return;
+      this.assessment = assessment;
       this.error = 'error' in result ? messageOf(result.error) : undefined;
       if ('error' in result && (result.error instanceof NotAMapError || !existsSync(path))) maps.remove(this);
       else maps.put(this);

@@ -7,6 +7,8 @@ import { isRead, type Maps, type OpenMap } from './maps';
 import { targetOfFile } from './target';
 
 const SOURCE = 'Wayfinder';
+/** Thousands would hold up the editor at every save. */
+const MOST_SHOWN = 300;
 const SEVERITY: Record<Severity, vscode.DiagnosticSeverity> = {
   error: vscode.DiagnosticSeverity.Error,
   warning: vscode.DiagnosticSeverity.Warning,
@@ -83,8 +85,12 @@ export class Problems implements vscode.CodeActionProvider, vscode.Disposable {
   private show(map: OpenMap): void {
     const byHandle = new Map<string, vscode.Diagnostic[]>();
     const speaks = this.maps.get(map.location) === map && !this.maps.isQuiet(map);
-    for (const finding of speaks ? this.dispatch.findingsFor(map) : [])
-      addTo(byHandle, finding.handle, toDiagnostic(finding));
+    const findings = speaks ? this.dispatch.findingsFor(map) : [];
+    for (const finding of findings.slice(0, MOST_SHOWN)) addTo(byHandle, finding.handle, toDiagnostic(finding));
+    if (findings.length > MOST_SHOWN && isRead(map)) {
+      const message = `Only the ${MOST_SHOWN} gravest of ${findings.length} findings are listed. \`wayfinder assess --json\` gives all.`;
+      addTo(byHandle, map.assessment.effort.handle, toDiagnostic({ severity: 'info', message }));
+    }
     const entries = [...byHandle].map(([handle, diagnostics]): [vscode.Uri, vscode.Diagnostic[]] => [
       documentOf(map, handle),
       diagnostics,
@@ -98,7 +104,7 @@ export class Problems implements vscode.CodeActionProvider, vscode.Disposable {
   }
 }
 
-function toDiagnostic({ line = 1, message, severity, code }: Finding): vscode.Diagnostic {
+function toDiagnostic({ line = 1, message, severity, code }: Pick<Finding, 'message' | 'severity'> & Partial<Finding>): vscode.Diagnostic {
   const diagnostic = new vscode.Diagnostic(
     new vscode.Range(line - 1, 0, line - 1, 10_000),
     message,

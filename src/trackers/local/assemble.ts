@@ -5,6 +5,7 @@ import type { Mention, TicketText } from '../../format/ticket-reader';
 import { isUrl, linkPath, plainText } from '../../markdown/inline';
 import type { Effort } from '../../model/effort';
 import type { Problem } from '../../model/problem';
+import { inBatches, type Steps } from '../../model/steps';
 import type { Ticket } from '../../model/ticket';
 import { addTo } from '../../model/words';
 import type { ForeignTickets } from './foreign';
@@ -22,6 +23,7 @@ export interface EffortFiles {
   problems: Problem[];
 }
 
+const BATCH = 250;
 const MAY_START_WITH_ID = /^(?:(?:ticket|issue)\s+)?\S{0,12}\d/i;
 
 interface Row {
@@ -31,22 +33,29 @@ interface Row {
 }
 
 /** Makes one effort of files that were each read alone. */
-export function assembleEffort(files: EffortFiles, foreign: ForeignTickets): { effort: Effort; names: LocalNames } {
-  const rows = files.tickets.map(toRow);
+export function* assembleEffort(files: EffortFiles, foreign: ForeignTickets): Steps<{ effort: Effort; names: LocalNames }> {
+  const rows: Row[] = [];
+  yield* inBatches(files.tickets, BATCH, (file) => rows.push(toRow(file)));
   const tickets = rows.map((row) => row.ticket);
   const findForeign = (path: string) => foreign.find(path);
   let names = new LocalNames(tickets, files.folder, findForeign);
   if (names.byId.size < rows.length && lengthenIds(rows)) names = new LocalNames(tickets, files.folder, findForeign);
+  yield;
   rows.sort((a, b) => (a.order < b.order ? -1 : a.order > b.order ? 1 : a.ticket.handle < b.ticket.handle ? -1 : 1));
 
   const byHandle = new Map<string, Ticket>();
   for (const ticket of tickets) byHandle.set(ticket.handle, ticket);
+  yield;
   const links = readMapLinks(files.map, names, byHandle);
   for (const ticket of tickets) {
     ticket.title ||= plainText(links.texts.get(ticket) ?? '') || titleFromStem(stemOf(ticket.handle), ticket.id);
   }
+  yield;
   const index = indexTickets(files.map, tickets, links.find);
-  for (const row of rows) linkTicket(row, names, byHandle);
+  yield;
+  yield* inBatches(rows, BATCH, (row) => {
+ linkTicket(row, names, byHandle);
+});
   if (names.byId.size < rows.length) reportDuplicates(names, byHandle);
 
   const { about } = files.map;

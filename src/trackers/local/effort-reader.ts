@@ -6,6 +6,8 @@ import { readTicketText, unreadableTicket, type TicketText } from '../../format/
 import { withLineFeeds } from '../../markdown/editable-text';
 import type { Effort } from '../../model/effort';
 import { InputError, messageOf } from '../../model/errors';
+import { atOnce, inBatches, type Steps } from '../../model/steps';
+import { inSlices } from '../../system/slices';
 import { assembleEffort } from './assemble';
 import { ForeignTickets } from './foreign';
 import { HANDOFF_FILE, listTickets, type Listing } from './layout';
@@ -32,8 +34,6 @@ export interface Snapshot {
 
 export class NotAMapError extends InputError {}
 
-const SLICE_MS = 10;
-
 /** Reads one effort again and again, parsing only the files whose text has changed. */
 export class EffortReader {
   readonly folder: string;
@@ -46,46 +46,35 @@ export class EffortReader {
     this.folder = dirname(mapPath);
   }
 
-  /** With `changed`, files that it does not name are taken to be as they were in `last`. */
-  async read(changed?: ReadonlySet<string>, last = this.last): Promise<Snapshot> {
-    const steps = this.steps(changed, last);
-    // Small files are read fastest synchronously, so the work is cut into slices that let the editor breathe.
-    for (let sliceStart = Date.now(); ;) {
-      const step = steps.next();
-      if (step.done) return step.value;
-      if (Date.now() - sliceStart < SLICE_MS) continue;
-      await new Promise(setImmediate);
-      sliceStart = Date.now();
-    }
+  /** With `changed`, tickets that it does not name are taken to be as they were in `last`. */
+  read(changed?: ReadonlySet<string>, last = this.last): Promise<Snapshot> {
+    // Small files are read fastest synchronously.
+    return inSlices(this.steps(changed, last));
   }
 
-  private readAtOnce(): Snapshot {
-    const steps = this.steps();
-    for (;;) {
-      const step = steps.next();
-      if (step.done) return step.value;
-    }
-  }
-
-  private *steps(changed?: ReadonlySet<string>, last?: Snapshot): Generator<undefined, Snapshot> {
+  private *steps(changed?: ReadonlySet<string>, last?: Snapshot): Steps<Snapshot> {
     const { folder } = this;
-    const map = this.readMap(last);
+    const onlyTicketsChanged = last && changed?.size && [...changed].every((handle) => last.files.has(handle));
+    const map = onlyTicketsChanged ? last.map : this.readMap(last);
+    yield;
     const listing = this.list();
+    yield;
     if (!hasMapHeadings(map.read.document) && listing.folders.length === 0) {
       throw new NotAMapError(
         `${this.mapPath} is not a Wayfinder map: it has no Destination or Decisions so far heading, and no tickets/ or issues/ folder.`,
       );
     }
     const files = new Map<string, TicketFile>();
-    for (let from = 0; from < listing.handles.length; from += 50) {
-      yield;
-      this.readTickets(listing.handles.slice(from, from + 50), listing.links, last, changed, files);
-    }
-    yield;
+    yield* inBatches(listing.handles, 20, (handle) => {
+      const known = last?.files.get(handle);
+      const isCurrent = known && changed && !changed.has(handle);
+      const file = isCurrent ? known : this.readTicket(handle, listing.links.has(handle), known);
+      if (file) files.set(handle, file);
+    });
 
-    const readOther = (mapPath: string) => new EffortReader(mapPath, false).readAtOnce().effort;
+    const readOther = (mapPath: string) => atOnce(new EffortReader(mapPath, false).steps()).effort;
     const foreign = new ForeignTickets(folder, this.followsOtherEfforts ? readOther : undefined);
-    const { effort, names } = assembleEffort(
+    const { effort, names } = yield* assembleEffort(
       {
         folder: folder.split(sep).join('/'),
         mapName: basename(this.mapPath),
@@ -95,8 +84,7 @@ export class EffortReader {
       },
       foreign,
     );
-    const packet = listing.hasHandoff ? readTextFile(join(folder, HANDOFF_FILE)).text : undefined;
-    if (packet !== undefined) effort.handoff = readHandoffText(packet, HANDOFF_FILE);
+    if (listing.hasHandoff) effort.handoff = onlyTicketsChanged ? last.effort.handoff : this.readHandoff();
     return (this.last = { effort, names, files, map, listing, foreignFolders: foreign.folders });
   }
 
@@ -117,26 +105,18 @@ export class EffortReader {
     };
   }
 
-  private readTickets(
-    handles: string[],
-    links: Set<string>,
-    last: Snapshot | undefined,
-    changed: ReadonlySet<string> | undefined,
-    into: Snapshot['files'],
-  ): void {
-    for (const handle of handles) {
-      const known = last?.files.get(handle);
-      if (known && changed && !changed.has(handle)) {
-        into.set(handle, known);
-        continue;
-      }
-      const content = readTextFile(`${this.folder}/${handle}`, links.has(handle) ? this.folder : undefined);
-      if (content.text !== undefined) {
-        const read = known?.text === content.text ? known.read : readTicketText(withLineFeeds(content.text));
-        into.set(handle, { handle, text: content.text, encoding: content.encoding, read });
-      } else if (!content.missing) {
-        into.set(handle, { handle, text: undefined, encoding: 'utf-8', read: unreadableTicket(content.unreadable) });
-      }
+  private readHandoff(): Effort['handoff'] {
+    const { text } = readTextFile(join(this.folder, HANDOFF_FILE));
+    return text === undefined ? undefined : readHandoffText(text, HANDOFF_FILE);
+  }
+
+  private readTicket(handle: string, isLink: boolean, known: TicketFile | undefined): TicketFile | undefined {
+    const content = readTextFile(`${this.folder}/${handle}`, isLink ? this.folder : undefined);
+    if (content.text === undefined) {
+      if (content.missing) return undefined;
+      return { handle, text: undefined, encoding: 'utf-8', read: unreadableTicket(content.unreadable) };
     }
+    const read = known?.text === content.text ? known.read : readTicketText(withLineFeeds(content.text));
+    return { handle, text: content.text, encoding: content.encoding, read };
   }
 }

@@ -1,5 +1,5 @@
 import { watch, type FSWatcher } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Effort } from '../../model/effort';
 import { coalesce } from '../../system/coalesce';
 import { EffortReader, type Snapshot } from './effort-reader';
@@ -7,6 +7,13 @@ import { isInside } from '../../system/paths';
 import { handleFor } from './layout';
 
 const SETTLE_MS = 25;
+/** A branch switch reports thousands of files at once, and past this many they are all read. */
+const MOST_NOTED = 200;
+
+function foldersOf({ listing, effort }: Snapshot): Set<string> {
+  const handles = [...listing.handles, ...effort.foreign.map(({ handle }) => handle)];
+  return new Set(['.', ...listing.folders, ...handles.map((handle) => handle.slice(0, handle.lastIndexOf('/') + 1))]);
+}
 
 /** Keeps one effort read as its files change, re-reading only those that did. */
 export class WatchedEffort {
@@ -15,12 +22,12 @@ export class WatchedEffort {
   /** Absent when anything may have changed. */
   private changed: Set<string> | undefined;
   private timer: NodeJS.Timeout | undefined;
-  private disposed = false;
+  isDisposed = false;
   private readonly readSoon = coalesce(() => this.read());
 
   constructor(
     mapPath: string,
-    private readonly onRead: (result: { effort: Effort } | { error: unknown }) => void,
+    private readonly onRead: (result: { effort: Effort } | { error: unknown }) => unknown,
   ) {
     this.reader = new EffortReader(mapPath);
   }
@@ -32,6 +39,7 @@ export class WatchedEffort {
 
   /** Takes word of any changed path, and ignores those that are not its business. */
   notice(path: string): void {
+    if (this.timer && !this.changed) return;
     const { folder, last } = this.reader;
     const inside = isInside(folder, path);
     if (!inside && !isInside(path, folder) && ![...(last?.foreignFolders ?? [])].some((other) => isInside(other, path)))
@@ -40,6 +48,7 @@ export class WatchedEffort {
     if (inside && /\.(?:md|markdown|yaml)$/i.test(path)) this.changed?.add(handleFor(folder, path));
     else if (!inside || !/\.\w+$/.test(path) || path === folder || this.watchers.has(path)) this.changed = undefined;
     else return;
+    if (this.changed && this.changed.size > MOST_NOTED) this.changed = undefined;
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
       void this.readSoon();
@@ -47,7 +56,7 @@ export class WatchedEffort {
   }
 
   dispose(): void {
-    this.disposed = true;
+    this.isDisposed = true;
     clearTimeout(this.timer);
     this.unwatch();
   }
@@ -58,23 +67,22 @@ export class WatchedEffort {
     // A folder that was deleted and made again, as in a branch switch, needs a new watcher.
     if (!changed) this.unwatch();
     try {
-      if (this.reader.last) this.watchFolders(this.reader.last);
+      this.watchFolders(this.reader.last ? foldersOf(this.reader.last) : ['.', 'tickets', 'issues']);
       const snapshot = await this.reader.read(changed);
       // Whatever changed before a new watcher began has to be looked for.
-      if (this.watchFolders(snapshot)) this.watchFolders(await this.reader.read());
-      if (!this.disposed) this.onRead({ effort: (this.reader.last ?? snapshot).effort });
+      if (this.watchFolders(foldersOf(snapshot))) this.watchFolders(foldersOf(await this.reader.read()));
+      if (!this.isDisposed) await this.onRead({ effort: (this.reader.last ?? snapshot).effort });
     } catch (error) {
       this.changed = undefined;
-      if (!this.disposed) this.onRead({ error });
+      if (!this.isDisposed) await this.onRead({ error });
     }
   }
 
   /** The editor's own watcher is slower, and can be told to ignore these folders. Returns whether any was new. */
-  private watchFolders({ listing, effort }: Snapshot): boolean {
+  private watchFolders(folders: Iterable<string>): boolean {
     const before = this.watchers.size;
-    const handles = [...listing.handles, ...effort.foreign.map(({ handle }) => handle)];
-    for (const below of this.disposed ? [] : new Set(['.', ...listing.folders, ...handles.map(dirname)])) {
-      const folder = join(this.reader.folder, below);
+    for (const below of this.isDisposed ? [] : folders) {
+      const folder = resolve(this.reader.folder, below);
       if (this.watchers.has(folder)) continue;
       try {
         const watcher = watch(folder, (_, name) => {

@@ -1,0 +1,74 @@
+// The measurements that are taken inside the extension host. host.mjs runs it.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { eventually } from '../support/eventually';
+
+const { small, large, results: resultsFile } = JSON.parse(process.env.WAYFINDER_BENCH);
+/** Long enough for the editor's own watcher to report, and for the tree to ask for its rows. */
+const QUIET_MS = 1500;
+
+describe('timing the extension host', () => {
+  const home = join(vscode.workspace.workspaceFolders[0].uri.fsPath, 'bench');
+  const results = { saves: [] };
+  let wayfinder;
+
+  const mapRow = () => wayfinder.rows.getChildren()[0];
+  const nextDraw = (isWanted) =>
+    new Promise((resolve) => {
+      const listener = wayfinder.rows.onDidChangeTreeData(() => isWanted() && resolve(listener.dispose()));
+    });
+
+  before(async () => {
+    wayfinder = await vscode.extensions.getExtension('wayfinder.wayfinder').activate();
+    await wayfinder.mapsFound;
+    // The editor's Git extension would block this process for seconds over so many new files.
+    fs.writeFileSync(join(home, '../.gitignore'), 'bench/\n');
+    await vscode.commands.executeCommand('wayfinder.maps.focus');
+    // The editor's own extensions share this process, and are still starting.
+    await sleep(5000);
+  });
+  afterEach(async () => {
+    fs.rmSync(home, { recursive: true });
+    await eventually(() => assert.equal(mapRow(), undefined));
+    await sleep(QUIET_MS);
+  });
+  after(() => fs.writeFileSync(resultsFile, JSON.stringify(results)));
+
+  it('loads 10,000 tickets', async () => {
+    let [longest, last] = [0, performance.now()];
+    const pulse = setInterval(() => {
+      longest = Math.max(longest, performance.now() - last);
+      last = performance.now();
+    }, 1);
+    const drawn = nextDraw(() => mapRow()?.description.startsWith('4000 of 10000'));
+    await fs.promises.rename(large, home);
+    await drawn;
+    await sleep(QUIET_MS);
+    clearInterval(pulse);
+    results.longestBlock = longest;
+  });
+
+  it('saves one of 1,000 tickets', async () => {
+    fs.renameSync(small.folder, home);
+    await eventually(() => assert.match(mapRow().description, /^400 of 1000/));
+    await sleep(QUIET_MS);
+    const path = join(home, small.frontier[0]);
+    const text = fs.readFileSync(path, 'utf8');
+    const { openSync } = fs;
+    const opened = new Set();
+    fs.openSync = (file, ...rest) => (opened.add(file), openSync(file, ...rest));
+    for (let round = 0; round < 5; round++) {
+      const drawn = nextDraw(() => mapRow().children()[0].label === `Next: Saved ${round}`);
+      const start = performance.now();
+      await fs.promises.writeFile(path, text.replace(/^# .*/m, `# Saved ${round}`));
+      await drawn;
+      results.saves.push(performance.now() - start);
+      await sleep(QUIET_MS);
+    }
+    fs.openSync = openSync;
+    assert.deepEqual([...opened].filter((file) => file.startsWith(home)).map((file) => join(file)), [path]);
+  });
+});

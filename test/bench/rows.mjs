@@ -1,0 +1,7 @@
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+/** A row of the benchmark's table, judged by the median of its rounds. */
+export function timeRow(work, times, mostMs) {
+  const [least, middle, most] = [Math.min(...times), median(times), Math.max(...times)].map(Math.round);
+  return { work, measured: `${middle} ms (${least} to ${most})`, target: `${mostMs} ms`, ok: median(times) <= mostMs };
+}
