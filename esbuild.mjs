@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { copyFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import * as esbuild from 'esbuild';
 import assessOnly from './scripts/launcher/assess-only.cjs';
 import { bundledFiles, NOTICES_FILE, noticesFor } from './scripts/lib/notices.mjs';
@@ -24,8 +24,9 @@ const forNode = {
 const shipped = [];
 
 async function build(options) {
-  const { metafile } = await esbuild.build({ ...options, metafile: true });
+  const { metafile, outputFiles } = await esbuild.build({ ...options, metafile: true });
   shipped.push(...bundledFiles(metafile));
+  return outputFiles;
 }
 
 const libraries = new Set();
@@ -54,16 +55,47 @@ const withoutLazyModules = {
   },
 };
 
+/** Modules share a part when the same entry points reach them, so each `import()` is made to reach all of start-up. */
+const startUpInOnePart = {
+  name: 'start-up-in-one-part',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      kind === 'dynamic-import'
+        ? { path: relative(import.meta.dirname, join(resolveDir, path)), namespace: 'later' }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'later' }, ({ path }) => ({
+      contents: `import './src/extension'; export * from ${JSON.stringify(`./${path}`)};`,
+      resolveDir: import.meta.dirname,
+    }));
+  },
+};
+
 if (out === dist) rmSync(dist, { recursive: true, force: true });
 
 // Stack traces in the log stay readable.
 const ownCode = { ...forNode, outdir: out, minify: false, minifyWhitespace: true };
 
-await build({
+await build({ ...ownCode, entryPoints: { 'cli-main': 'src/cli.ts' }, plugins: [librariesApart] });
+
+// Activation parses only the part that it needs. esbuild splits only ES modules, so each part is converted after.
+const parts = await build({
   ...ownCode,
-  entryPoints: { 'cli-main': 'src/cli.ts', extension: 'src/extension.ts' },
-  plugins: [librariesApart],
+  entryPoints: { extension: 'src/extension.ts' },
+  plugins: [startUpInOnePart, librariesApart],
+  format: 'esm',
+  supported: {},
+  splitting: true,
+  chunkNames: 'part-[name]-[hash]',
+  write: false,
 });
+for (const { path, text } of parts) {
+  const { platform, target, format, supported } = forNode;
+  const { code } = await esbuild.transform(text, { platform, target, format, supported, minifyWhitespace: true });
+  // Each import of the editor's API would otherwise copy its hundreds of members.
+  writeFileSync(path, code.replaceAll('__toESM(require("vscode"))', 'require("vscode")'));
+}
+
 await build({
   ...ownCode,
   entryPoints: { 'cli-assess': 'src/cli.ts' },

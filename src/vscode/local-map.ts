@@ -1,32 +1,14 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { assessInSteps, type Assessment } from '../model/assessment';
-import { Blocked, messageOf } from '../model/errors';
+import { messageOf } from '../model/errors';
 import { inSlices } from '../system/slices';
 import { NotAMapError } from '../trackers/local/effort-reader';
 import { LocalTracker } from '../trackers/local/local-tracker';
 import { WatchedEffort } from '../trackers/local/watched-effort';
 import type { Maps, OpenMap } from './maps';
-
-export class UnsavedChanges extends Blocked {
-  constructor(readonly uri: vscode.Uri) {
-    super(`${vscode.workspace.asRelativePath(uri)} has unsaved changes. Save or discard them, then try again.`);
-  }
-}
-
-export function requireTrust(): void {
-  if (!vscode.workspace.isTrusted) throw new Blocked('This workspace is not trusted, so its maps are read-only.');
-}
-
-export function guardWrite(path: string): void {
-  requireTrust();
-  const unsaved = vscode.workspace.textDocuments.find(
-    ({ isDirty, uri }) =>
-      isDirty && uri.scheme === 'file' && existsSync(uri.fsPath) && realpathSync(uri.fsPath) === path,
-  );
-  if (unsaved) throw new UnsavedChanges(unsaved.uri);
-}
+import { guardWrite, requireTrust } from './write-guard';
 
 /** A map.md in the workspace. It is listed for as long as it reads as a Wayfinder map. */
 export class LocalMap implements OpenMap, vscode.Disposable {
@@ -78,3 +60,5 @@ export class LocalMap implements OpenMap, vscode.Disposable {
     this.maps.remove(this);
   }
 }
+
+export { guardWrite, requireTrust };

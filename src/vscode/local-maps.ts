@@ -6,7 +6,7 @@ import { coalesce } from '../system/coalesce';
 import { findMapFiles, isInSkippedFolder } from '../trackers/local/discover';
 import { isInside } from '../system/paths';
 import { isMapName } from '../trackers/local/layout';
-import { LocalMap } from './local-map';
+import type { LocalMap } from './local-map';
 import type { Maps } from './maps';
 
 const SETTLE_MS = 100;
@@ -83,6 +83,7 @@ export class LocalMaps implements vscode.Disposable {
 
   private async open(path: string): Promise<void> {
     try {
+      const { LocalMap } = await import('./local-map');
       const map = this.known.get(path) ?? new LocalMap(path, rootOf(path) ?? dirname(path), this.maps);
       this.known.set(path, map);
       await map.refresh();

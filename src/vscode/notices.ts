@@ -4,7 +4,7 @@ import { isTrouble } from '../trackers/github/errors';
 import type { Completion } from '../workflow/completion';
 import type { App } from './app';
 import { inert } from './inert';
-import { UnsavedChanges } from './local-map';
+import { UnsavedChanges } from './write-guard';
 import type { OpenMap } from './maps';
 import { Cancelled, NeedsReconciling, orCancel } from './target';
 

@@ -104,7 +104,12 @@ export class Problems implements vscode.CodeActionProvider, vscode.Disposable {
   }
 }
 
-function toDiagnostic({ line = 1, message, severity, code }: Pick<Finding, 'message' | 'severity'> & Partial<Finding>): vscode.Diagnostic {
+function toDiagnostic({
+  line = 1,
+  message,
+  severity,
+  code,
+}: Pick<Finding, 'message' | 'severity'> & Partial<Finding>): vscode.Diagnostic {
   const diagnostic = new vscode.Diagnostic(
     new vscode.Range(line - 1, 0, line - 1, 10_000),
     message,

@@ -6,7 +6,7 @@ import type { Ticket } from '../model/ticket';
 import { findTicket } from '../workflow/find-ticket';
 import { inert } from './inert';
 import { issueOfDocument } from './issue-documents';
-import { requireTrust } from './local-map';
+import { requireTrust } from './write-guard';
 import { isRead, type Maps, type ReadMap } from './maps';
 
 /** What a command is about. Tree rows and webviews pass one; from the palette there is none, and the user is asked. */

@@ -17,7 +17,11 @@ export async function measureHost({ scratch }) {
     rounds.push({ name, ...readJson(job.results) });
   }
   return [
-    timeRow('File saved to tree data updated, 1000 tickets', rounds.flatMap(({ saves }) => saves), 150),
+    timeRow(
+      'File saved to tree data updated, 1000 tickets',
+      rounds.flatMap(({ saves }) => saves),
+      150,
+    ),
     ...rounds.map(({ name, longestBlock }) => ({
       work: `Longest block while loading 10000 tickets, ${name} layout`,
       measured: `${Math.round(longestBlock)} ms`,

@@ -69,6 +69,9 @@ describe('timing the extension host', () => {
       await sleep(QUIET_MS);
     }
     fs.openSync = openSync;
-    assert.deepEqual([...opened].filter((file) => file.startsWith(home)).map((file) => join(file)), [path]);
+    assert.deepEqual(
+      [...opened].filter((file) => file.startsWith(home)).map((file) => join(file)),
+      [path],
+    );
   });
 });

@@ -17,7 +17,14 @@ const MOST_VSIX_MB = 2.5;
 function measurePackage() {
   packageExtension();
   const megabytes = statSync(vsix).size / 1e6;
-  return [{ work: 'VSIX', measured: `${megabytes.toFixed(2)} MB`, target: `${MOST_VSIX_MB} MB`, ok: megabytes < MOST_VSIX_MB }];
+  return [
+    {
+      work: 'VSIX',
+      measured: `${megabytes.toFixed(2)} MB`,
+      target: `${MOST_VSIX_MB} MB`,
+      ok: megabytes < MOST_VSIX_MB,
+    },
+  ];
 }
 
 function report({ work, measured, target, ok }) {

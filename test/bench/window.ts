@@ -60,7 +60,10 @@ async function measureStarts() {
 /** From the write that resolves a blocker until the dependent's agent is running and has read its prompt. */
 async function measureLaunches(scratch) {
   const blocker = (round, status) => [`issues/${round}-blocker.md`, ticketFile(`Blocker ${round}`, 'grilling', status)];
-  const dependent = (round) => [`issues/1${round}-next.md`, ticketFile(`Dependent ${round}`, 'research', 'open', [round])];
+  const dependent = (round) => [
+    `issues/1${round}-next.md`,
+    ticketFile(`Dependent ${round}`, 'research', 'open', [round]),
+  ];
   const folder = scratchRepository({
     'map.md': '# Bakery\n\n## Destination\n\nOpen.\n',
     ...Object.fromEntries(ROUNDS.flatMap((round) => [blocker(round, 'claimed'), dependent(round)])),

@@ -33,7 +33,10 @@ interface Row {
 }
 
 /** Makes one effort of files that were each read alone. */
-export function* assembleEffort(files: EffortFiles, foreign: ForeignTickets): Steps<{ effort: Effort; names: LocalNames }> {
+export function* assembleEffort(
+  files: EffortFiles,
+  foreign: ForeignTickets,
+): Steps<{ effort: Effort; names: LocalNames }> {
   const rows: Row[] = [];
   yield* inBatches(files.tickets, BATCH, (file) => rows.push(toRow(file)));
   const tickets = rows.map((row) => row.ticket);
@@ -54,8 +57,8 @@ export function* assembleEffort(files: EffortFiles, foreign: ForeignTickets): St
   const index = indexTickets(files.map, tickets, links.find);
   yield;
   yield* inBatches(rows, BATCH, (row) => {
- linkTicket(row, names, byHandle);
-});
+    linkTicket(row, names, byHandle);
+  });
   if (names.byId.size < rows.length) reportDuplicates(names, byHandle);
 
   const { about } = files.map;

@@ -11,7 +11,7 @@ import { GitHubTracker } from '../../trackers/github/github-tracker';
 import type { GitHubWriter } from '../../trackers/github/github-writer';
 import { isMapLabel } from '../../trackers/github/labels';
 import type { Issue, MapState } from '../../trackers/github/state';
-import { requireTrust } from '../local-map';
+import { requireTrust } from '../write-guard';
 import type { Maps, Notice, OpenMap } from '../maps';
 import { KeptState } from './kept-state';
 import { noticeOf } from './trouble';

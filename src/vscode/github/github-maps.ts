@@ -109,6 +109,8 @@ export class GitHubMaps implements vscode.Disposable {
   }
 
   private async restore(): Promise<void> {
+    // Starting git takes long enough to show in the extension's activation.
+    await new Promise(setImmediate);
     for (const { location, checkout, pinned } of this.context.workspaceState.get<Shown[]>(SHOWN, [])) {
       const address = parseIssueUrl(location);
       if (!address || !this.github.signIn.knows(address.host)) continue;

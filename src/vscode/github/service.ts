@@ -4,7 +4,7 @@ import type { Grants } from '../../system/grants';
 import type { Host } from '../../trackers/github/address';
 import { GitHubClient, type GitHubAccess } from '../../trackers/github/client';
 import { inert } from '../inert';
-import { requireTrust } from '../local-map';
+import { requireTrust } from '../write-guard';
 import { SignIn, siteOf } from './sign-in';
 
 interface Repository {

@@ -12,7 +12,7 @@ import type { MapHome, Tracker } from '../../workflow/tracker';
 import type { App } from '../app';
 import { requireSignIn } from '../commands/github-account';
 import type { Checkout } from '../github/checkouts';
-import { guardWrite } from '../local-map';
+import { guardWrite } from '../write-guard';
 import { Cancelled } from '../target';
 
 export interface HomeChoice {

@@ -21,7 +21,7 @@ import type { NewMap } from '../../workflow/tracker';
 import type { App } from '../app';
 import { offerToDispatch } from '../dispatch/offer';
 import { openSketch } from '../commands/sketch';
-import { requireTrust, UnsavedChanges } from '../local-map';
+import { requireTrust, UnsavedChanges } from '../write-guard';
 import { confirm, showFailure } from '../notices';
 import { withPlanProgress } from '../progress';
 import { Cancelled, type Target } from '../target';

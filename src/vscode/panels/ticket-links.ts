@@ -5,7 +5,7 @@ import { isUrl, linkPath } from '../../markdown/inline';
 import { isSafeLink } from '../../markdown/safe-tree';
 import { InputError } from '../../model/errors';
 import { isInside } from '../../system/paths';
-import { requireTrust } from '../local-map';
+import { requireTrust } from '../write-guard';
 import type { ReadMap } from '../maps';
 import { confirm } from '../notices';
 

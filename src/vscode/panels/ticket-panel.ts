@@ -12,7 +12,7 @@ import { editTicket } from '../../workflow/revise';
 import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
 import { afterPersonActed } from '../dispatch/user-actions';
-import { UnsavedChanges } from '../local-map';
+import { UnsavedChanges } from '../write-guard';
 import { isRead, type ReadMap } from '../maps';
 import { Cancelled, chooseMap } from '../target';
 import { createPanel, loadPage } from './panel';

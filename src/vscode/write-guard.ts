@@ -1,0 +1,22 @@
+import { existsSync, realpathSync } from 'node:fs';
+import * as vscode from 'vscode';
+import { Blocked } from '../model/errors';
+
+export class UnsavedChanges extends Blocked {
+  constructor(readonly uri: vscode.Uri) {
+    super(`${vscode.workspace.asRelativePath(uri)} has unsaved changes. Save or discard them, then try again.`);
+  }
+}
+
+export function requireTrust(): void {
+  if (!vscode.workspace.isTrusted) throw new Blocked('This workspace is not trusted, so its maps are read-only.');
+}
+
+export function guardWrite(path: string): void {
+  requireTrust();
+  const unsaved = vscode.workspace.textDocuments.find(
+    ({ isDirty, uri }) =>
+      isDirty && uri.scheme === 'file' && existsSync(uri.fsPath) && realpathSync(uri.fsPath) === path,
+  );
+  if (unsaved) throw new UnsavedChanges(unsaved.uri);
+}
