@@ -15,6 +15,7 @@ import { MyClaims } from './vscode/my-claims';
 import { restorePanels } from './vscode/panels/restore';
 import { Problems } from './vscode/problems';
 import { showMapView } from './vscode/tree/map-view';
+import { setContext } from './vscode/workspace';
 
 export function activate(context: vscode.ExtensionContext) {
   const log = vscode.window.createOutputChannel('Wayfinder', { log: true });
@@ -36,8 +37,10 @@ export function activate(context: vscode.ExtensionContext) {
   const mapView = showMapView(app);
   const problems = new Problems(maps, dispatch);
   const mapsFound = app.refresh();
-  void mapsFound.then(() => vscode.commands.executeCommand('setContext', 'wayfinder.searched', true));
-  void mapsFound.then(dispatch.start.bind(dispatch));
+  void mapsFound.then(() => {
+    setContext({ searched: true });
+    dispatch.start();
+  });
   context.subscriptions.push(
     log,
     maps,

@@ -8,6 +8,7 @@ import { isInside } from '../system/paths';
 import { isMapName } from '../trackers/local/layout';
 import type { LocalMap } from './local-map';
 import type { Maps } from './maps';
+import { workspaceRoots } from './workspace';
 
 const SETTLE_MS = 100;
 
@@ -44,7 +45,7 @@ export class LocalMaps implements vscode.Disposable {
 
   /** Searches the whole workspace, and reads every map again. */
   refresh(): Promise<void> {
-    for (const root of roots()) this.toSearch.add(root);
+    for (const root of workspaceRoots()) this.toSearch.add(root);
     return this.searchSoon();
   }
 
@@ -93,15 +94,9 @@ export class LocalMaps implements vscode.Disposable {
   }
 }
 
-function roots(): string[] {
-  return (vscode.workspace.workspaceFolders ?? [])
-    .filter(({ uri }) => uri.scheme === 'file')
-    .map(({ uri }) => uri.fsPath);
-}
-
 /** The innermost, since one workspace folder can lie inside another. */
 function rootOf(path: string): string | undefined {
-  return roots()
+  return workspaceRoots()
     .filter((root) => isInside(root, path))
     .sort((a, b) => b.length - a.length)[0];
 }

@@ -17,6 +17,16 @@ export function offer(level: 'info' | 'warning' | 'error', message: string, offe
   void show(inert(message), ...Object.keys(offers)).then((choice) => choice && offers[choice]?.());
 }
 
+/** For a success that shows nowhere else. */
+export function sayDone(message: string): void {
+  vscode.window.setStatusBarMessage(`$(check) ${inert(message)}`, 4000);
+}
+
+export async function copy(what: string, text: string): Promise<void> {
+  await vscode.env.clipboard.writeText(text);
+  sayDone(`${what} copied`);
+}
+
 /** Goes on only if the user presses `button`. */
 export async function confirm(question: string, detail: string, button: string): Promise<void> {
   await orCancel(vscode.window.showWarningMessage(inert(question), { modal: true, detail: inert(detail) }, button));

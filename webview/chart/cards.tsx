@@ -1,7 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import type { KnownType } from '../../src/model/ticket';
 import type { FormDecision, FormTicket } from '../../src/pages/chart';
-import { Button, Checkbox, Field, IconButton, Select, TextField } from '../shared/controls';
+import { IconButton } from '../shared/basics';
+import { Button, Checkbox, Field, Select, TextField } from '../shared/controls';
 
 export type Errors = Partial<Record<string, string>>;
 

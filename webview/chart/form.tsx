@@ -1,7 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ChartForm, ChartView, PacketSource } from '../../src/pages/chart';
-import { Button, Icon, Link, ListField, Select, TextField } from '../shared/controls';
+import { Icon, Link } from '../shared/basics';
+import { Button, ListField, Select, TextField } from '../shared/controls';
 import { Decisions, Tickets, type Errors } from './cards';
 import { send } from './send';
 

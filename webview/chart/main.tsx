@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ChartForm, ChartNotice, ChartPreview, ChartView, ToChart } from '../../src/pages/chart';
-import { Notice } from '../shared/controls';
+import { Notice } from '../shared/basics';
 import { useHostMessages } from '../shared/host';
 import '../shared/page.css';
 import './chart.css';

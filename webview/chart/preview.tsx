@@ -1,7 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import { plural } from '../../src/model/words';
 import type { ChartPreview } from '../../src/pages/chart';
-import { Button, Icon, Link, Notice } from '../shared/controls';
+import { Icon, Link, Notice } from '../shared/basics';
+import { Button } from '../shared/controls';
 import { send } from './send';
 
 interface PreviewProps extends ChartPreview {

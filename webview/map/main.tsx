@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Card, MapPicture, ToMap } from '../../src/pages/map';
-import { IconButton, Link, Notice } from '../shared/controls';
+import { IconButton, Link, Notice } from '../shared/basics';
 import { host, useHostMessages } from '../shared/host';
 import '../shared/page.css';
 import { fitted, opening, revealing, zoomed, type Camera } from './camera';

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { GROUP_TITLES } from '../../src/model/groups';
 import type { Card, MapPicture } from '../../src/pages/map';
-import { Icon, Link } from '../shared/controls';
+import { Icon, Link } from '../shared/basics';
 import type { Box } from './camera';
 import { CARD, edgePath, isBehind, STEP, type Layout } from './layout';
 import { sending } from './send';

@@ -10,10 +10,6 @@ import { useId, useState } from 'preact/hooks';
 
 provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeCheckbox(), vsCodeTextArea(), vsCodeTextField());
 
-export function Icon({ name }: { name: string }) {
-  return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
-}
-
 interface ButtonProps {
   children: ComponentChildren;
   onClick: () => void;
@@ -26,38 +22,6 @@ export function Button({ children, onClick, primary, disabled = false }: ButtonP
     if (!disabled) onClick();
   };
   return h('vscode-button', { appearance: primary ? 'primary' : 'secondary', disabled, onClick: press }, children);
-}
-
-export function IconButton({ icon, label, onClick }: { icon: string; label: string; onClick: () => void }) {
-  return (
-    <button type="button" class="icon-button" aria-label={label} title={label} onClick={onClick}>
-      <Icon name={icon} />
-    </button>
-  );
-}
-
-/** Looks like a link, and asks the extension to do something. */
-export function Link({ children, onClick }: { children: ComponentChildren; onClick: () => void }) {
-  return (
-    <button type="button" class="link" onClick={onClick}>
-      {children}
-    </button>
-  );
-}
-
-export function Notice({
-  level,
-  children,
-}: {
-  level: 'info' | 'warning' | 'error' | 'pass';
-  children: ComponentChildren;
-}) {
-  return (
-    <div class={`notice ${level}`} role={level === 'error' ? 'alert' : 'status'}>
-      <Icon name={level} />
-      <div>{children}</div>
-    </div>
-  );
 }
 
 export interface FieldProps<Value> {

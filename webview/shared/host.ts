@@ -1,4 +1,4 @@
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 
 declare function acquireVsCodeApi(): {
   postMessage(message: unknown): void;
@@ -10,7 +10,7 @@ export const host = acquireVsCodeApi();
 
 /** Tells the extension that the page is ready, and passes on each of its messages. */
 export function useHostMessages(receive: (message: never) => void): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listener = (event: MessageEvent) => {
       // Only the frame that the editor put this page in speaks for the extension.
       if (event.origin === window.origin) receive(event.data as never);

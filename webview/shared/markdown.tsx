@@ -2,7 +2,7 @@ import type { RootContent } from 'hast';
 import { h, type ComponentChild } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { safeTree } from '../../src/markdown/safe-tree';
-import { Icon } from './controls';
+import { Icon } from './basics';
 
 interface MarkdownProps {
   source: string;

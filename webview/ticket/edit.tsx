@@ -1,8 +1,9 @@
 import { useState } from 'preact/hooks';
 import { isHumanChoice, modeOf, TICKET_TYPES, TYPE_PURPOSES, type TicketType } from '../../src/model/ticket';
 import type { Draft, Editable } from '../../src/pages/ticket';
-import { Button, Checkbox, Field, Link, Notice, Select, TextField } from '../shared/controls';
-import { Refusal } from './resolve';
+import { Link, Notice } from '../shared/basics';
+import { Button, Checkbox, Field, Select, TextField } from '../shared/controls';
+import { Refusal } from './refusal';
 import type { Page } from './session';
 
 const MOST_LISTED = 50;
@@ -66,8 +67,7 @@ export function Edit({
   const change = (changes: Partial<Editable>) => {
     changeDraft({ editing: { from, to: { ...to, ...changes } } });
   };
-  const { title, question, type, mode, blockedBy } = view.ticket;
-  const now = { title, question, type, mode, blockedBy };
+  const now = view.ticket;
   const clashes = (['title', 'question', 'type', 'blockedBy'] as const).filter(
     (key) => String(now[key]) !== String(from[key]) && String(to[key]) !== String(from[key]),
   );

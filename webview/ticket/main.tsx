@@ -2,15 +2,18 @@ import { render } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { describeAge } from '../../src/model/words';
 import type { FromTicket } from '../../src/pages/ticket';
-import { Button, Icon, IconButton, Link, Notice } from '../shared/controls';
+import { Icon, IconButton, Link, Notice } from '../shared/basics';
+import { Button } from '../shared/controls';
 import { Markdown } from '../shared/markdown';
 import '../shared/page.css';
 import { Edit } from './edit';
 import { Neighbours } from './neighbours';
-import { Proposal, Resolve, UnsentDraft } from './resolve';
+import { Proposal } from './proposal';
+import { Resolve } from './resolve';
 import { linkOpener, sending } from './send';
 import { useSession, type Page } from './session';
 import './ticket.css';
+import { UnsentDraft } from './unsent-draft';
 
 const command = (name: Extract<FromTicket, { type: 'command' }>['command']) =>
   sending({ type: 'command', command: name });

@@ -1,5 +1,5 @@
 import type { Neighbour } from '../../src/pages/ticket';
-import { Icon, Link } from '../shared/controls';
+import { Icon, Link } from '../shared/basics';
 import { Markdown } from '../shared/markdown';
 import { linkOpener, sending } from './send';
 

@@ -1,6 +1,7 @@
 import type { FieldErrors } from '../../src/model/closing-gate';
 import type { Outcome } from '../../src/model/outcome';
-import { Button, Checkbox, Icon, ListField, Notice, Select, TextField } from '../shared/controls';
+import { Icon, Notice } from '../shared/basics';
+import { Button, Checkbox, ListField, Select, TextField } from '../shared/controls';
 import { fieldsOf, type FieldSpec, type Values } from './forms';
 import { send, sending } from './send';
 

@@ -5,7 +5,7 @@ import type { Host } from '../../trackers/github/address';
 import type { App } from '../app';
 import { siteOf } from '../github/sign-in';
 import { inert } from '../inert';
-import { offer } from '../notices';
+import { offer, sayDone } from '../notices';
 import { Cancelled, orCancel, type Target } from '../target';
 
 async function chooseHost({ github, githubMaps }: App, { url }: Target): Promise<Host> {
@@ -72,5 +72,5 @@ export async function revokeAccess({ github }: App): Promise<void> {
     vscode.window.showQuickPick(items, { placeHolder: 'Stop Wayfinder from writing to which repository?' }),
   );
   await grants.revoke(grant);
-  vscode.window.setStatusBarMessage(`$(check) Wayfinder no longer writes to ${inert(grant.name)}`, 4000);
+  sayDone(`Wayfinder no longer writes to ${grant.name}`);
 }

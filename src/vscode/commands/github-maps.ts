@@ -7,11 +7,11 @@ import { listMaps } from '../../trackers/github/list-maps';
 import { repositoryUrl } from '../../trackers/github/remotes';
 import { editTicket } from '../../workflow/revise';
 import type { App } from '../app';
-import { workspaceRoots } from '../github/checkouts';
 import { siteOf } from '../github/sign-in';
 import { inert } from '../inert';
 import { isRead } from '../maps';
 import { chooseChangeableMap, chooseTicket, orCancel, type Target } from '../target';
+import { workspaceRoots } from '../workspace';
 import { requireSignIn } from './github-account';
 
 const IN_VIEW = { location: { viewId: 'wayfinder.maps' } };

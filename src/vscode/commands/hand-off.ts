@@ -5,7 +5,7 @@ import * as workflow from '../../workflow/hand-off';
 import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
 import { inert } from '../inert';
-import { offer, showCompletion, showFailure } from '../notices';
+import { copy, offer, showCompletion, showFailure } from '../notices';
 import { chooseChangeableMap, orCancel, type Target } from '../target';
 
 type Way = vscode.QuickPickItem & { outcome?: HandoffOutcome; condition?: Condition };
@@ -73,13 +73,10 @@ export async function handOff(app: App, target: Target): Promise<void> {
     return;
   }
   const uri = map.uriOf(completion.handle);
-  const copy = async () => {
-    await vscode.env.clipboard.writeText(
-      workflow.specificationPrompt(uri.scheme === 'file' ? uri.fsPath : uri.toString()),
-    );
-    vscode.window.setStatusBarMessage('$(check) Prompt copied', 4000);
-  };
-  const next: Record<string, () => unknown> = outcome === 'READY_FOR_SPEC' ? { 'Copy Specification Prompt': copy } : {};
+  const copyPrompt = () =>
+    copy('Prompt', workflow.specificationPrompt(uri.scheme === 'file' ? uri.fsPath : uri.toString()));
+  const next: Record<string, () => unknown> =
+    outcome === 'READY_FOR_SPEC' ? { 'Copy Specification Prompt': copyPrompt } : {};
   const open = async () => {
     await vscode.commands.executeCommand('vscode.open', uri);
     // Pressing one button closes the notification, and would take the other with it.

@@ -108,11 +108,5 @@ export function registerCommands(app: App, mapsFound: Promise<void>): vscode.Dis
         showFailure(app, error);
       }
     });
-  const chartTab = vscode.window.registerWebviewPanelSerializer('wayfinder.chart', {
-    async deserializeWebviewPanel(panel) {
-      await Promise.all([mapsFound, app.githubMaps.restored]);
-      await (await chart()).restoreChart(app, panel);
-    },
-  });
-  return vscode.Disposable.from(...Object.entries(COMMANDS).map(register), watchOpenFiles(app.maps), chartTab);
+  return vscode.Disposable.from(...Object.entries(COMMANDS).map(register), watchOpenFiles(app.maps));
 }

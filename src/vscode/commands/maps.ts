@@ -4,6 +4,7 @@ import { parseIssueUrl } from '../../trackers/github/address';
 import { applyFix } from '../../workflow/fixes';
 import { reconcile } from '../../workflow/reconcile';
 import type { App } from '../app';
+import { sayDone } from '../notices';
 import { withPlanProgress } from '../progress';
 import { chooseMap, type Target } from '../target';
 
@@ -35,7 +36,7 @@ export async function reconcileMap({ maps }: App, target: Target): Promise<void>
   } finally {
     await map.refresh();
   }
-  vscode.window.setStatusBarMessage('$(check) The map agrees with its tickets', 4000);
+  sayDone('The map agrees with its tickets');
 }
 
 export async function quickFix({ maps }: App, target: Target & { finding?: Finding }): Promise<void> {

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Maps } from '../maps';
 import { targetOfFile } from '../target';
+import { setContext } from '../workspace';
 
 /** Only the top is looked at, since this runs as the user types. */
 const SKETCH_LINES = 500;
@@ -20,11 +21,11 @@ export function watchOpenFiles(maps: Maps): vscode.Disposable {
     const paths = documents.flatMap(({ uri }) => [uri.fsPath, uri.path]);
     if (published.get(key) === paths.join('\n')) return;
     published.set(key, paths.join('\n'));
-    void vscode.commands.executeCommand('setContext', key, paths);
+    setContext({ [key]: paths });
   };
   const update = () => {
-    publish('wayfinder.ticketFiles', ({ uri }) => targetOfFile(maps, uri)?.handle !== undefined);
-    publish('wayfinder.sketchFiles', isSketch);
+    publish('ticketFiles', ({ uri }) => targetOfFile(maps, uri)?.handle !== undefined);
+    publish('sketchFiles', isSketch);
   };
   const provideCodeLenses = (document: vscode.TextDocument) => {
     if (!isSketch(document) || !vscode.workspace.isTrusted || !vscode.workspace.workspaceFolders?.length) return [];

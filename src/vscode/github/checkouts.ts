@@ -4,6 +4,7 @@ import type { RepositoryListing } from '../../trackers/github/list-maps';
 import { findRemotes, repositoryUrl, type Remote } from '../../trackers/github/remotes';
 import { inert } from '../inert';
 import type { Notice } from '../maps';
+import { workspaceRoots } from '../workspace';
 import type { GitHubService } from './service';
 import { noticeOf } from './trouble';
 
@@ -85,10 +86,7 @@ function renamed(asked: RepositoryAddress, { repository }: RepositoryListing): N
   return [{ message: `${fullName(asked)} is now ${fullName(repository)}. Update your git remote.`, icon: 'info' }];
 }
 
-export function workspaceRoots(): string[] {
-  const folders = vscode.workspace.workspaceFolders ?? [];
-  return folders.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath);
-}
+export { workspaceRoots };
 
 /** Git obeys the repository's own configuration, so it is not run in an untrusted workspace. */
 export async function findCheckouts(github: GitHubService, state: vscode.Memento, known: Checkout[]) {

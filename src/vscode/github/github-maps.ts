@@ -3,7 +3,8 @@ import { messageOf } from '../../model/errors';
 import { coalesce } from '../../system/coalesce';
 import { isSameRepository, issueUrl, parseIssueUrl, type IssueAddress } from '../../trackers/github/address';
 import type { Maps } from '../maps';
-import { findCheckouts, workspaceRoots, type Checkout } from './checkouts';
+import { setContext, workspaceRoots } from '../workspace';
+import { findCheckouts, type Checkout } from './checkouts';
 import type { GitHubMap } from './github-map';
 import { Poller } from './poller';
 import type { GitHubService } from './service';
@@ -147,9 +148,7 @@ export class GitHubMaps implements vscode.Disposable {
     }
     await this.remember();
     const isSignedOut = this.checkouts.some(({ isSignedIn }) => !isSignedIn);
-    const keys = { hasGitHub: this.checkouts.length > 0, isSignedOut, isFork: this.checkouts.some(isFork) };
-    for (const [key, on] of Object.entries(keys))
-      void vscode.commands.executeCommand('setContext', `wayfinder.${key}`, on);
+    setContext({ hasGitHub: this.checkouts.length > 0, isSignedOut, isFork: this.checkouts.some(isFork) });
     this.polls.fire();
   }
 

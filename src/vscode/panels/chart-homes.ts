@@ -14,6 +14,7 @@ import { requireSignIn } from '../commands/github-account';
 import type { Checkout } from '../github/checkouts';
 import { guardWrite } from '../write-guard';
 import { Cancelled } from '../target';
+import { foldersOnDisk } from '../workspace';
 
 export interface HomeChoice {
   /** The same after a reload, so that a draft can name it. */
@@ -58,7 +59,7 @@ function githubHome(app: App, { path }: Checkout, repository: RepositoryAddress)
 
 function localHomes(app: App): HomeChoice[] {
   const { maps } = app;
-  const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+  const folders = foldersOnDisk();
   return folders.flatMap(({ name, uri }) => {
     const choice = (layout: Layout) => ({
       id: `${layout} ${uri.fsPath}`,

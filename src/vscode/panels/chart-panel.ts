@@ -22,7 +22,7 @@ import type { App } from '../app';
 import { offerToDispatch } from '../dispatch/offer';
 import { openSketch } from '../commands/sketch';
 import { requireTrust, UnsavedChanges } from '../write-guard';
-import { confirm, showFailure } from '../notices';
+import { confirm, sayDone, showFailure } from '../notices';
 import { withPlanProgress } from '../progress';
 import { Cancelled, type Target } from '../target';
 import { mapHomes, type HomeChoice } from './chart-homes';
@@ -184,7 +184,7 @@ class ChartPanel {
       await choice.show(tracker);
       await vscode.commands.executeCommand('wayfinder.revealMap', tracker.location);
       offerToDispatch(this.app, tracker.location);
-      vscode.window.setStatusBarMessage(`$(check) Charted, with ${plural(created.length, 'ticket')}`, 4000);
+      sayDone(`Charted, with ${plural(created.length, 'ticket')}`);
     } catch (error) {
       // A chart that stopped part of the way has left a map to resume.
       void this.app.githubMaps.refresh();

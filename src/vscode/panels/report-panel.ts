@@ -3,10 +3,9 @@ import { reportMessages, type FromReport, type ReportView } from '../../pages/re
 import { buildReport, type ReportSection } from '../../tools/report';
 import type { App } from '../app';
 import type { OpenMap } from '../maps';
+import { copy } from '../notices';
 import { chooseMap, type Target } from '../target';
-import { createPanel, loadPage } from './panel';
-
-const panels = new Map<string, vscode.WebviewPanel>();
+import { onePagePerMap } from './map-pages';
 
 function reviewPrompt(location: string): string {
   return (
@@ -21,61 +20,32 @@ function caveats({ staleness, notices = [] }: OpenMap): ReportSection[] {
   return staleness || lines.length > 0 ? [{ heading: staleness ? `GitHub: ${staleness}` : 'GitHub', lines }] : [];
 }
 
-/** Assess: the read-only report, which follows the map for as long as it is open. */
-export async function showReport(app: App, target: Target): Promise<void> {
-  const { location } = await chooseMap(app.maps, target);
-  const chosen = app.maps.get(location);
-  // The kept reading of a map on a server is shown at once, and redrawn when the new one comes.
-  if (chosen?.loadAnswers) {
-    const handles = chosen.assessment?.effort.tickets.map(({ handle }) => handle) ?? [];
-    void Promise.all([chosen.loadAnswers(handles), chosen.refresh()]);
-  } else await chosen?.refresh();
-  const open = panels.get(location);
-  if (open) {
-    open.reveal();
-    return;
-  }
-  const panel = createPanel('report', 'Assess');
-  panels.set(location, panel);
+const showPage = onePagePerMap<FromReport, ReportView>({
+  name: 'report',
+  label: 'Assess',
+  messages: reportMessages,
+  viewOf(app, map) {
+    const assessment = { ...map.assessment, findings: app.dispatch.findingsFor(map) };
+    const report = buildReport(assessment, Date.now(), app.claims.unaccountedIn(map));
+    return { title: assessment.effort.title, sections: [...caveats(map), ...report] };
+  },
+  viewOfError: (text, location) => ({
+    title: 'The map cannot be read',
+    sections: [{ heading: location, lines: [{ text }] }],
+  }),
+  async receive(_app, map, message) {
+    if (message.type !== 'open') await copy('Prompt', reviewPrompt(map));
+    else
+      await vscode.commands.executeCommand('wayfinder.openSource', { map, handle: message.handle, line: message.line });
+  },
+});
 
-  const draw = () => {
-    const map = app.maps.get(location);
-    const view: ReportView = map?.assessment
-      ? {
-          title: map.assessment.effort.title,
-          sections: [
-            ...caveats(map),
-            ...buildReport(
-              { ...map.assessment, findings: app.dispatch.findingsFor(map) },
-              Date.now(),
-              app.claims.unaccountedIn(map),
-            ),
-          ],
-        }
-      : {
-          title: 'The map cannot be read',
-          sections: [{ heading: location, lines: [{ text: map?.error ?? 'It is no longer there.' }] }],
-        };
-    panel.title = `Assess: ${view.title}`;
-    void panel.webview.postMessage(view);
-  };
-  const receive = async (message: FromReport) => {
-    if (message.type === 'ready') draw();
-    else if (message.type === 'open') {
-      await vscode.commands.executeCommand('wayfinder.openSource', {
-        map: location,
-        handle: message.handle,
-        line: message.line,
-      });
-    } else {
-      await vscode.env.clipboard.writeText(reviewPrompt(location));
-      vscode.window.setStatusBarMessage('$(check) Prompt copied', 4000);
-    }
-  };
-  const changes = app.maps.onDidChange((map) => {
-    if (map.location === location) draw();
-  });
-  loadPage(app, panel, { name: 'report', messages: reportMessages, receive }, changes, {
-    dispose: () => panels.delete(location),
-  });
+/** Assess: the read-only report. */
+export async function showReport(app: App, target: Target): Promise<void> {
+  const map = await chooseMap(app.maps, target);
+  // The kept reading of a map on a server is shown at once, and redrawn when the new one comes.
+  if (map.loadAnswers) {
+    void Promise.all([map.loadAnswers(map.assessment.effort.tickets.map(({ handle }) => handle)), map.refresh()]);
+  } else await map.refresh();
+  showPage(app, map.location);
 }

@@ -4,8 +4,9 @@ import type { Ticket } from '../../model/ticket';
 import { plural } from '../../model/words';
 import type { App } from '../app';
 import { isRead } from '../maps';
+import { setContext } from '../workspace';
 import { repositoryRows } from './github-rows';
-import { rootRows } from './map-rows';
+import { rootRows } from './root-rows';
 import { RowProvider } from './row-provider';
 
 /** The Maps view, its badge, and the context keys that decide which commands apply. */
@@ -22,16 +23,14 @@ export function showMapView(app: App): { rows: RowProvider } & vscode.Disposable
       assessment && !assessment.effort.isReadOnly ? assessment : [],
     );
     const hasTicket = (fits: (ticket: Ticket) => boolean) => writable.some(({ effort }) => effort.tickets.some(fits));
-    const keys = {
+    setContext({
       hasMap: maps.all.length > 0,
       hasWritableMap: writable.length > 0,
       hasClaim: hasTicket(({ status }) => status === 'CLAIMED'),
       hasLooseBlockers: hasTicket(({ issue }) => issue?.looseBlockers === true),
       hasFog: writable.some(({ effort }) => effort.fog.length > 0),
       lacksBoundaries: writable.some(({ gate }) => !gate[0].met),
-    };
-    for (const [key, on] of Object.entries(keys))
-      void vscode.commands.executeCommand('setContext', `wayfinder.${key}`, on);
+    });
     rows.refresh();
   };
   const subscription = vscode.Disposable.from(maps.onDidChange(draw), app.dispatch.onDidChange(draw));

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { createRequire } from 'node:module';
+import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { eventually } from '../../support/eventually';
 
@@ -56,6 +57,25 @@ describe('maps in the extension host', () => {
     });
     await shows([], ['Bakery', 'Café']);
     await shows(['Bakery', 'Frontier'], ['Oven']);
+  });
+
+  it('loads no library to show a map, and lists only the gravest of very many findings', async () => {
+    const resolved = Array.from({ length: 320 }, (_, at) => [`issues/${at + 2}-q.md`, ticket('Q', 'Status: resolved')]);
+    write(effort, {
+      ...Object.fromEntries(resolved),
+      'issues/999-mill.md': ticket('Mill', 'Status: open\nBlocked by: 1'),
+      'map.md': MAP,
+    });
+    await eventually(() => assert.match(problems('map.md')[0].message, /^Only the 300 gravest of 321 findings/));
+    assert.equal(problems('issues/999-mill.md')[0].code, 'dangling-blocker');
+    const loaded = Object.keys(createRequire(__filename).cache).filter((file) =>
+      file.startsWith(join(wayfinder.app.context.extensionPath, 'dist')),
+    );
+    assert.ok(loaded.length > 0);
+    assert.deepEqual(
+      loaded.filter((file) => basename(dirname(file)) === 'lib'),
+      [],
+    );
   });
 
   it('keeps up while many files are written, changed and deleted', async () => {

@@ -1,0 +1,93 @@
+import { useState } from 'preact/hooks';
+import type { Outcome } from '../../src/model/outcome';
+import { Button, Checkbox, TextField } from '../shared/controls';
+import { FORMS } from './forms';
+import { OutcomeSummary, RunButton } from './outcome-form';
+import { Refusal } from './refusal';
+import { conclude, LooseEnds } from './resolve';
+import type { Page } from './session';
+
+export function Proposal(page: Page & { proposed: Outcome }) {
+  const { view, draft, refusal, pending, proposed, showOutcome, changeDraft, submit } = page;
+  const { proposal, claim } = view.ticket;
+  const [inspected, setInspected] = useState(false);
+  // Whoever accepts it is the one who decides, and who vouches for the sources.
+  let accepted: Outcome = 'owner' in proposed ? { ...proposed, owner: view.user ?? '' } : proposed;
+  if (accepted.kind === 'evidence') accepted = { ...accepted, parent_verification: inspected ? 'passed' : 'pending' };
+  const reason = draft.rejection;
+  return (
+    <section class="card" aria-label="Proposal">
+      <h2>Proposed by {claim?.owner ?? 'an agent'}</h2>
+      {view.outcomes[0] !== proposed.kind && <p>Outcome: {FORMS[proposed.kind].choice}</p>}
+      <OutcomeSummary outcome={proposed} />
+      {proposed.kind === 'prototype' && <RunButton command={proposed.run_command_or_url} />}
+      {proposed.kind === 'readiness' && <LooseEnds view={view} />}
+      {proposed.kind === 'evidence' && (
+        <Checkbox
+          label={FORMS.evidence.fields.parent_verification?.label ?? ''}
+          value={inspected}
+          onChange={setInspected}
+        />
+      )}
+      <Refusal refusal={refusal} of={reason === undefined ? 'conclude' : 'reject'} shown={['reason']} />
+      {reason === undefined ? (
+        <div class="row">
+          <Button
+            primary
+            disabled={Boolean(pending)}
+            onClick={() => {
+              conclude(page, accepted, proposal);
+            }}
+          >
+            Accept
+          </Button>
+          <Button
+            onClick={() => {
+              showOutcome(accepted, { proposal });
+            }}
+          >
+            Edit
+          </Button>
+          <Button
+            onClick={() => {
+              changeDraft({ rejection: '' });
+            }}
+          >
+            Reject
+          </Button>
+        </div>
+      ) : (
+        <>
+          <TextField
+            label="Why it is rejected"
+            rows={2}
+            autofocus
+            value={reason}
+            error={refusal?.fields.reason}
+            onChange={(rejection) => {
+              changeDraft({ rejection });
+            }}
+          />
+          <div class="row">
+            <Button
+              primary
+              disabled={Boolean(pending)}
+              onClick={() => {
+                submit({ type: 'reject', proposal, reason });
+              }}
+            >
+              Reject Proposal
+            </Button>
+            <Button
+              onClick={() => {
+                changeDraft({ rejection: undefined });
+              }}
+            >
+              Cancel
+            </Button>
+          </div>
+        </>
+      )}
+    </section>
+  );
+}
