@@ -21,6 +21,7 @@ export interface Pace {
 }
 
 const TICK_MS = 5 * 60_000;
+const UNHURRIED_GLANCE_MS = 5000;
 
 /** Ticks one checkout: now, every five minutes, and when its map changes or a worker finishes. */
 export class DispatchLoop {
@@ -31,6 +32,7 @@ export class DispatchLoop {
   private readonly maps = new Map<string, string>();
   /** The busy sessions as the last tick left them; nothing when there is none to wait for. */
   private busy: string | undefined;
+  private isSlotWanted = false;
   private stopped = false;
 
   constructor(
@@ -62,6 +64,7 @@ export class DispatchLoop {
     const result = await tryTick(this.dispatcher, this.checkout);
     const report = 'report' in result ? result.report : undefined;
     this.busy = report && (report.busy > 0 || report.sessionStates !== '') ? report.sessionStates : undefined;
+    this.isSlotWanted = report?.waiting.some(({ code }) => code === 'capacity') ?? false;
     await this.glanceLater();
     await this.onTick(result);
   }
@@ -74,8 +77,9 @@ export class DispatchLoop {
   private async glanceLater(): Promise<void> {
     const runner = this.busy === undefined ? undefined : await this.runnerWhileOn();
     clearTimeout(this.glanceTimer);
-    if (runner && !this.stopped)
-      this.glanceTimer = setTimeout(() => void this.glance(), this.pace.glanceMs ?? runner.glanceMs);
+    if (!runner || this.stopped) return;
+    const waitMs = this.pace.glanceMs ?? (this.isSlotWanted ? runner.glanceMs : UNHURRIED_GLANCE_MS);
+    this.glanceTimer = setTimeout(() => void this.glance(), waitMs);
   }
 
   /** Asks the runner alone whether a worker has finished. */

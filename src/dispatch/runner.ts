@@ -2,7 +2,7 @@ import type { KnownType } from '../model/ticket';
 
 /** Where workers run. The tick knows nothing else about it. */
 export interface Runner {
-  /** How often it may be asked whether a worker has finished, while any is running. */
+  /** How often it may be asked whether a worker has finished, while a ticket waits for its slot. */
   readonly glanceMs: number;
   /** One connection serves one tick. */
   connect(): Promise<RunnerConnection>;

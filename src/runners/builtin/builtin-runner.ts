@@ -28,7 +28,6 @@ export interface BuiltinOptions {
 
 /** Runs the user's own agent command in git worktrees, with no daemon. */
 export function builtinRunner(options: BuiltinOptions): Runner {
-  // A ticket that waits for a slot starts this long after it is free, at most.
   return { glanceMs: 500, connect: () => Promise.resolve(new BuiltinConnection(options)) };
 }
 

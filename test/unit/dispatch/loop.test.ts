@@ -70,6 +70,29 @@ describe('dispatch: the loop', () => {
     });
   });
 
+  localTest('glances at the runner’s own pace only while a ticket waits for a slot', async (r) => {
+    await r.configure({ capacity: 1 });
+    r.add('Keys');
+    let asked = 0;
+    const runnerFor = async (config) => ({
+      ...(await r.dispatcher.runnerFor(config)),
+      get glanceMs() {
+        asked++;
+        return 10;
+      },
+    });
+    const work = async ({ loop }) => {
+      await loop.tick();
+      assert.equal(asked, 0);
+      const door = r.add('Door');
+      await loop.tick();
+      assert.notEqual(asked, 0);
+      r.endTurns();
+      await untilBound(r, door);
+    };
+    await withLoop(r, { glanceMs: undefined }, work, { ...r.dispatcher, runnerFor });
+  });
+
   localTest('wakes when a turn that it began is over before its first glance', async (r) => {
     await r.configure({ capacity: 1 });
     const [keys, door] = [r.add('Keys'), r.add('Door')];
