@@ -1,13 +1,9 @@
-import { realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { canonicalPath } from './paths';
 
-/** The one spelling that the system itself gives: no links, and the stored case of each name and drive letter. */
+/** The system's own spelling of a full path. Anything else, such as a repository's id, stays as it is. */
 export function spellingOf(path: string): string {
-  try {
-    return isAbsolute(path) ? realpathSync.native(path) : path;
-  } catch {
-    return path;
-  }
+  return isAbsolute(path) ? canonicalPath(path) : path;
 }
 
 export function isSamePath(a: string, b: string): boolean {
