@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { makeScratchFolder, removeFolder, writeFileWithFolders } from '../../../scripts/lib/scratch.mjs';
+import { exitOf, startAgent } from '../../../src/runners/builtin/agent-process';
 import { inAgentHome } from '../../../src/system/agent-homes';
 import { linkCommand } from '../../../src/system/command-link';
 import { forCmd } from '../../../src/system/launcher';
@@ -31,6 +32,19 @@ describe('what differs between machines', () => {
       process.chdir(before);
     }
     assert.equal(withoutCurrentFolder({ PATH }).PATH, join(root, 'tools'));
+  });
+
+  it('gives an agent’s shim its arguments whole, and a node that is not the current folder’s', async () => {
+    const [shim, given] = [join(root, 'my tools', onWindows ? 'baker.cmd' : 'baker'), join(root, 'given')];
+    const script = `require('fs').writeFileSync(${JSON.stringify(given)}, JSON.stringify(process.argv.slice(2)));`;
+    writeFileWithFolders(join(root, 'my tools/baker.cjs'), script);
+    const text = onWindows ? '@node "%~dp0baker.cjs" %*\r\n' : '#!/bin/sh\nexec node "$0.cjs" "$@"\n';
+    writeFileWithFolders(shim, text, { mode: 0o755 });
+    writeFileWithFolders(join(root, 'shop/node.cmd'), '@exit /b 7\r\n');
+    const args = ['--config={"a":"b c"}', 'x & y'];
+    const options = { cwd: join(root, 'shop'), stdio: 'ignore' };
+    const { code } = await exitOf(startAgent({ agent: 'custom', command: [shim] }, { args }, options));
+    assert.deepEqual([code, JSON.parse(readFileSync(given, 'utf8'))], [0, args]);
   });
 
   it('keeps a user’s name out of a batch file, and a percent sign whole', () => {
