@@ -4,9 +4,9 @@ import { remark } from 'remark';
 import remarkGfm from 'remark-gfm';
 import remarkRehype from 'remark-rehype';
 import { isUrl } from './inline';
+import { isTangled } from './tangle';
 
-const LONGEST_RENDERED = 100_000;
-const MOST_MARKS = 3000;
+const DEEPEST_NESTING = 40;
 
 /** A web page, a mail address or a path. Never `command:`, `javascript:` or a network share. */
 export function isSafeLink(target: string): boolean {
@@ -24,18 +24,19 @@ interface MarkdownNode {
 }
 
 /** HTML and unsafe links become the text that was typed, and an image becomes a link to it, so nothing is fetched. */
-function defuse(node: MarkdownNode, source: string): MarkdownNode {
+function defuse(node: MarkdownNode, source: string, depth = 0): MarkdownNode {
+  if (depth > DEEPEST_NESTING) throw new RangeError('It is nested too deeply to draw.');
   const typed = () => source.slice(node.position?.start.offset, node.position?.end.offset);
   if (node.type === 'html' || node.type === 'imageReference') return { type: 'text', value: typed() };
   if (node.url !== undefined && !isSafeLink(node.url)) return { type: 'text', value: typed() };
   if (node.type === 'image')
     return { type: 'link', url: node.url, children: [{ type: 'text', value: node.alt || node.url }] };
-  return node.children ? { ...node, children: node.children.map((child) => defuse(child, source)) } : node;
+  return node.children ? { ...node, children: node.children.map((child) => defuse(child, source, depth + 1)) } : node;
 }
 
 /** Markdown as a sanitised HTML tree, or nothing when it is too large or too tangled to render in good time. */
 export function safeTree(source: string): Root | undefined {
-  if (source.length > LONGEST_RENDERED || (source.match(/[[*_>]/g)?.length ?? 0) > MOST_MARKS) return undefined;
+  if (isTangled(source)) return undefined;
   try {
     const processor = remark().use(remarkGfm).use(remarkRehype).use(rehypeSanitize);
     const tree = processor.parse(source);
