@@ -1,5 +1,6 @@
 import { withoutComments } from '../markdown/inline';
 import { outline, VERBATIM_MARK, type Heading, type Line, type Outline, type Span } from '../markdown/outline';
+import { findConflict, hasMarkers } from './conflicts';
 import { readFields, readFieldsAfterUnknownKey, type Field } from './fields';
 import { readFrontMatter } from './front-matter';
 import { sectionNamed, type FieldName, type SectionName } from './vocabulary';
@@ -26,7 +27,8 @@ export interface Document extends Outline {
 const HEADER_FENCE = /^```(?:ya?ml|text)?\s*$/;
 
 export function readDocument(text: string): Document {
-  const { frontMatter, lines, headings, closer } = outline(text);
+  const outlined = outline(text);
+  const { frontMatter, lines, headings, closer } = outlined;
   const sections: Section[] = [];
   let title: Heading | undefined;
   const firstHashed = headings.find(isHashedSection);
@@ -51,8 +53,8 @@ export function readDocument(text: string): Document {
   const header: Field[] = [];
   if (frontMatter) readFrontMatter(frontMatter.lines, header);
   const headerEnd = sections[0]?.heading.first ?? lines.length;
-  readHeader(lines, headerEnd, title, header);
-  const conflict = text.includes('\n>>>>>>> ') ? findConflict([...(frontMatter?.lines ?? []), ...lines]) : undefined;
+  const fencedHeaderEnd = readHeader(lines, headerEnd, title, header);
+  const conflict = hasMarkers(text) ? findConflict(outlined, dataLines(lines, fencedHeaderEnd, sections)) : undefined;
   return { text, frontMatter, lines, headings, closer, title, header, headerEnd, sections, conflict };
 }
 
@@ -69,19 +71,24 @@ function staysSection(subheading: Heading, firstHashed: Heading, earlier: Sectio
   return isMain && earlier[0]?.heading.level === 3 && earlier.at(-1)?.name === 'blockedBy';
 }
 
-function readHeader(lines: Line[], end: number, title: Heading | undefined, into: Field[]): void {
+/** Returns the position where a fence that holds the fields closes, or 0. */
+function readHeader(lines: Line[], end: number, title: Heading | undefined, into: Field[]): number {
+  let fenceEnd = 0;
   let isFirst = true;
   for (let at = 0; at < end; at++) {
     const line = lines[at];
-    if (!line || line.kind === 'blank' || (title && at >= title.first && at <= title.last)) continue;
-    if (isFirst && line.kind === 'code' && HEADER_FENCE.test(line.text)) at = readFencedHeader(lines, at, into);
-    else if (mayHoldFields(line)) {
+    if (!line || line.kind === 'blank' || line.kind === 'comment') continue;
+    if (title && at >= title.first && at <= title.last) continue;
+    if (isFirst && line.kind === 'code' && HEADER_FENCE.test(line.text)) {
+      at = fenceEnd = readFencedHeader(lines, at, into);
+    } else if (mayHoldFields(line)) {
       const count = into.length;
       at = readFields(lines, at, into);
       if (into.length === count) readFieldsAfterUnknownKey(line, into);
     }
     isFirst = false;
   }
+  return fenceEnd;
 }
 
 /** A fence that opens the document holds its fields; any later one is an example. Returns where it closes. */
@@ -96,8 +103,10 @@ function mayHoldFields(line: Line | undefined): boolean {
   return line?.kind === 'prose' || (line?.kind === 'heading' && line.text.startsWith('###'));
 }
 
-function findConflict(lines: Line[]): number | undefined {
-  return lines.find((line) => line.kind === 'prose' && line.text.startsWith('<<<<<<< '))?.number;
+/** A fence is read as data where it is the header, a proposal or a chart plan. */
+function dataLines(lines: Line[], fencedHeaderEnd: number, sections: Section[]): Set<Line> {
+  const packets = sections.filter(({ name }) => name === 'proposal' || name === 'chartPlan');
+  return new Set([{ from: 0, to: fencedHeaderEnd }, ...packets].flatMap(({ from, to }) => lines.slice(from, to)));
 }
 
 export function sectionsNamed(document: Document, name: SectionName): Section[] {

@@ -19,7 +19,9 @@ const KEYS: Partial<Record<FieldName, string>> = {
   stillHolds: 'Still holds despite',
   acceptor: 'Product acceptor',
 };
+const MAY_BE_BLANK: readonly FieldName[] = ['assignee', 'claimedAt', 'claim'];
 export const PLAIN: FieldStyle = { style: 'line', lead: 'Key: ', tail: '' };
+const CLOSES_VALUE = /^ [|#<·]/;
 const LEAD = /^([\s>*_`|+•-]*)(.*?)([*_`]*\s*[:：=|][*_`]*\s*)$/s;
 
 export function styleOf(text: string, field: Field): FieldStyle {
@@ -46,7 +48,7 @@ export function formatField(
   if (habit?.style === neighbour.style && /^\s*/.exec(habit.lead)?.[0] === /^\s*/.exec(neighbour.lead)?.[0]) {
     return `${habit.lead}${formatValue(name, value, habit.style)}`.trimEnd() + habit.tail;
   }
-  const [, prefix = '', otherKey = 'Key', suffix = ': '] = LEAD.exec(neighbour.lead) ?? [];
+  const [, prefix = '', otherKey = 'Key', suffix = ': '] = LEAD.exec(neighbour.lead.slice(0, 200)) ?? [];
   let key = KEYS[name] ?? name.charAt(0).toUpperCase() + name.slice(1);
   if (/^[a-z]/.test(otherKey)) key = key.toLowerCase().replaceAll(' ', isFrontMatter(neighbour) ? '_' : ' ');
   return `${prefix}${key}${suffix}${formatValue(name, value, neighbour.style)}${neighbour.tail}`;
@@ -55,7 +57,8 @@ export function formatField(
 /** `like` is the value being replaced, whose quotation marks are kept. */
 function formatValue(name: FieldName, value: string | string[], style: Field['style'], like = ''): string {
   // The effort's word for nobody is copied as written: `""`, `~` or `[]` in quotation marks would be somebody.
-  if ((name === 'assignee' || name === 'claimedAt') && typeof value === 'string' && isNobody(value)) return value;
+  const isBlank = MAY_BE_BLANK.includes(name) && typeof value === 'string' && isNobody(value);
+  if (isBlank && !(style === 'toml' && value === 'none')) return value;
   if (!isFrontMatter({ style })) {
     const written = typeof value === 'string' ? value : value.join(', ');
     return style === 'row' ? written.replace(/(?<!\\)\|/g, '\\|') : written;
@@ -86,8 +89,12 @@ export function replaceValue(text: EditableText, field: Field, value: string | s
     text.replace({ start: start - 1, end }, '');
     return;
   }
+  if (written === '' && before === ' ' && CLOSES_VALUE.test(text.text.slice(end, end + 2))) {
+    text.replace({ start, end: end + 1 }, '');
+    return;
+  }
   const space = written !== '' && field.lead !== '' && !/[\s：]/.test(before) ? ' ' : '';
-  const closes = /[|#<·]/.test(text.text.charAt(end)) && old === '' ? ' ' : '';
+  const closes = old === '' && CLOSES_VALUE.test(` ${text.text.charAt(end)}`) ? ' ' : '';
   text.replace({ start, end }, space + written + closes);
 }
 

@@ -1,6 +1,7 @@
 import { bulletOf } from '../markdown/blocks';
 import { withoutComments } from '../markdown/inline';
 import type { Line, Span } from '../markdown/outline';
+import { itemOf } from './list-text';
 import { fieldNamed, remembered, type FieldName } from './vocabulary';
 
 /** A `Key: value` in any header style. Its own span is the whole lines that it stands on. */
@@ -21,6 +22,7 @@ export interface Field extends Span {
 const LONGEST_KEY = 48;
 /** More than a list may hold, so one that is cut off here is reported as unreadable. */
 const LONGEST_WRAPPED_VALUE = 101_000;
+const LONGEST_TAIL = 600;
 const COLON = /[:：]/;
 /** The usual `Key: value`, with nothing in it to strip or split. */
 const PLAIN_FIELD = /^[A-Za-z][A-Za-z ]{0,40}: \w(?:[\w ,-]*\w)?$/;
@@ -141,7 +143,7 @@ function splitShared(line: Line, first: Field, into: Field[]): Field {
     const key = match[1] ?? '';
     const before = text.slice(field.valueSpan.start - line.start, match.index).trimEnd();
     const name = fieldNamed(key) ?? (/^[·•|]/.test(match[0]) ? 'other' : undefined);
-    if (!name || before.split(/[([]/).length > before.split(/[)\]]/).length) {
+    if (!name || hasOpenBracket(before)) {
       SEPARATOR.lastIndex = match.index + 1;
       continue;
     }
@@ -163,6 +165,8 @@ function readContinuation(lines: readonly Line[], at: number, field: Field): num
   const indent = keyLine.search(/\S/);
   const keyIsBullet = /^\s*[-*+] /.test(field.lead);
   let last = at;
+  // Kept apart, since a look at the end of a growing value would copy all of it for each line.
+  let tail = field.value.slice(-LONGEST_TAIL);
   const gap = field.value === '' && lines[at + 1]?.kind === 'blank' ? 1 : 0;
   for (let next = at + 1 + gap, line = lines[next]; line?.kind === 'prose'; line = lines[++next]) {
     if (field.value.length > LONGEST_WRAPPED_VALUE) break;
@@ -171,11 +175,13 @@ function readContinuation(lines: readonly Line[], at: number, field: Field): num
     const deeper = line.text.search(/\S/) > indent;
     const text = withoutComments(line.text.slice(bullet?.length)).trim();
     if (bullet !== undefined && (deeper || (!keyIsBullet && (field.items ?? field.value === '')))) {
-      (field.items ??= field.value ? [field.value] : []).push(text);
+      (field.items ??= field.value ? [field.value] : []).push(itemOf(bullet, text));
     } else if (field.items && deeper) {
       field.items.push(`${field.items.pop() ?? ''} ${text}`);
-    } else if (bullet === undefined && !field.items && (deeper || continues(field.value, text, keyLine))) {
-      field.value = `${field.value} ${text}`.trim();
+    } else if (bullet === undefined && !field.items && (deeper || continues(tail, text, keyLine))) {
+      const added = tail && text ? ` ${text}` : text;
+      field.value += added;
+      tail = (tail + added).slice(-LONGEST_TAIL);
     } else break;
     field.end = field.valueSpan.end = line.end;
     last = next;
@@ -189,13 +195,16 @@ export function startsWithKey({ text }: Line): boolean {
   return colon > 0 && keyIn(text.slice(0, colon)) !== undefined;
 }
 
-function continues(value: string, next: string, keyLine: string): boolean {
-  if (value === '') return STARTS_WITH_TICKET.test(next) || BLOCKED_LABEL.test(keyLine);
-  const tail = value.slice(-600);
-  if (/(?:[,;&+、，]|\band)$/.test(tail) || tail.split(/[([]/).length > tail.split(/[)\]]/).length) return true;
+function continues(tail: string, next: string, keyLine: string): boolean {
+  if (tail === '') return STARTS_WITH_TICKET.test(next) || BLOCKED_LABEL.test(keyLine);
+  if (/(?:[,;&+、，]|\band)$/.test(tail) || hasOpenBracket(tail)) return true;
   return /^(?:and|&) /.test(next)
     ? STARTS_WITH_TICKET.test(next.replace(/^\S+ /, ''))
     : ONLY_IDS.test(next.slice(0, 600));
+}
+
+function hasOpenBracket(text: string): boolean {
+  return text.split(/[([]/).length > text.split(/[)\]]/).length;
 }
 
 function cellsOf(line: Line): (Span & { text: string })[] {

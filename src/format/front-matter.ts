@@ -1,13 +1,15 @@
 import type { Line } from '../markdown/outline';
 import type { Field } from './fields';
-import { loadGrayMatter, loadYaml } from './lazy';
+import { loadGrayMatter } from './lazy';
 import { fieldNamed } from './vocabulary';
+import { parseYaml } from './yaml';
 
 const KEY = /^([ \t]*)(["']?[^\s:=：#-][^:=：]{0,40}?)[ \t]*(?:[:：]|(=))[ \t]*/;
 const STARTS_NEXT_KEY = /^\w/;
 const GROUPING_KEY = /^(?:wayfinder|metadata|meta|ticket)$/i;
-/** The parser is slow on a huge value, which is then read as plain text. */
+/** The parser is slow, so past these a value is read as plain text. */
 const LONGEST_YAML = 20_000;
+const MOST_PARSED_VALUES = 30;
 const FLAT_LIST = /^\[[^[\](){}"']*\]$/;
 const FLAT_ITEM = /[^[\],\s](?:[^[\],]*[^[\],\s])?/g;
 
@@ -31,7 +33,7 @@ export function readFrontMatter(lines: readonly Line[], into: Field[]): void {
     const written = withoutYamlComment(line.text.slice(key[0].length), name === 'title');
     const end = more.at(-1)?.end ?? line.end;
     const start = line.start + key[0].length;
-    const value = readValue(written, more);
+    const value = readValue(written, more, into.length < MOST_PARSED_VALUES);
     into.push({
       name,
       value: typeof value === 'string' ? value : value.join('; '),
@@ -68,9 +70,9 @@ function withoutYamlComment(written: string, keepHashes: boolean): string {
   return quoted ?? (keepHashes ? written : written.replace(/(?:^|\s)#(?!\d).*/s, '')).trimEnd();
 }
 
-function readValue(written: string, more: Line[]): string | string[] {
+function readValue(written: string, more: Line[], mayParse: boolean): string | string[] {
   if (more.length === 0) {
-    if (FLAT_LIST.test(written)) return splitFlatList(written);
+    if (FLAT_LIST.test(written)) return written.match(FLAT_ITEM) ?? [];
     if (!/^(?:\[\s*["'{]|&\w+ )/.test(written)) return unquote(written);
   }
   const rest = more.map((line) => line.text.trim()).filter((text) => text !== '' && !/^#(?!\d)/.test(text));
@@ -78,12 +80,9 @@ function readValue(written: string, more: Line[]): string | string[] {
   if (written === '' && items.every((item) => item !== undefined && !/^(?:\w+: |\{)/.test(item))) {
     return items.map((item) => unquote(withoutYamlComment(item ?? '', false))).filter(Boolean);
   }
-  const parsed = parseYaml(`value: ${written}\n${more.map((line) => line.text).join('\n')}`)?.value;
+  const source = `value: ${written}\n${more.map((line) => line.text).join('\n')}`;
+  const parsed = mayParse ? parseNested(source)?.value : undefined;
   return parsed === undefined ? [written, ...rest].join(' ').trim() : flatten(parsed);
-}
-
-function splitFlatList(written: string): string[] {
-  return written.match(FLAT_ITEM) ?? [];
 }
 
 function unquote(written: string): string {
@@ -108,9 +107,9 @@ function flatten(value: unknown): string | string[] {
 /** Front matter written as one JSON or flow mapping has no line per field, so a write adds a header line instead. */
 function readMapping(lines: readonly Line[], into: Field[]): void {
   const [first] = lines;
-  const data = parseYaml(lines.map((line) => line.text).join('\n'));
-  if (!first || !data) return;
   const whole = lines.map((line) => line.text).join('\n');
+  const data = parseNested(whole);
+  if (!first || !data) return;
   for (const [key, parsed] of Object.entries(data)) {
     const name = fieldNamed(key);
     const found =
@@ -125,10 +124,10 @@ function readMapping(lines: readonly Line[], into: Field[]): void {
   }
 }
 
-/** The fence is our own, so a `---js` block is never run; the failsafe schema keeps `010` a string. */
-function parseYaml(source: string): Record<string, unknown> | undefined {
+/** The fence is our own, so a `---js` block is never run. */
+function parseNested(source: string): Record<string, unknown> | undefined {
   if (source.length > LONGEST_YAML) return undefined;
-  const parse = (text: string) => loadYaml().parse(text, { schema: 'failsafe', logLevel: 'error' }) as object;
+  const parse = (text: string) => parseYaml(text) as object;
   try {
     return loadGrayMatter()(`---\n${source}\n---\n`, { language: 'yaml', engines: { yaml: parse } }).data;
   } catch {

@@ -34,6 +34,8 @@ export interface Habits {
   /** What stands between the id and the title, where headings repeat the id. */
   titleSeparator: string | undefined;
   titleInFrontMatter: boolean;
+  /** The habits that the effort will show once one ticket's text has changed. */
+  afterEdit(before: string, after: string): Habits;
 }
 
 const TYPE_COMMENT = /(?<=<!--\s*wayfinder:)(?!map|key|last-id)[a-z-]+/;
@@ -111,6 +113,10 @@ export function learnHabits(ticketTexts: readonly string[], layout: Layout): Hab
     answerHeading: usual('heading:answer') ?? (shouts ? 'Resolution' : 'Answer'),
     titleSeparator: inMost('titleSeparator') ? usual('titleSeparator') : undefined,
     titleInFrontMatter: inMost('field:title') && !inMost('heading:title'),
+    afterEdit(before, after) {
+      const at = texts.indexOf(before);
+      return at < 0 ? this : learnHabits(texts.with(at, after), layout);
+    },
   };
 }
 
@@ -157,7 +163,7 @@ function noteBlockers(written: string, note: Note): void {
 function noteLayout({ text, header, sections, title }: Document, note: Note): void {
   for (const { name, heading } of sections) {
     if (name === 'question' || name === 'answer' || name === 'blockedBy')
-      note(`heading:${name}`, /^[^(:—–\d]+/.exec(heading.text)?.[0].replace(/[\s-]+$/, ''));
+      note(`heading:${name}`, /^[^(:—–\d]{1,200}/.exec(heading.text)?.[0].replace(/[\s-]+$/, ''));
   }
   note('heading:title', title?.text);
   note('titleSeparator', /^[A-Z]{0,4}-?\d+( [—–-] |[:.] )/.exec(title?.text ?? '')?.[1]);
@@ -182,7 +188,7 @@ export function formerWordIn(written: string): string | undefined {
 
 function referenceForm(blockers: string): Habits['namesTicketsBy'] {
   if (/^\[[^\]]*\]\(/.test(blockers)) return 'link';
-  return /^\S+\.md\b/.test(blockers) ? 'file' : /^\w*\d+-[a-z]/.test(blockers) ? 'stem' : 'id';
+  return /^\S+\.md\b/.test(blockers) ? 'file' : /^\w*\d-[a-z]/.test(blockers) ? 'stem' : 'id';
 }
 
 /** The status word with its emoji or emphasis, and without any remark. */
@@ -190,7 +196,11 @@ export function statusWordIn(written: string): string {
   const decoration = DECORATION.exec(written)?.[0] ?? '';
   return (
     decoration +
-    (written.slice(decoration.length).split(/\s[—–-]\s|\s*[—–(（:,;]|\s(?:by|on)\s|\s\d/, 1)[0] ?? '').trimEnd()
+    (
+      written
+        .slice(decoration.length, decoration.length + 500)
+        .split(/\s[—–-]\s|\s*[—–(（:,;]|\s(?:by|on)\s|\s\d/, 1)[0] ?? ''
+    ).trimEnd()
   );
 }
 

@@ -5,7 +5,7 @@ export const ROUTE_COMMENT = '# route: ';
 
 /** Only what assessing needs, which spares loading a YAML parser. */
 export function readHandoffText(text: string, handle: string): Handoff | undefined {
-  const written = /^\s*"?outcome"?\s*:\s*["']?(\w+)/m.exec(text)?.[1];
+  const written = /^[ \t]*"?outcome"?\s*:\s*["']?(\w+)/m.exec(text)?.[1];
   const outcome = HANDOFF_OUTCOMES.find((known) => known === written);
   return outcome && { handle, outcome, text, route: new RegExp(`^${ROUTE_COMMENT}(\\S+)`, 'm').exec(text)?.[1] };
 }

@@ -23,7 +23,7 @@ const ID_IN_BRACKETS = new RegExp(String.raw`\((?![1-9])(${ID})\)`);
 const LEADING_ID = new RegExp(String.raw`^(${ID})\s+(?:[-–—]\s+)?`);
 
 const LEAD_IN =
-  /^(?:\[[ xX]\]\s+|(?:and|also|both|then|now|still|plus|only|all of|blocked by|depends on|tickets?|issues?|no\.)\s+|(?:ticket|issue)-(?=\d+$))+/i;
+  /^(?:\[[ xX]\]\s+|(?:and|also|both|then|now|still|plus|only|all of|blocked by|depends on|tickets?|issues?|no\.)\s+|(?:ticket|issue)-(?=\d+$)|and$|[&+]\s+)+/i;
 const WIKI_LINK = /\[\[([^\]|]{1,200})(?:\|[^\]]{0,200})?\]\]/g;
 const LEADING_SQUARE_BRACKETS = /^\[([^\]]{1,200})\]/;
 const QUOTES_AND_EMPHASIS = /[*`"“”]|(?<!\w)['_]|['_](?!\w)/g;

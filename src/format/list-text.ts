@@ -29,11 +29,12 @@ const STARTS_WITH_LINK = /^\[[^\]]*\]\(/;
 
 /** Whether a list says that it is empty. "None except 02" says so and then takes it back. */
 export function readNone(text: string): 'none' | 'contradicted' | undefined {
+  if (STARTS_WITH_LINK.test(text)) return undefined;
   const folded = fold(text.slice(0, 300));
   if (BLANK.test(folded)) return 'none';
   const words = withoutDecoration(folded);
   const none = NONE.exec(words)?.[0];
-  if (none === undefined || NUMBERED.test(words) || STARTS_WITH_LINK.test(text)) return undefined;
+  if (none === undefined || NUMBERED.test(words)) return undefined;
   const rest = words.slice(none.length);
   return EXCEPTION.test(rest) || ID_STRAIGHT_AFTER.test(rest) ? 'contradicted' : 'none';
 }
@@ -55,6 +56,13 @@ export function splitOutsideBrackets(text: string): Piece[] {
   }
   pieces.push({ text: text.slice(start), after });
   return pieces;
+}
+
+/** A bullet's item. "02." on a line of its own is a ticket with a full stop, though Markdown makes it an empty bullet. */
+export function itemOf(bullet: string, text: string): string {
+  return /^\s*(?!1\D)\d/.test(bullet) && withoutDecoration(text) === ''
+    ? `${bullet.trim().slice(0, -1)} ${text}`
+    : text;
 }
 
 /** What is inside, when one pair of brackets holds the whole text. */

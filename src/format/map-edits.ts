@@ -1,6 +1,6 @@
 import type { Block } from '../markdown/blocks';
 import type { EditableText } from '../markdown/editable-text';
-import { escapeInline, findLinks, formatLink, isUrl, plainText } from '../markdown/inline';
+import { escapeInline, findLinks, formatLink, isUrl, plainText, type Link } from '../markdown/inline';
 import type { MapEntry, MapStatus } from '../model/effort';
 import { shorten } from '../model/words';
 import { fieldNamedIn, readDocument, sectionsNamed } from './document';
@@ -20,8 +20,22 @@ export const MAP_HEADINGS = {
   handoff: 'Handoff',
   chartPlan: 'Chart plan',
 } as const;
-export type MapSection = keyof typeof MAP_HEADINGS;
+type MapSection = keyof typeof MAP_HEADINGS;
 type ListSection = 'decisions' | 'fog' | 'outOfScope';
+
+/** Where a list's next bullet goes, for as long as the map is still `text`. */
+interface ListEnd {
+  name: ListSection;
+  text: string;
+  entries: Set<string>;
+  at: number;
+  marker: string;
+  gap: string;
+}
+
+// Reconcile may list thousands of tickets in one edit, and reading the map again for each would take minutes.
+const listEnds = new WeakMap<EditableText, ListEnd>();
+const firstLinks = new WeakMap<EditableText, Link | undefined>();
 
 function addMapSection(text: EditableText, name: MapSection, body: string): void {
   const order = Object.keys(MAP_HEADINGS) as MapSection[];
@@ -64,6 +78,11 @@ function isStandIn(block: Block): boolean {
 
 /** Adds one line of Markdown to a list, in the list's own style, unless it is there already. */
 export function addEntry(text: EditableText, name: ListSection, entry: string): void {
+  const known = listEnds.get(text);
+  if (known?.name === name && known.text === text.text) {
+    appendBullet(text, known, entry);
+    return;
+  }
   const blocks = blocksIn(readForEditing(text), name);
   if (blocks.some((block) => block.text === entry)) return;
   const bullets = blocks.filter((block) => block.marker);
@@ -71,10 +90,10 @@ export function addEntry(text: EditableText, name: ListSection, entry: string): 
   if (last && isStandIn(last)) {
     text.replace({ start: last.start + last.marker.length, end: last.end }, entry);
   } else if (last) {
-    const marker = last.marker.replace(/\d+/, (number) => String(Number(number) + 1));
     const previous = bullets[bullets.indexOf(last) - 1];
-    const loose = previous && text.text.slice(previous.end, last.start) === '\n\n';
-    text.insert(last.end, `${loose ? '\n' : ''}\n${marker}${entry}`);
+    const gap = previous && text.text.slice(previous.end, last.start) === '\n\n' ? '\n\n' : '\n';
+    const entries = new Set(blocks.map((block) => block.text));
+    appendBullet(text, { name, text: text.text, entries, at: last.end, marker: last.marker, gap }, entry);
   } else if (bullets.length > 0) {
     const [section] = sectionsNamed(readDocument(text.text), name);
     text.insertBlock(section?.heading.end ?? 0, `- ${entry}`);
@@ -86,9 +105,25 @@ export function addEntry(text: EditableText, name: ListSection, entry: string): 
   }
 }
 
+function appendBullet(text: EditableText, end: ListEnd, entry: string): void {
+  if (end.entries.has(entry)) return;
+  const marker = end.marker.replace(/\d+/, (number) => String(Number(number) + 1));
+  const { length } = text.text;
+  text.insert(end.at, end.gap + marker + entry);
+  listEnds.set(text, {
+    ...end,
+    text: text.text,
+    entries: end.entries.add(entry),
+    at: end.at + text.text.length - length,
+    marker,
+  });
+}
+
 /** The one line that the map keeps about a ticket. The rest stays in the ticket. */
 export function ticketEntry(text: EditableText, ticket: { title: string; handle: string }, about: string): string {
-  const firstLink = blocksIn(readDocument(text.text), 'decisions').flatMap((block) => findLinks(block.text))[0];
+  const firstLink =
+    firstLinks.get(text) ?? blocksIn(readDocument(text.text), 'decisions').flatMap((block) => findLinks(block.text))[0];
+  firstLinks.set(text, firstLink);
   const dotted = firstLink?.target.startsWith('./') && !isUrl(ticket.handle);
   const link = formatLink(ticket.title, dotted ? `./${ticket.handle}` : ticket.handle);
   const gist = gistOf(about);

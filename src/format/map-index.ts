@@ -5,8 +5,15 @@ import { sameWordsKey } from '../model/words';
 import { isStruck, type MapBlock, type MapText } from './map-reader';
 
 /** The ticket that a link's target, or a bare id, names in this effort. */
-export type FindTicket = (name: string) => Ticket | undefined;
+type FindTicket = (name: string) => Ticket | undefined;
 
+/** One step in a tree of titles, word by word. */
+interface TitleWord {
+  next: Map<string, TitleWord>;
+  seen: boolean;
+}
+
+const MOST_TITLE_WORDS = 30;
 const LISTS_OPEN_TICKETS = /\b(?:open|frontier|pending|in progress|next|remaining|blocked)\b/i;
 const BARE_NAME =
   /`([^`\n]{1,300}\.md)`|(?:^[\s*_~]*(?:ticket )?|\bticket |\()(#?[A-Z]{0,4}-?\d+[a-z]?)(?=\s*[—–:)*]|\s-\s|\s\()|(#\d+)\b/gi;
@@ -20,7 +27,7 @@ export function indexTickets(
   const indexed = new Set<string>();
   const index: IndexEntry[] = [];
   const hasBullets = map.decisions.some((block) => block.marker);
-  let unlinkedWords = '';
+  const unlinked: string[] = [];
   for (const block of map.decisions) {
     let subject: Ticket | undefined;
     const struck = isStruck(block.text);
@@ -34,7 +41,7 @@ export function indexTickets(
         const ticket = find(match[1] ?? match[2] ?? match[3] ?? '');
         if (ticket) indexed.add(ticket.handle);
       }
-      unlinkedWords += ` ${sameWordsKey(block.text)} `;
+      unlinked.push(block.text);
     }
     if ((hasBullets && !block.marker) || (block.group && LISTS_OPEN_TICKETS.test(block.group))) continue;
     if (subject?.status === 'RESOLVED' && struck && /supersed/i.test(block.group)) subject.status = 'SUPERSEDED';
@@ -50,23 +57,46 @@ export function indexTickets(
       if (ticket.status === 'RESOLVED' && !decided.has(ticket.handle)) ticket.status = 'OUT_OF_SCOPE';
     }
   }
-  if (unlinkedWords) {
-    for (const ticket of tickets) {
-      const unlisted = ticket.status === 'RESOLVED' && !indexed.has(ticket.handle);
-      if (unlisted && unlinkedWords.includes(` ${sameWordsKey(ticket.title)} `)) indexed.add(ticket.handle);
-    }
+  if (unlinked.length > 0) {
+    const unlisted = tickets.filter(({ status, handle }) => status === 'RESOLVED' && !indexed.has(handle));
+    for (const { handle } of titledIn(unlinked, unlisted)) indexed.add(handle);
   }
   return { index, indexed };
 }
 
-/** A bullet that starts with a ticket rules it out; one that mentions it later only cites it. */
+/** The tickets whose titles stand in one of the texts. Walking the words keeps this linear in both. */
+function titledIn(texts: string[], tickets: Ticket[]): Ticket[] {
+  const wordsOf = (text: string) => sameWordsKey(text).split(' ');
+  const root: TitleWord = { next: new Map(), seen: false };
+  const lastWords = tickets.map(({ title }) =>
+    wordsOf(title)
+      .slice(0, MOST_TITLE_WORDS)
+      .reduce(({ next }, word) => {
+        const known = next.get(word) ?? { next: new Map(), seen: false };
+        next.set(word, known);
+        return known;
+      }, root),
+  );
+  for (const words of texts.map(wordsOf)) {
+    for (let start = 0; start < words.length; start++) {
+      let word: TitleWord | undefined = root;
+      for (let at = start; word && at < words.length; at++) {
+        word = word.next.get(words[at] ?? '');
+        if (word) word.seen = true;
+      }
+    }
+  }
+  return tickets.filter((_, at) => lastWords[at]?.seen);
+}
+
+/** A bullet that starts with a ticket rules it out; one that mentions it later only cites it, and a struck one is past. */
 function leadingTickets({ text, links }: MapBlock, find: FindTicket): Ticket[] {
   const tickets: Ticket[] = [];
   let from = 0;
   for (const link of links) {
-    if (!/^(?:[\s*_~,/&+]|and\b)*$/.test(text.slice(from, link.start))) break;
+    if (!/^(?:[\s*_,/&+]|and\b)*$/.test(text.slice(from, link.start))) break;
     const ticket = find(link.target);
-    if (ticket) tickets.push(ticket);
+    if (ticket && !isStruck(link.text)) tickets.push(ticket);
     from = link.end;
   }
   return tickets;

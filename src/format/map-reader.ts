@@ -2,10 +2,12 @@ import { splitBlocks, type Block } from '../markdown/blocks';
 import { findLinks, plainText, withoutComments, type Link } from '../markdown/inline';
 import { MAP_STATUSES, type Effort, type MapEntry, type MapStatus } from '../model/effort';
 import { oneLine, shorten } from '../model/words';
+import { boundaryEntries, goalOf, withBoundarySections } from './boundaries';
+import { withoutMarkers } from './conflicts';
 import { fieldNamedIn, fieldsIn, linesOf, readDocument, sectionsNamed, textOf, type Document } from './document';
 import { isNobody, readStatus } from './field-values';
-import { readFields, type Field } from './fields';
-import { fieldNamed, fold, isPlaceholder, saysNothing, withoutDecoration, type SectionName } from './vocabulary';
+import type { Field } from './fields';
+import { fold, isPlaceholder, saysNothing, withoutDecoration, type SectionName } from './vocabulary';
 
 export interface MapBlock extends Block {
   links: Link[];
@@ -22,14 +24,16 @@ export interface MapText {
 }
 
 export function readMapText(text: string): MapText {
-  const document = readDocument(text);
+  const written = readDocument(text);
+  const document = written.conflict ? { ...readDocument(withoutMarkers(text)), conflict: written.conflict } : written;
   const sectionText = (name: SectionName) =>
     sectionsNamed(document, name)
       .map((section) => textOf(document, section))
       .filter((content) => !isPlaceholder(content))
       .join('\n\n');
-  const ruledOut = entriesIn(document, 'outOfScope');
-  const outOfScope = ruledOut.filter((block) => !isStruck(block.text)).map(toEntry);
+  const ruledOut = entriesIn(document, 'outOfScope').filter((block) => !isStruck(block.text));
+  const outOfScope = ruledOut.map(toEntry);
+  const destination = sectionText('destination');
   const [plan] = sectionsNamed(document, 'chartPlan');
   const conflict = { code: 'unreadable-file', message: 'The map has unresolved merge conflict markers.' } as const;
   return {
@@ -37,8 +41,8 @@ export function readMapText(text: string): MapText {
     about: {
       title: titleOf(document),
       status: readMapStatus(fieldNamedIn(document.header, 'status')?.value ?? ''),
-      destination: sectionText('destination'),
-      goal: goalOf(sectionText('destination')),
+      destination: withBoundarySections(document, destination),
+      goal: goalOf(destination),
       scope: boundaryEntries(document, 'scope'),
       acceptance: boundaryEntries(document, 'acceptance'),
       authority: sectionText('authority'),
@@ -47,7 +51,7 @@ export function readMapText(text: string): MapText {
       fog: liveFog(document).map(toEntry),
       outOfScope,
       outOfScopeStated: outOfScope.length > 0 || blocksIn(document, 'outOfScope').some(saysNone),
-      chartPlan: plan && /^`{3,}json\n(.*)\n`{3,}$/ms.exec(textOf(document, plan))?.[1],
+      chartPlan: plan && jsonIn(textOf(document, plan)),
       problems: document.conflict ? [{ ...conflict, line: document.conflict }] : [],
     },
     decisions: blocksIn(document, 'decisions')
@@ -104,7 +108,7 @@ function saysNone(block: Block): boolean {
   return saysNothing(block.text) && !/\byet\b/i.test(block.text);
 }
 
-export function toEntry({ text, line }: Block): MapEntry {
+function toEntry({ text, line }: Block): MapEntry {
   const lead = /^(\*\*|__)(.{1,200}?)\1/s.exec(text)?.[2];
   const ownText = text.split(/\n\s*(?:[-*+]\s|\n)/, 1)[0] ?? '';
   const title = lead
@@ -113,8 +117,9 @@ export function toEntry({ text, line }: Block): MapEntry {
   return { title, text, line };
 }
 
-function goalOf(destination: string): string {
-  return destination.split(/^(?:#+ |[-*+] )?[*_]*(?:scope|acceptance)[*_]*(?::|$)/im, 1)[0]?.trim() || destination;
+function jsonIn(text: string): string | undefined {
+  const opening = /^`{3,}json\n/m.exec(text);
+  return opening ? /^(.*)\n`{3,}(?![^\n])/s.exec(text.slice(opening.index + opening[0].length))?.[1] : undefined;
 }
 
 function titleOf(document: Document): string {
@@ -143,36 +148,4 @@ export function acceptorField(document: Document): Field | undefined {
 function readAcceptor(document: Document): string | null {
   const [name = ''] = plainText(acceptorField(document)?.value ?? '').split(/[.;] (?=backend|mutation|persistence)/i);
   return isNobody(name) ? null : name.replace(/(?<=[a-z]{3})\.$/, '');
-}
-
-/** `Scope:` or `Acceptance:` under Destination: on a line, over bullets, or as a sub-heading. */
-function boundaryEntries(document: Document, name: 'scope' | 'acceptance'): string[] {
-  const entries: string[] = [];
-  for (const section of sectionsNamed(document, 'destination')) {
-    const lines = linesOf(document, section);
-    const starts = lines.flatMap((line, at) => {
-      const fields: Field[] = [];
-      const label = line.kind === 'heading' || /^\*\*[^:]{1,30}\*\*\s*$/.test(line.text);
-      if (label) return [{ at, name: fieldNamed(line.text.replace(/[#:]/g, '')), value: '' }];
-      if (line.kind === 'prose') readFields([line], 0, fields);
-      return fields.map((field) => ({ at, name: field.name, value: field.value }));
-    });
-    for (const [position, start] of starts.entries()) {
-      if (start.name !== name) continue;
-      const below = lines.slice(start.at + 1, starts[position + 1]?.at);
-      const blocks = splitBlocks(below);
-      const wrapped =
-        start.value && blocks[0]?.marker === '' && blocks[0].start === below[0]?.start ? blocks[0].text : '';
-      const bullets = blocks.filter((block) => block.marker);
-      const listed = start.value
-        ? [`${start.value} ${wrapped}`]
-        : (bullets.length > 0 ? bullets : blocks).map(({ text }) => text);
-      entries.push(
-        ...listed
-          .map((text) => plainText(oneLine(text)))
-          .filter((text) => !isPlaceholder(text) && !/^tb[dc]\W*$/i.test(text)),
-      );
-    }
-  }
-  return entries;
 }

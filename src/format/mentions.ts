@@ -3,6 +3,7 @@ import { splitBlocks } from '../markdown/blocks';
 import { linesOf, type Document, type Section } from './document';
 import { isNobody, readStatus } from './field-values';
 import type { Field } from './fields';
+import { itemOf } from './list-text';
 import type { TicketFields } from './ticket-fields';
 
 /** Text that names other tickets. Only the whole effort can say which. */
@@ -71,7 +72,7 @@ function addSection(document: Document, section: Section, isComment: boolean, in
   for (const block of blocks) {
     const { marker, line } = block;
     const counts = !isComment && (hasBullets ? marker !== '' : block === blocks[0]);
-    const text = marker ? block.text : block.text.replace(LINE_THAT_STARTS_AN_ITEM, '; ');
+    const text = marker ? itemOf(marker, block.text) : block.text.replace(LINE_THAT_STARTS_AN_ITEM, '; ');
     into.push({ text, line, form: !counts ? 'optional' : hasBullets ? 'leading' : 'list' });
   }
 }

@@ -1,7 +1,9 @@
 import { withLineFeeds } from '../markdown/editable-text';
 import { fenced } from '../markdown/inline';
 import { InputError, messageOf } from '../model/errors';
+import { shorten } from '../model/words';
 import { loadYaml } from './lazy';
+import { parseYaml } from './yaml';
 
 export type PacketData = Record<string, unknown>;
 
@@ -36,16 +38,15 @@ export function findPacket(written: string, name: string, fits: (data: PacketDat
     throw new InputError('That text is larger than 1 MiB, which is too much for a packet.');
   const text = withLineFeeds(written)
     .replace(/^\ufeff/, '')
+    .replaceAll(':\u00a0', ': ')
     .replace(/^[\u00a0\t ]+/gm, (indent) => indent.replaceAll('\t', '  ').replaceAll('\u00a0', ' '));
   let fault: string | undefined;
   for (const candidate of new Set([...candidatesIn(withLineFeeds(written)), ...candidatesIn(text)])) {
     try {
-      // Every scalar stays a string, so a value or a time is kept exactly as it was written.
-      const data: unknown = loadYaml().parse(candidate, { schema: 'failsafe', logLevel: 'error' });
+      const data = parseYaml(candidate);
       if (isMapping(data) && fits(data)) return data;
     } catch (error) {
-      if (/^\W*(?:schema|route|outcome)\W*:/m.test(candidate))
-        fault ??= messageOf(error).split('\n', 1)[0]?.replace(/:$/, '');
+      if (/^[^\w\n]*(?:schema|route|outcome|kind)[^\w\n]*:/m.test(candidate)) fault ??= shorten(messageOf(error), 200);
     }
   }
   throw new InputError(

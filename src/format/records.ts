@@ -12,7 +12,7 @@ export interface Provenance {
   selfVerified?: boolean;
 }
 
-export const READY_ANSWER = 'Ready: the route is approved.';
+const READY_ANSWER = 'Ready: the route is approved.';
 
 export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');

@@ -1,6 +1,6 @@
 import { plainText } from '../markdown/inline';
 import type { Problem } from '../model/problem';
-import { shorten } from '../model/words';
+import { sameWordsKey, shorten } from '../model/words';
 import { withoutStruck } from './field-values';
 import { idInBrackets, isBareNumber, isPaddedId, looksLikeName, parseItem, rangeIn, splitLeadingId } from './list-item';
 import type { Item, Word } from './list-item';
@@ -31,14 +31,15 @@ const PLAIN_IDS = /^[A-Z]{0,4}-?\d+(?:, [A-Z]{0,4}-?\d+)*$/;
 const LINE_BREAK_TAG = /<br ?\/?>/g;
 const LEADING_DASH = /^[-–—]\s+(?=\S)/;
 const ENDS_A_REMARK = /^[;；·]$/;
-const HAS_WORDS = /[0-9a-z\u00c0-\u1fff\u3040-\ud7ff]/i;
+const HAS_WORDS = /[?？…0-9a-z\u00c0-\u1fff\u3040-\ud7ff]/i;
+const UNKNOWN_ITEM = /(?:^|[,;&+、] ?)[?？…]/;
 const JOINING_WORD = /^(?:or|then|after|plus)$/i;
 /** "(and 02)" carries the list on, where other brackets only remark on it. */
 const ADDITION =
   /(?<!\])[(（[] ?(?:(?:and|also|plus|then|or|y) |[&+] ?)(?:(?:also|maybe|possibly|probably|perhaps) )?((?:[^()（）[\]]|\[[^[\]]{0,400}\]|\([^()]{0,400}\)){1,600})[)）\]](?!\()/gi;
 /** Said of the blockers just named, as in "01, resolved". */
 const STATE_REMARK =
-  /^\W*(?:(?:both|all|now) )?(?:resolved|done|closed|cleared|unblocked|none (?:remaining|left))\W*$/i;
+  /^[\s([*_,;:—–✓✔✅-]*(?:(?:both|all|now) )?(?:resolved|done|closed|cleared|unblocked|none (?:remaining|left))[^\w?]*$/i;
 
 /** Reads a list of tickets as people write one. What cannot be read is a problem, never "no tickets". */
 export function readReferences(mention: Mention, names: TicketNames, into: References): void {
@@ -53,6 +54,10 @@ export function readReferences(mention: Mention, names: TicketNames, into: Refer
 /** A list's items as they are written, each with its remark. */
 export function splitReferences(text: string): string[] {
   return splitOutsideBrackets(text.replace(/^\[([^[\]]*)\]$/, '$1')).map((piece) => piece.text.trim());
+}
+
+function mayBePartOfTitle(piece: string): boolean {
+  return !piece.includes('](') && !piece.includes('[[') && sameWordsKey(withoutBrackets(piece)) !== '';
 }
 
 /** Each `take` step tries one reading, and says whether it fitted. */
@@ -88,7 +93,9 @@ class ListReader {
     else if (!hadStruckItem || !STATE_REMARK.test(text)) {
       // A long dash stands for "none", so what follows it is a remark.
       const startsInRemark = (hadStruckItem ? /^[-–—:]/ : /^[–—] /).test(text);
-      this.readPieces(splitOutsideBrackets(text.replace(LEADING_DASH, '')), startsInRemark);
+      const items = text.replace(LEADING_DASH, '');
+      // With its neighbour struck out, an "and" may be left at either end.
+      this.readPieces(splitOutsideBrackets(hadStruckItem ? ` ${items} ` : items), startsInRemark);
       // "(02) (03)" is all remarks, with nothing that they remark on.
       if (!this.saidSomething && !hadStruckItem && !startsInRemark && HAS_WORDS.test(text)) this.unreadable(text);
     }
@@ -130,14 +137,16 @@ class ListReader {
 
   private takeTitle(text: string): boolean {
     const handles = this.titled(text);
-    if (handles.length === 0 || this.names.named(text).length > 0) return false;
+    if (handles.length === 0 || this.names.named(text).length > 0 || UNKNOWN_ITEM.test(text)) return false;
     this.add(text, handles);
     return true;
   }
 
   /** A title may hold commas or "and" of its own. Returns how many pieces it takes up. */
   private takeTitleAcross(pieces: Piece[]): number {
-    for (let count = pieces.length; count > 1; count--) {
+    // A title is matched by its words alone, and must not swallow a neighbour that has none, such as a link.
+    const foreign = pieces.findIndex(({ text }) => !mayBePartOfTitle(text));
+    for (let count = foreign < 0 ? pieces.length : foreign; count > 1; count--) {
       const parts = pieces.slice(0, count).map(({ text, after }, at) => (at === 0 ? text : after + text));
       const joined = parts.join('').trim();
       if (this.takeTitle(joined) || this.takeTitle(withoutBrackets(joined)) || this.takeIdAndTitle(joined))

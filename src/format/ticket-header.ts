@@ -1,7 +1,8 @@
-import type { EditableText } from '../markdown/editable-text';
+import { EditableText } from '../markdown/editable-text';
 import { escapeInline } from '../markdown/inline';
 import { isFinished, modeOf, type Claim, type KnownStatus, type KnownType, type Mode } from '../model/ticket';
 import { oneLine } from '../model/words';
+import { addClaimNote, CLAIM_FIELDS, takeClaimNote, type Unclaimed } from './claim-note';
 import { readDocument } from './document';
 import { addField, removeField, replaceValue } from './field-edits';
 import { formatClaim, isNobody, readClaim, readMode, readStatus, readType } from './field-values';
@@ -114,8 +115,37 @@ export class TicketHeader {
     return formerWordIn(remark) ? remark.replace(FORMER_WORD, '') : remark;
   }
 
-  /** Beside the claim goes whatever the effort's own scripts look for: an assignee, a status, or both. */
   claim(claim: Required<Claim>): void {
+    if (readTicketText(this.text.text).claim) {
+      this.writeClaim(claim);
+      return;
+    }
+    // One may be left from a claim that was released by hand.
+    takeClaimNote(this.text);
+    const before = this.text.text;
+    const unclaimed = this.unclaimedWords();
+    this.writeClaim(claim);
+    const trial = new TicketHeader(new EditableText(this.text.text), this.habits.afterEdit(before, this.text.text));
+    trial.release();
+    const restored = trial.unclaimedWords();
+    const lost = CLAIM_FIELDS.filter((name) => unclaimed[name] !== undefined && unclaimed[name] !== restored[name]);
+    if (lost.length > 0) addClaimNote(this.text, Object.fromEntries(lost.map((name) => [name, unclaimed[name]])));
+  }
+
+  private unclaimedWords(): Unclaimed {
+    const { first } = findTicketFields(readDocument(this.text.text));
+    const words: Unclaimed = {};
+    for (const name of CLAIM_FIELDS) {
+      const field = first[name];
+      if (!field) words[name] = null;
+      else if (name === 'status') words[name] = statusWordIn(field.value);
+      else if (isNobody(field.value)) words[name] = this.text.text.slice(field.valueSpan.start, field.valueSpan.end);
+    }
+    return words;
+  }
+
+  /** Beside the claim goes whatever the effort's own scripts look for: an assignee, a status, or both. */
+  private writeClaim(claim: Required<Claim>): void {
     const byAssignee = this.field('assignee') ?? this.habits.standing.has('assignee');
     if (byAssignee || (!this.habits.statesStatus && this.habits.fields.assignee)) {
       const name = oneLine(claim.owner.replace(/[:：|·•<()[\]~\\*`]/g, ' '));
@@ -140,22 +170,29 @@ export class TicketHeader {
 
   /** A finished ticket keeps its assignee, as a record of who did it. */
   release(): void {
+    const noted = takeClaimNote(this.text);
     const status = this.field('status')?.value ?? '';
-    if (readStatus(status).status === 'CLAIMED')
-      this.set('status', (formerWordIn(status) ?? statusWord(this.habits, 'OPEN')) + this.lastingRemark());
-    const claim = this.field('claim');
+    if (readStatus(status).status === 'CLAIMED') {
+      const remark = this.lastingRemark();
+      const word = noted.status ?? formerWordIn(status) ?? statusWord(this.habits, 'OPEN');
+      if (noted.status === null && !remark) this.putBack('status', null);
+      else this.putBack('status', (remark && !word ? statusWord(this.habits, 'OPEN') : word) + remark);
+    }
+    const notedOr = (name: keyof Unclaimed, usual: string | null) => (noted[name] === undefined ? usual : noted[name]);
+    const isTaken = (name: FieldName) => !isNobody(this.field(name)?.value ?? '');
     const keepsLine = this.habits.standing.has('claim') || (this.field('id') && this.field('mode'));
-    if (claim && !isNobody(claim.value)) {
-      if (keepsLine) this.set('claim', 'none');
-      else removeField(this.text, claim);
-    }
+    if (isTaken('claim')) this.putBack('claim', notedOr('claim', keepsLine ? 'none' : null));
     if (isFinished(readTicketText(this.text.text))) return;
-    for (const name of ['assignee', 'claimedAt'] as const) {
-      const field = this.field(name);
-      if (!field || isNobody(field.value)) continue;
-      if (this.habits.standing.has(name)) this.set(name, this.habits.nobody);
-      else removeField(this.text, field);
-    }
+    const usual = (name: FieldName) => (this.habits.standing.has(name) ? this.habits.nobody : null);
+    if (isTaken('assignee')) this.putBack('assignee', notedOr('assignee', usual('assignee')));
+    if (isTaken('claimedAt')) this.putBack('claimedAt', usual('claimedAt'));
+  }
+
+  /** Null removes the field. */
+  private putBack(name: FieldName, value: string | null): void {
+    const field = this.field(name);
+    if (field && value === null) removeField(this.text, field);
+    else if (value !== null) this.set(name, value);
   }
 
   private field(name: FieldName): Field | undefined {

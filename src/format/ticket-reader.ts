@@ -20,6 +20,10 @@ export interface TicketText extends Omit<Ticket, 'handle' | 'id' | 'blockedBy' |
   stillHolds: Mention[];
 }
 
+/** A write may edit each of them in turn, which takes quadratic time. */
+const MOST_PARTS = 500;
+const LONGEST_ID = 200;
+
 // These two are matched against lower case, since a pattern that ignores case is slow to compile.
 const UNANSWERED =
   /^[\W_]*(?:tbd|tbc|todo|pending|open|unresolved|unanswered|not (?:yet )?(?:resolved|answered|decided|started)(?: yet)?|no (?:answer|resolution)(?: yet)?|to be (?:determined|decided|filled|written|recorded)\b.{0,60}|pendiente|待定)[\W_]*$/;
@@ -36,10 +40,19 @@ export function isNoAnswer(text: string): boolean {
 
 export function readTicketText(text: string): TicketText {
   const document = readDocument(text);
-  if (document.conflict) return unreadableTicket('It has unresolved merge conflict markers.', document.conflict);
   if (text.trim() === '') return unreadableTicket('The file is empty.');
-
   const fields = findTicketFields(document);
+  const fault = faultOf(document, fields);
+  // Its name and the tickets that it blocks still count, or those would be freed.
+  if (fault) {
+    const known = {
+      statedId: statedIdOf(fields),
+      title: titleOf(document, fields),
+      blocks: mentionsOf(fields.all, 'blocks'),
+    };
+    return { ...unreadableTicket(fault, document.conflict), ...known };
+  }
+
   const { first } = fields;
   const problems: Problem[] = [];
   const parts = readSections(document, fieldLinesBelowHeader(document, fields));
@@ -79,8 +92,8 @@ export function readTicketText(text: string): TicketText {
   };
   const explainsItself = status === 'BLOCKED' || status === 'DEFERRED' || status === 'OUT_OF_SCOPE';
   return {
-    statedId: first.id?.value,
-    title: document.title ? plainText(document.title.text) : (first.title?.value ?? ''),
+    statedId: statedIdOf(fields),
+    title: titleOf(document, fields),
     type,
     typeWord: typed.word,
     mode: modeOf(type, marked),
@@ -104,6 +117,21 @@ export function readTicketText(text: string): TicketText {
     problems,
     lines,
   };
+}
+
+function faultOf({ conflict, sections }: Document, { all }: TicketFields): string | undefined {
+  if (conflict) return 'It has unresolved merge conflict markers.';
+  const isCrowded =
+    all.length + sections.length > MOST_PARTS && all.length + sections.filter(({ name }) => name).length > MOST_PARTS;
+  return isCrowded ? `It has more than ${MOST_PARTS} fields and ticket sections, which is the limit.` : undefined;
+}
+
+function statedIdOf({ first: { id } }: TicketFields): string | undefined {
+  return id && id.value.length <= LONGEST_ID ? id.value : undefined;
+}
+
+function titleOf({ title }: Document, { first }: TicketFields): string {
+  return title ? plainText(title.text) : (first.title?.value ?? '');
 }
 
 export function unreadableTicket(message: string, line?: number): TicketText {

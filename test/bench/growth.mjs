@@ -51,6 +51,19 @@ function chain(step) {
   };
 }
 
+/** Every ticket but the last is resolved. Each is named only by a range, and in the index only by its title. */
+function looselyNamed(count, folder) {
+  const tickets = numbers(count).map((number) =>
+    ticket({
+      title: `Bread ${number}`,
+      status: number < count ? 'resolved' : 'open',
+      blockers: number > 2 ? `${number - 2}–${number - 1}` : 'none',
+    }),
+  );
+  const index = numbers(count - 1).map((number) => `- We chose bread ${number} at last`);
+  return assessing(writeMap(folder, tickets, index.join('\n')), [handleOf(count)]);
+}
+
 /** The text stands once in each part of a ticket. As a status or a blocker it is unreadable, and holds its ticket. */
 function inEachPlace(makeText) {
   return (size, folder) => {
@@ -78,6 +91,7 @@ const CASES = [
   ['Assess 10,000 tickets', 10_000, manyTickets],
   ['Assess a chain of 10,000', 10_000, chain(-1)],
   ['Assess a reversed chain of 10,000', 10_000, chain(1)],
+  ['Assess 10,000 tickets named by range and title', 10_000, looselyNamed],
   ['Assess 2 MiB tickets of one line', LARGEST_TEXT, inEachPlace(oneLine)],
   ['Assess 2 MiB tickets of nested brackets', LARGEST_TEXT, inEachPlace(nested)],
   ['Assess a 2 MiB index of nested brackets', LARGEST_TEXT, inTheIndex(nested)],

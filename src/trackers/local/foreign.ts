@@ -9,7 +9,9 @@ export class ForeignTickets {
   readonly found: Ticket[] = [];
   /** The folders of the efforts that were read, so that they can be watched. */
   readonly folders = new Set<string>();
-  private readonly efforts = new Map<string, Effort | undefined>();
+  /** Each effort's tickets, by their handles there. */
+  private readonly efforts = new Map<string, Map<string, Ticket> | undefined>();
+  private readonly adopted = new Set<Ticket>();
 
   constructor(
     private readonly folder: string,
@@ -22,18 +24,19 @@ export class ForeignTickets {
     const path = resolve(this.folder, pathFromMap);
     for (let home = dirname(path); home !== dirname(home) && home !== this.folder; home = dirname(home)) {
       const handle = handleFor(home, path);
-      const effort = isTicketHandle(handle) ? this.effortIn(home) : undefined;
-      if (effort) return this.adopt(effort, home, handle);
+      const tickets = isTicketHandle(handle) ? this.ticketsIn(home) : undefined;
+      if (tickets) return this.adopt(tickets, home, handle);
     }
     return undefined;
   }
 
-  private effortIn(home: string): Effort | undefined {
+  private ticketsIn(home: string): Map<string, Ticket> | undefined {
     if (!this.efforts.has(home)) {
       this.folders.add(home);
       try {
         const name = readdirSync(home).find(isMapName);
-        this.efforts.set(home, name === undefined ? undefined : this.readEffort?.(join(home, name)));
+        const effort = name === undefined ? undefined : this.readEffort?.(join(home, name));
+        this.efforts.set(home, effort && new Map(effort.tickets.map((ticket) => [ticket.handle, ticket])));
       } catch {
         // A blocker that cannot be read is reported as dangling, which holds its dependent.
         this.efforts.set(home, undefined);
@@ -42,15 +45,16 @@ export class ForeignTickets {
     return this.efforts.get(home);
   }
 
-  private adopt(effort: Effort, home: string, theirHandle: string): string | undefined {
-    const ticket = effort.tickets.find((candidate) => candidate.handle === theirHandle);
-    if (!ticket) return undefined;
-    const handle = handleFor(this.folder, join(home, theirHandle));
-    if (this.found.some((known) => known.handle === handle)) return handle;
-    const adopted: Ticket = { ...ticket, handle, blockedBy: [], problems: [] };
-    this.found.push(adopted);
-    if (ticket.successor !== undefined)
-      adopted.successor = this.adopt(effort, home, ticket.successor) ?? `“${ticket.successor}”`;
-    return handle;
+  /** Takes in the ticket and its line of successors. */
+  private adopt(tickets: Map<string, Ticket>, home: string, theirHandle: string): string | undefined {
+    const ours = (handle: string) => (tickets.has(handle) ? handleFor(this.folder, join(home, handle)) : undefined);
+    let ticket = tickets.get(theirHandle);
+    for (; ticket && !this.adopted.has(ticket); ticket = tickets.get(ticket.successor ?? '')) {
+      this.adopted.add(ticket);
+      const handle = handleFor(this.folder, join(home, ticket.handle));
+      const successor = ticket.successor && (ours(ticket.successor) ?? `“${ticket.successor}”`);
+      this.found.push({ ...ticket, handle, successor, blockedBy: [], problems: [] });
+    }
+    return ours(theirHandle);
   }
 }

@@ -5,7 +5,7 @@ import { addTo, sameWordsKey } from '../../model/words';
 import { idKey } from '../../model/ticket-id';
 import { leadingId, splitId, stemOf } from './file-names';
 
-export interface Named {
+interface Named {
   handle: string;
   id: string;
   title: string;
@@ -13,6 +13,7 @@ export interface Named {
 }
 
 const NONE: readonly string[] = [];
+const LONGEST_NAME = 2000;
 const LONGEST_RANGE = 20_000;
 
 /** Finds an effort's tickets by any name that people use for them. The rarer indexes are built on first use. */
@@ -43,12 +44,13 @@ export class LocalNames implements TicketNames {
   named(name: string): readonly string[] {
     const exact = this.exactIds.get(name);
     if (exact) return exact;
+    if (name.length > LONGEST_NAME) return NONE;
     const path = name.startsWith('./') ? name.slice(2) : name;
     if (this.from === '' && this.handles.has(path)) return [path];
     if (/[/\\]|\.(?:md|markdown)(?:#|$)/i.test(name)) return isUrl(name) ? NONE : this.atPath(linkPath(name));
     return (
       this.byId.get(idKey(name)) ??
-      this.index('stem', ({ handle }) => stemOf(handle).toLowerCase()).get(name.toLowerCase()) ??
+      this.withStem(name) ??
       this.index('stated', ({ statedId }) => idKey(statedId ?? '')).get(idKey(name)) ??
       this.index('long', ({ handle }) => idKey(leadingId(stemOf(handle))?.long ?? '')).get(idKey(name)) ??
       this.index('slug', ({ handle, id }) =>
@@ -71,11 +73,11 @@ export class LocalNames implements TicketNames {
     const [low, high] = [Number(first.digits), Number(last.digits)];
     const exists = (number: number) => this.byId.has(`${first.prefix}${number}`);
     if (low >= high || high - low > LONGEST_RANGE || !exists(low) || !exists(high)) return undefined;
-    const inRange = (id: string) => {
+    const byNumber = this.index('number', ({ id }) => {
       const parts = splitId(idKey(id));
-      return parts?.prefix === first.prefix && Number(parts.digits) >= low && Number(parts.digits) <= high;
-    };
-    return this.tickets.filter(({ id }) => inRange(id)).map(({ handle }) => handle);
+      return parts ? `${parts.prefix}${Number(parts.digits)}` : '';
+    });
+    return Array.from({ length: high - low + 1 }, (_, at) => byNumber.get(`${first.prefix}${low + at}`) ?? NONE).flat();
   }
 
   /** The path from the map's folder that a path written in `from` most likely means. */
@@ -95,8 +97,7 @@ export class LocalNames implements TicketNames {
         : (byHandle.get(foldPath(candidate)) ?? byHandle.get(foldPath(`${candidate}.md`)));
       if (found) return found;
     }
-    if (!path.includes('/'))
-      return this.index('stem', ({ handle }) => stemOf(handle).toLowerCase()).get(stemOf(path).toLowerCase()) ?? NONE;
+    if (!path.includes('/')) return this.withStem(stemOf(path)) ?? NONE;
     for (const candidate of candidates) {
       const foreign = this.findForeign(candidate);
       if (foreign !== undefined) return [foreign];
@@ -114,6 +115,10 @@ export class LocalNames implements TicketNames {
     return depths
       .reverse()
       .map((at) => posix.relative(`/${this.folder}`, posix.join('/', ...parts.slice(0, at), path)));
+  }
+
+  private withStem(stem: string): readonly string[] | undefined {
+    return this.index('stem', ({ handle }) => stemOf(handle).toLowerCase()).get(stem.toLowerCase());
   }
 
   private get handles(): Set<string> {

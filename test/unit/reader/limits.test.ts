@@ -49,6 +49,43 @@ describe('reading at the limits', () => {
     );
   });
 
+  it('holds a ticket with more than 500 fields and ticket sections, and names the limit', async () => {
+    const texts = [ticket('', '\n## Answer\n\nRye.\n'.repeat(501)), ticket('', '\n## Log\n\nRye.\n'.repeat(501))];
+    const { route, findings } = await assessFiles(numbered(2, (number) => texts[number - 1]));
+    assert.deepEqual(
+      route.frontier.map(({ id }) => id),
+      ['2'],
+    );
+    assert.match(findings.find(({ code }) => code === 'unreadable-file').message, /more than 500/);
+  });
+
+  for (const [name, value] of Object.entries({
+    'is nested too deeply to parse': `${'['.repeat(15_000)}\n  rye`,
+    'contains itself': '&list [*list]',
+  })) {
+    it(`holds a ticket whose front matter ${name}`, async () => {
+      const { route, effort } = await assessFiles({ 'issues/1.md': `---\nblocked_by: ${value}\n---\n` });
+      assert.ok(route.heldBecause(effort.tickets[0]));
+    });
+  }
+
+  it('reads a scope of 200,000 bullets', async () => {
+    const { effort } = await assessFiles({ 'map.md': map({ destination: `Scope:\n\n${'- rye\n'.repeat(200_000)}` }) });
+    assert.equal(effort.scope.length, 200_000);
+  });
+
+  it('follows a chain of 10,000 successors in another effort', async () => {
+    const theirs = numbered(10_000, (number) =>
+      ticket(number < 10_000 ? `Status: superseded by ${number + 1}` : 'Status: resolved'),
+    );
+    const files = Object.entries({ ...theirs, 'map.md': map() }).map(([name, text]) => [`../mill/${name}`, text]);
+    const { route } = await assessFiles({
+      ...Object.fromEntries(files),
+      'issues/1.md': open('../../mill/issues/1.md'),
+    });
+    assert.equal(route.frontier.length, 1);
+  });
+
   it('follows a chain of 10,000 blockers that closes into a cycle', async () => {
     const { route, findings } = await assessFiles(numbered(10_000, (number) => open(String((number % 10_000) + 1))));
     assert.deepEqual(route.frontier, []);

@@ -194,6 +194,41 @@ describe('reading a map', () => {
       },
       gate: { 1: true },
     },
+    ...[
+      '## Scope\n\nOne shop\n\n## Acceptance\n\n- Signed\n',
+      '## 2. In scope\n\nSo far:\n\n- One shop\n\n## Acceptance criteria\n\n### Legal\n\n1. Signed\n',
+      '## Scope\n\n- One shop\n\n### Out of scope\n\n- Vans\n\n### Acceptance\n\nSigned\n',
+      '## Scope\n\n**In scope:** One shop\n**Out of scope:** Vans\nAcceptance: Signed\n',
+    ].map((sections) => ({
+      name: `gate: boundaries as ${JSON.stringify(sections)}`,
+      files: { 'map.md': `${map({ out: 'None.' })}\n${sections}` },
+      effort: { goal: 'A bakery ready to open.', scope: ['One shop'], acceptance: ['Signed'] },
+      gate: { 1: true },
+    })),
+    {
+      name: 'gate: sections that only hold a place',
+      files: { 'map.md': `${map({ out: 'None.' })}\n## Scope\n\nTBD\n\n## Acceptance\n\n_(to come)_\n` },
+      effort: { scope: [], acceptance: [] },
+      gate: { 1: false },
+    },
+    ...[
+      '- ~~[Oven](issues/01-oven.md) — too dear~~',
+      '- [~~Oven~~](issues/01-oven.md)',
+      '- <del>[Oven](issues/01-oven.md)</del>',
+    ].map((out) => ({
+      name: `a struck line rules nothing out: ${out}`,
+      files: { 'map.md': map({ out }), 'issues/01-oven.md': done() },
+      tickets: { '01': { status: 'RESOLVED' } },
+    })),
+    {
+      name: 'indexed by its title alone',
+      files: {
+        'map.md': map({ decisions: '- We had to pick an oven: gas\n- Pick a\n- site' }),
+        'issues/01-oven.md': done('Pick an oven'),
+        'issues/02-site.md': done('Pick a site'),
+      },
+      effort: { indexed: new Set(['issues/01-oven.md']) },
+    },
     {
       name: 'gate: blocked with a reason',
       files: { 'issues/01-a.md': ticket('Type: grilling\nStatus: blocked — no permit') },
@@ -237,6 +272,12 @@ describe('reading a map', () => {
     step('resume-chart', { 'map.md': `Status: CHARTING\n\n${map()}` + '\n## Chart plan\n\n```json\n{}\n```\n' }),
     step('none', { 'map.md': `Status: SUPERSEDED\n\n${map()}`, 'issues/01-a.md': open() }),
   ]);
+
+  it('counts a Scope section as part of the route that is approved', async () => {
+    const digest = async (scope) =>
+      routeDigest((await assessFiles({ 'map.md': `${map()}\n## Scope\n\n${scope}\n` })).effort);
+    assert.notEqual(await digest('One shop'), await digest('Two shops'));
+  });
 
   it('opens the gate once the acceptor has approved this route', async () => {
     const files = { 'map.md': withAcceptor, 'issues/01-oven.md': done() };

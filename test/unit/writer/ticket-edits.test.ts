@@ -171,6 +171,17 @@ const CLAIMS = [
   ['## Status\n\nopen\n', `Claim: ${CLAIM_TEXT}\n\n## Status\n\nclaimed\n`],
 ];
 
+/** A ticket, and the other tickets of its effort. */
+const UNLIKE_THE_OTHERS = [
+  ['# Menu\n\nType: task\n', 'Type: task\nStatus: open\n'],
+  ['Type: task\n', 'Type: task\nAssignee: —\n'],
+  ['Status: open\n', 'Status: open\nClaim: none\n'],
+  ['Status:\nClaim: —\n', 'Status: open\n'],
+  ['Status: open\nAssignee: (unclaimed)\n', 'Status: open\nAssignee: none\n'],
+  ['---\nassignee: ""\nclaim: ~\n---\n', '---\nassignee:\n---\n'],
+  ['| Type | task |\n| Assignee |  |\n', '| Type | task |\n'],
+];
+
 describe('claiming a ticket', () => {
   for (const [before, claimed] of CLAIMS) {
     it(`can be undone in ${JSON.stringify(before)}`, () =>
@@ -183,6 +194,36 @@ describe('claiming a ticket', () => {
         assert.equal(text(SUBJECT), before);
       }));
   }
+
+  for (const [before, others] of UNLIKE_THE_OTHERS) {
+    it(`gives back ${JSON.stringify(before)} among ${JSON.stringify(others)}`, () => {
+      const files = { [SUBJECT]: before, 'issues/01-oven.md': others, 'issues/02-site.md': others };
+      return withEffort(files, async ({ claim, change, text, ticket }) => {
+        await claim('03');
+        await claim('03');
+        assert.equal((await ticket('03')).status, 'CLAIMED');
+        await change('03', { kind: 'release' });
+        assert.equal(text(SUBJECT), before);
+      });
+    });
+  }
+
+  it('leaves no note on a ticket that is resolved', () =>
+    withEffort({ [SUBJECT]: '# Menu\n', 'issues/02-site.md': 'Status: open\n' }, async ({ claim, change, text }) => {
+      await claim('03');
+      assert.match(text(SUBJECT), /^<!-- before the claim: \{"status":null\} -->$/m);
+      await change('03', status('RESOLVED'), { kind: 'release' });
+      assert.equal(text(SUBJECT), '# Menu\nStatus: resolved\n');
+    }));
+
+  it('takes nothing from a note that would finish the ticket', () =>
+    withEffort(
+      { [SUBJECT]: '<!-- before the claim: {"status":"done"} -->\nStatus: claimed\n' },
+      async ({ change, text }) => {
+        await change('03', { kind: 'release' });
+        assert.equal(text(SUBJECT), 'Status: open\n');
+      },
+    ));
 
   for (const nobody of ['""', "''", '~', '[]']) {
     it(`gives the assignee back as ${nobody}`, () => {
