@@ -75,7 +75,13 @@ export function asList(value: unknown): string[] {
 }
 
 export function toYaml(data: object): string {
-  return loadYaml().stringify(data, { lineWidth: 0, aliasDuplicateObjects: false, compat: 'yaml-1.1' });
+  // The library's own folding of a quoted text turns a line that is one space into a backslash.
+  return loadYaml().stringify(data, {
+    lineWidth: 0,
+    doubleQuotedAsJSON: true,
+    aliasDuplicateObjects: false,
+    compat: 'yaml-1.1',
+  });
 }
 
 export function yamlBlock(data: object): string {

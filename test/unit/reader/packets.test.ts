@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { readOutcome } from '../../../src/format/outcome-packets';
+import { toYaml } from '../../../src/format/packets';
 import { InputError } from '../../../src/model/errors';
 
 const lines = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join('\n');
@@ -33,6 +34,11 @@ describe('reading a packet', () => {
     const read = (word) => readOutcome(`kind: deferred\nnon_blocking: ${word}`).non_blocking;
     assert.deepEqual(['Yes', 'true', 'No.', 'off', '0'].map(read), [true, true, false, false, false]);
     assert.throws(() => read('maybe'), /non_blocking is “maybe”. It must be one of true, false/);
+  });
+
+  it('reads back a pasted text with a line of one space', () => {
+    const reason = 'The permit is late.\r\n \nThe council meets again in May.';
+    assert.equal(readOutcome(toYaml({ kind: 'blocked', reason })).reason, reason);
   });
 
   it('follows an alias', () => {
