@@ -16,7 +16,7 @@ const isUrl = (map: string) => /^https?:\/\//i.test(map);
 function servicesFor(state: string | undefined): Services {
   const openMap = async (map: string) =>
     isUrl(map) ? (await github()).openMap(map, checkoutOf(process.cwd()), state) : new LocalTracker(map);
-  const stateFolder = async () => resolve(state ?? (await github()).defaultStateFolder());
+  const stateFolder = async () => resolve(state ?? (await import('./system/state-folder')).defaultStateFolder());
   return {
     openMap,
     stateFolder,

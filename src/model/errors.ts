@@ -12,6 +12,16 @@ export class Blocked extends Error {
   }
 }
 
+/** A refusal that concerns one input. */
+export function refusal(field: string, message: string): Blocked {
+  return new Blocked(message, { [field]: message });
+}
+
+export function required(field: string, text: string, message: string): string {
+  if (text.trim() === '') throw refusal(field, message);
+  return text;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Blocked } from './errors';
+import { findCycles } from './cycles';
+import { refusal } from './errors';
 import { TICKET_TYPES } from './ticket';
 import { sameWordsKey } from './words';
-import { findCycles } from './cycles';
 
 /** A ticket that does not exist yet. Its blockers are titles from the same plan, or tickets that exist. */
 export const draftTicketSchema = z.object({
@@ -41,6 +41,13 @@ export function titleKey(title: string): string {
   return sameWordsKey(title) || title.trim();
 }
 
+/** `taken` holds the keys of the titles in use. */
+export function unusedTitle(wanted: string, taken: ReadonlySet<string>): string {
+  let title = wanted;
+  for (let count = 2; taken.has(titleKey(title)); count++) title = `${wanted} (${count})`;
+  return title;
+}
+
 /** Blockers first, and otherwise as given. Refuses drafts that could not all be written. */
 export function inDependencyOrder<Draft extends DraftTicket>(
   drafts: readonly Draft[],
@@ -48,7 +55,7 @@ export function inDependencyOrder<Draft extends DraftTicket>(
 ): Draft[] {
   const byTitle = new Map<string, Draft>();
   const refuse = (draft: Draft, field: string, message: string) =>
-    new Blocked(message, { [`tickets.${drafts.indexOf(draft)}.${field}`]: message });
+    refusal(`tickets.${drafts.indexOf(draft)}.${field}`, message);
   for (const draft of drafts) {
     if (draft.title.trim() === '') throw refuse(draft, 'title', 'A ticket needs a title.');
     if (draft.title.length > LONGEST_TITLE)

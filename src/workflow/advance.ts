@@ -4,17 +4,17 @@ import { checkOutcome, finishesTicket, mayRecord, mayReview, whyWrongHandler, ty
 import { isClaimStale, whyMapIsClosed, whyNotFree } from '../model/eligibility';
 import { Blocked } from '../model/errors';
 import type { Outcome, OutcomeOf, Resolution } from '../model/outcome';
-import { titleKey } from '../model/plan';
+import { titleKey, unusedTitle } from '../model/plan';
 import { Route } from '../model/route';
 import { describeStatus, isFinished, type Ticket } from '../model/ticket';
 import { shorten } from '../model/words';
 import { checkArtifacts } from './artifacts';
-import { timestamp } from './claim';
 import { orReconcileRequired, type Completion } from './completion';
 import { findTicket } from './find-ticket';
 import { pendingPlan, runPlan } from './plans';
 import { propose, settleProposal } from './proposals';
 import { settle } from './settle';
+import { timestamp } from './timestamp';
 import type { Tracker, TrackerWriter } from './tracker';
 import { keepWorkerFiles } from './worker-files';
 
@@ -202,9 +202,7 @@ async function requirePrototype(
   const effort = await writer.read();
   if (isFinished(decision)) throw new Blocked(`“${decision.title}” is already ${describeStatus(decision)}.`);
   const taken = new Set(effort.tickets.map(({ title }) => titleKey(title)));
-  const wanted = `Prototype: ${shorten(question, 70)}`;
-  let title = wanted;
-  for (let count = 2; taken.has(titleKey(title)); count++) title = `${wanted} (${count})`;
+  const title = unusedTitle(`Prototype: ${shorten(question, 70)}`, taken);
   const asked = `${tidy(question)}\n\nThis is a ${branch} prototype: a throwaway that a person runs and reacts to.`;
   const pending = pendingPlan(effort)?.tickets[0];
   const draft = {

@@ -5,21 +5,19 @@ import { escapeInline, formatLink } from '../markdown/inline';
 import type { AcceptedDecision, ChartInput } from '../model/chart-input';
 import { digestOf } from '../model/digest';
 import type { Effort } from '../model/effort';
-import { Blocked } from '../model/errors';
-import { inDependencyOrder, LONGEST_TITLE, titleKey, type Plan } from '../model/plan';
+import { refusal, required } from '../model/errors';
+import { inDependencyOrder, LONGEST_TITLE, titleKey, unusedTitle, type Plan } from '../model/plan';
 import { oneLine, shorten } from '../model/words';
 import { locateHandle } from '../system/handles';
-import { timestamp } from './claim';
 import type { Completion } from './completion';
 import { finishPlan, formatPlan, pendingPlan, type Progress } from './plans';
-import { required } from './reshape';
+import { timestamp } from './timestamp';
 import type { MapHome, NewMap, Tracker } from './tracker';
 
 /** Checks the input, and works out everything that charting will write. It writes nothing. */
 export async function prepareChart(home: MapHome, input: ChartInput): Promise<NewMap> {
   const title = oneLine(required('name', input.name, 'The map needs a name.'));
-  if (title.length > LONGEST_TITLE)
-    throw new Blocked('The name is too long.', { name: `A name has at most ${LONGEST_TITLE} characters.` });
+  if (title.length > LONGEST_TITLE) throw refusal('name', `A name has at most ${LONGEST_TITLE} characters.`);
   required('destination', input.destination, 'Say where this effort ends.');
   const asked = inDependencyOrder(input.tickets, () => false);
   const { references, imported } = await sortDecisions(home, input);
@@ -67,16 +65,14 @@ async function sortDecisions(home: MapHome, { name, decisions, tickets, acceptor
     else if (decision.value.trim() !== '') imported.push(importDecision(decision, acceptor, titles));
     else if (handle !== '' || decision.title.trim() !== '' || decision.rationale.trim() !== '') {
       const message = `${handle && `“${handle}” is not a record in this project. `}Give the value that was accepted, or remove this decision.`;
-      throw new Blocked(message, { [`decisions.${at}.value`]: message });
+      throw refusal(`decisions.${at}.value`, message);
     }
   }
   return { references, imported };
 }
 
 function importDecision(decision: AcceptedDecision, acceptor: string, titles: Set<string>): Plan['tickets'][number] {
-  const wanted = shorten(decision.title || decision.value, 80);
-  let title = wanted;
-  for (let count = 2; titles.has(titleKey(title)); count++) title = `${wanted} (${count})`;
+  const title = unusedTitle(shorten(decision.title || decision.value, 80), titles);
   titles.add(titleKey(title));
   const source = { ...decision, owner: decision.owner || acceptor, evidence: '', rejected_alternatives: [] };
   const question = decision.title || 'Accepted before this map was charted.';
@@ -107,7 +103,7 @@ export async function chart(
     const plan = pendingChart(effort, map);
     if (!plan) {
       const message = `There is already a map at ${tracker.location}. ${effort.status === 'CHARTING' ? 'Reconcile it to finish its chart, or choose' : 'Choose'} another name.`;
-      throw new Blocked(message, { name: message });
+      throw refusal('name', message);
     }
     const created = await finishPlan(writer, plan, progress);
     return { outcome: 'MAP_READY', message: `“${map.title}” is charted.`, created, tracker };

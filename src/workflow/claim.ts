@@ -7,16 +7,13 @@ import { Route } from '../model/route';
 import type { Claim, Ticket } from '../model/ticket';
 import { oneLine } from '../model/words';
 import { findTicket } from './find-ticket';
+import { timestamp } from './timestamp';
 import type { Tracker, TrackerWriter } from './tracker';
 
 export interface HeldClaim {
   /** As it was re-read once the claim was in place. */
   ticket: Ticket;
   token: string;
-}
-
-export function timestamp(): string {
-  return new Date().toISOString().replace(/\.\d+/, '');
 }
 
 function newClaim(owner: string): Required<Claim> {

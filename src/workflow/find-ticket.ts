@@ -21,3 +21,8 @@ export function findTicket({ tickets, title }: Effort, name: string): Ticket {
   }
   throw new InputError(`“${title}” has no ticket “${name}”.`);
 }
+
+/** A blocker may also be a ticket of another effort that this one already waits for. */
+export function findBlocker(effort: Effort, name: string): Ticket {
+  return effort.foreign.find(({ handle }) => handle === name) ?? findTicket(effort, name);
+}

@@ -7,6 +7,7 @@ import type { TicketChange } from '../model/changes';
 import type { Effort } from '../model/effort';
 import { Blocked } from '../model/errors';
 import type { Finding } from '../model/problem';
+import type { Ticket } from '../model/ticket';
 import { findTicket } from './find-ticket';
 import { editMap, indexTicket } from './map-index';
 import { settle } from './settle';
@@ -19,25 +20,17 @@ export function fixFor(effort: Effort, finding: Finding): Fix | undefined {
   const ticket = effort.tickets.find(({ handle }) => handle === finding.handle);
   const related = [...effort.tickets, ...effort.foreign].find(({ handle }) => handle === finding.related);
   const fog = effort.fog.find(({ line }) => line === finding.line);
+  const indexing = (title: string, listed: Ticket): Fix => ({
+    title,
+    editMap: (text) => {
+      indexTicket(text, effort, listed);
+    },
+  });
   switch (finding.code) {
     case 'resolved-not-indexed':
-      return (
-        ticket && {
-          title: 'List it under Decisions so far',
-          editMap: (text) => {
-            indexTicket(text, effort, ticket);
-          },
-        }
-      );
+      return ticket && indexing('List it under Decisions so far', ticket);
     case 'indexed-not-resolved':
-      return (
-        related && {
-          title: 'Strike this line through',
-          editMap: (text) => {
-            indexTicket(text, effort, related);
-          },
-        }
-      );
+      return related && indexing('Strike this line through', related);
     case 'blocked-but-free':
       return { title: 'Mark it open', changes: [{ kind: 'archive' }, { kind: 'status', status: 'OPEN' }] };
     case 'type-mode-mismatch':

@@ -5,10 +5,10 @@ import { routeDigest } from '../model/digest';
 import type { HandoffOutcome } from '../model/effort';
 import { Blocked } from '../model/errors';
 import { buildHandoffPacket } from '../model/handoff-packet';
-import { timestamp } from './claim';
 import { orReconcileRequired, type Completion } from './completion';
-import { readOpenMap } from './reshape';
+import { readOpenMap } from './preconditions';
 import { settle } from './settle';
+import { timestamp } from './timestamp';
 import type { Tracker } from './tracker';
 
 const withoutTime = (packet: string | undefined) => packet?.replace(/^timestamp: .*$/m, '').trim();

@@ -5,7 +5,7 @@ import type { Effort } from '../model/effort';
 import { needsIndexing } from '../model/findings';
 import { titleKey } from '../model/plan';
 import { describeStatus, isFinished, type Ticket } from '../model/ticket';
-import { timestamp } from './claim';
+import { timestamp } from './timestamp';
 import type { TrackerWriter } from './tracker';
 
 const NOT_RESOLVED = 'not resolved';

@@ -7,7 +7,7 @@ import { Blocked } from '../model/errors';
 import { planSchema, titleKey, type Plan } from '../model/plan';
 import { modeOf, type Ticket } from '../model/ticket';
 import { oneLine } from '../model/words';
-import { findTicket } from './find-ticket';
+import { findBlocker, findTicket } from './find-ticket';
 import { editMap, indexTicket } from './map-index';
 import type { TrackerWriter } from './tracker';
 
@@ -80,10 +80,6 @@ async function waitForPrototype(writer: TrackerWriter, handle: string, prototype
   const rejection = formatRejection('The decision needs a prototype first.', 'the escalation');
   const passedOver = decision.proposal ? [{ kind: 'settle-proposal' as const, rejection }] : [];
   await writer.changeTicket(decision, { kind: 'blockers', blockers }, ...passedOver, { kind: 'release' });
-}
-
-export function findBlocker(effort: Effort, name: string): Ticket {
-  return effort.foreign.find(({ handle }) => handle === name) ?? findTicket(effort, name);
 }
 
 /** Titles are unique among a plan's tickets and those already there, so a title shows that one was written. */

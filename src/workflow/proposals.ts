@@ -2,7 +2,7 @@ import { readProposal } from '../format/outcome-packets';
 import { formatProposal, formatRejection } from '../format/records';
 import type { TicketChange } from '../model/changes';
 import { handlerFor, mayReview, type Actor } from '../model/closing-gate';
-import { Blocked } from '../model/errors';
+import { Blocked, required } from '../model/errors';
 import type { Outcome } from '../model/outcome';
 import type { Ticket } from '../model/ticket';
 import type { Completion } from './completion';
@@ -48,10 +48,7 @@ export function rejectProposal(
     if (!ticket.proposal || ticket.proposal !== seen.proposal)
       throw new Blocked(`The proposal on “${ticket.title}” has changed or is gone. Look at it again.`);
     if (!mayReview(actor, ticket)) throw new Blocked(`Only a person can reject the proposal on “${ticket.title}”.`);
-    if (reason.trim() === '')
-      throw new Blocked('Say why, so that the agent can do better.', {
-        reason: 'Say why, so that the agent can do better.',
-      });
+    required('reason', reason, 'Say why, so that the agent can do better.');
     await writer.changeTicket(ticket, { kind: 'settle-proposal', rejection: formatRejection(reason, actor.name) });
   });
 }

@@ -1,3 +1,4 @@
+/** Changes to the map itself: its tickets, fog and boundaries. */
 import {
   addEntry,
   addMapStatus,
@@ -13,44 +14,15 @@ import { protect } from '../format/protect';
 import type { EditableText } from '../markdown/editable-text';
 import { escapeInline } from '../markdown/inline';
 import type { Effort, MapEntry } from '../model/effort';
-import { whyMapIsClosed } from '../model/eligibility';
-import { Blocked, InputError } from '../model/errors';
-import { inDependencyOrder, titleKey, type DraftTicket, type Plan } from '../model/plan';
+import { Blocked, InputError, required } from '../model/errors';
+import { titleKey, type DraftTicket } from '../model/plan';
 import type { Ticket } from '../model/ticket';
 import { oneLine } from '../model/words';
 import { editMap } from './map-index';
-import { createTickets, findBlocker, pendingPlan, runPlan } from './plans';
+import { createTickets, runPlan } from './plans';
+import { checkDrafts, readOpenMap } from './preconditions';
 import { settle } from './settle';
-import type { Tracker, TrackerWriter } from './tracker';
-
-/** Changes to the map itself: its tickets, fog and boundaries. */
-
-export async function readOpenMap(writer: TrackerWriter, resuming?: Plan['purpose']['kind']): Promise<Effort> {
-  const effort = await writer.read();
-  const closed = whyMapIsClosed(
-    resuming && pendingPlan(effort)?.purpose.kind === resuming ? { ...effort, chartPlan: undefined } : effort,
-  );
-  if (closed) throw new Blocked(closed);
-  return effort;
-}
-
-export function required(field: string, text: string, message: string): string {
-  if (text.trim() === '') throw new Blocked(message, { [field]: message });
-  return text;
-}
-
-/** In the order to write them. While a plan is being resumed, its own tickets are expected to exist. */
-export function checkDrafts(effort: Effort, drafts: readonly DraftTicket[]): DraftTicket[] {
-  const taken = new Set(effort.chartPlan === undefined ? effort.tickets.map(({ title }) => titleKey(title)) : []);
-  const at = drafts.findIndex(({ title }) => taken.has(titleKey(title)));
-  const message = `There is already a ticket called “${drafts[at]?.title ?? ''}”.`;
-  if (at >= 0) throw new Blocked(message, { [`tickets.${at}.title`]: message });
-  return inDependencyOrder(drafts, (name) => {
-    if (findBlocker(effort, name).isReadinessGate)
-      throw new Blocked('Readiness is decided last, so no ticket can wait for it.');
-    return true;
-  });
-}
+import type { Tracker } from './tracker';
 
 export function addTicket(tracker: Tracker, draft: DraftTicket): Promise<Ticket[]> {
   return tracker.change(async (writer) => {

@@ -1,19 +1,18 @@
+/** Changes to one ticket, outside an advance. */
 import { tidy } from '../format/protect';
 import type { TicketChange } from '../model/changes';
 import type { Effort } from '../model/effort';
-import { Blocked } from '../model/errors';
+import { Blocked, refusal, required } from '../model/errors';
 import { LONGEST_TITLE, type DraftTicket } from '../model/plan';
 import { Route } from '../model/route';
 import { describeStatus, isFinished, modeOf, type KnownType, type Mode, type Ticket } from '../model/ticket';
 import { oneLine } from '../model/words';
 import { orReconcileRequired, type Completion } from './completion';
-import { findTicket } from './find-ticket';
-import { findBlocker, runPlan } from './plans';
-import { checkDrafts, readOpenMap, required } from './reshape';
+import { findBlocker, findTicket } from './find-ticket';
+import { runPlan } from './plans';
+import { checkDrafts, readOpenMap } from './preconditions';
 import { settle } from './settle';
 import type { Tracker } from './tracker';
-
-/** Changes to one ticket, outside an advance. */
 
 export interface TicketEdits {
   title?: string;
@@ -22,8 +21,6 @@ export interface TicketEdits {
   mode?: Mode;
   blockers?: string[];
 }
-
-const refuse = (field: string, message: string) => new Blocked(message, { [field]: message });
 
 /** The tickets that `ticket` could wait for without a cycle. */
 export function possibleBlockers(route: Route, ticket: Ticket): Ticket[] {
@@ -62,7 +59,7 @@ export function editTicket(
       ['blockers', 'blockedBy'],
     ] as const) {
       const moved = edits[field] !== undefined && seen[key] !== undefined && String(seen[key]) !== String(ticket[key]);
-      if (moved) throw refuse(field, `Someone else changed its ${field} meanwhile. Look at theirs first.`);
+      if (moved) throw refusal(field, `Someone else changed its ${field} meanwhile. Look at theirs first.`);
     }
     const changes = changesFor(effort, ticket, edits);
     if (changes.length === 0) return;
@@ -78,7 +75,7 @@ function changesFor(
 ): TicketChange[] {
   const changes: TicketChange[] = [];
   if (title !== undefined && oneLine(title) !== ticket.title) {
-    if (title.length > LONGEST_TITLE) throw refuse('title', `A title has at most ${LONGEST_TITLE} characters.`);
+    if (title.length > LONGEST_TITLE) throw refusal('title', `A title has at most ${LONGEST_TITLE} characters.`);
     changes.push({ kind: 'title', title: oneLine(required('title', title, 'A ticket needs a title.')) });
   }
   if (question !== undefined && tidy(question) !== ticket.question) {
@@ -86,11 +83,11 @@ function changesFor(
   }
   const newType = type ?? ticket.type;
   if (newType !== 'OTHER' && (newType !== ticket.type || (mode ?? ticket.mode) !== ticket.mode)) {
-    if (ticket.isReadinessGate) throw refuse('type', 'The readiness ticket is always a decision.');
+    if (ticket.isReadinessGate) throw refusal('type', 'The readiness ticket is always a decision.');
     if (newType !== ticket.type && ticket.status === 'RESOLVED')
-      throw refuse('type', 'Its answer met the gate of its present type. Reopen it first.');
+      throw refusal('type', 'Its answer met the gate of its present type. Reopen it first.');
     if (mode && modeOf(newType, mode) !== mode)
-      throw refuse('mode', `A ${newType.toLowerCase()} always needs a person.`);
+      throw refusal('mode', `A ${newType.toLowerCase()} always needs a person.`);
     changes.push({ kind: 'type', type: newType, mode: modeOf(newType, mode) });
   }
   if (blockers) {
@@ -98,7 +95,7 @@ function changesFor(
     const allowed = possibleBlockers(new Route(effort), ticket);
     const cyclic = wanted.find((blocker) => !allowed.includes(blocker));
     if (cyclic || wouldCycle(effort, { ...ticket, blockedBy: wanted.map(({ handle }) => handle) })) {
-      throw refuse('blockers', `Waiting for ${cyclic ? `“${cyclic.title}”` : 'these'} would make a cycle.`);
+      throw refusal('blockers', `Waiting for ${cyclic ? `“${cyclic.title}”` : 'these'} would make a cycle.`);
     }
     changes.push({ kind: 'blockers', blockers: wanted });
   }
@@ -180,16 +177,16 @@ export function supersedeTicket(
       existing &&
       (existing === ticket || wouldCycle(effort, { ...ticket, status: 'SUPERSEDED', successor: existing.handle }))
     ) {
-      throw refuse('successor', `“${existing.title}” cannot take its place: tickets would wait for each other.`);
+      throw refusal('successor', `“${existing.title}” cannot take its place: tickets would wait for each other.`);
     }
-    if (existing?.isReadinessGate) throw refuse('successor', 'The readiness ticket cannot take its place.');
+    if (existing?.isReadinessGate) throw refusal('successor', 'The readiness ticket cannot take its place.');
     const drafts = typeof successor === 'object' ? checkDrafts(effort, [successor]) : [];
     const rested = restingOn(effort, ticket);
     // Its open dependents will wait for the successor, which therefore cannot wait for them.
     const cyclic = drafts
       .flatMap(({ blockers }) => blockers.map((blocker) => findBlocker(effort, blocker)))
       .find((blocker) => rested.includes(blocker.handle) && !isFinished(blocker));
-    if (cyclic) throw refuse('successor', `Waiting for “${cyclic.title}” would make a cycle.`);
+    if (cyclic) throw refusal('successor', `Waiting for “${cyclic.title}” would make a cycle.`);
     const created = await runPlan(writer, {
       tickets: drafts,
       purpose: {

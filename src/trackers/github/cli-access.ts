@@ -1,10 +1,9 @@
 /** How the command line reaches GitHub: with the machine's own token, and the grants of its state folder. */
 import { execFile } from 'node:child_process';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import type { Effort } from '../../model/effort';
 import { Blocked, InputError } from '../../model/errors';
 import { Grants } from '../../system/grants';
+import { defaultStateFolder } from '../../system/state-folder';
 import { fullName, GITHUB_COM, hostOf, issueUrl, parseIssueUrl, type Host, type RepositoryAddress } from './address';
 import { GitHubClient, type GitHubAccess } from './client';
 import { GitHubError, isTrouble } from './errors';
@@ -16,12 +15,6 @@ import { findRemotes, repositoryUrl } from './remotes';
 
 const TOKEN_VARIABLE = /^(?:GH|GITHUB)_(?:ENTERPRISE_)?TOKEN$/i;
 const siteOf = ({ web }: Host) => new URL(web).host;
-
-export function defaultStateFolder(env = process.env): string {
-  if (process.platform === 'win32') return join(env.LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), 'wayfinder');
-  if (env.XDG_STATE_HOME) return join(env.XDG_STATE_HOME, 'wayfinder');
-  return join(homedir(), process.platform === 'darwin' ? 'Library/Application Support' : '.local/state', 'wayfinder');
-}
 
 function namedHost(env = process.env): Host {
   return env.GH_HOST ? hostOf(env.GH_HOST) : GITHUB_COM;

@@ -1,5 +1,5 @@
 import { relative, sep } from 'node:path';
-import { Blocked } from '../../model/errors';
+import { Blocked, refusal } from '../../model/errors';
 import { titleKey } from '../../model/plan';
 import { modeOf } from '../../model/ticket';
 import { pendingChart } from '../../workflow/chart';
@@ -38,7 +38,7 @@ export class GitHubHome implements MapHome {
     const { existing } = await this.find(map);
     if (existing && !pendingChart(await new GitHubTracker(this.access, existing).read(), map)) {
       const message = `There is already a map called “${map.title}”, at ${issueUrl(existing)}. Choose another name.`;
-      throw new Blocked(message, { name: message });
+      throw refusal('name', message);
     }
     const { tickets } = map.plan;
     const numbered = (number: number) => ({ ...this.repository, number });

@@ -12,6 +12,15 @@ import type { MapState } from './state';
 /** Charting a large map holds the lock for minutes, since writes are paced. */
 const LOCK_WAIT_MS = 120_000;
 
+export function asOnlyWriter<T>(access: GitHubAccess, location: string, work: () => Promise<T>): Promise<T> {
+  const lock = access.lock ?? ((name, locked) => withLock(name, locked, { waitMs: LOCK_WAIT_MS }));
+  return lock(location.toLowerCase(), async () => {
+    // Waiting first keeps what the work reads and checks fresh for its first write.
+    await access.client.readyToWrite();
+    return work();
+  });
+}
+
 /** A map kept as a GitHub issue, with its tickets as sub-issues. */
 export class GitHubTracker implements Tracker {
   readonly location: string;
@@ -51,12 +60,7 @@ export class GitHubTracker implements Tracker {
   }
 
   change<T>(work: (writer: GitHubWriter) => Promise<T>): Promise<T> {
-    const lock = this.access.lock ?? ((name, locked) => withLock(name, locked, { waitMs: LOCK_WAIT_MS }));
-    return lock(this.location.toLowerCase(), async () => {
-      // Waiting first keeps what the work reads and checks fresh for its first write.
-      await this.access.client.readyToWrite();
-      return work(new GitHubWriter(this.access, this.forWriting));
-    });
+    return asOnlyWriter(this.access, this.location, () => work(new GitHubWriter(this.access, this.forWriting)));
   }
 
   closeMap(): Promise<void> {

@@ -36,8 +36,7 @@ export class GitHubWriter implements TrackerWriter {
 
   /** One person's agents share a login, so an assignee cannot tell claimants apart. The earliest comment can. */
   async claim(ticket: Ticket, claim: Required<Claim>): Promise<boolean> {
-    const state = await this.state();
-    const writes = this.writesTo(state, issueOf(state, ticket));
+    const { state, writes } = await this.open(ticket);
     const { text, datum } = commentText.claim(claim);
     const withdraw = async () => {
       for (const own of writes.thread.claims)
@@ -74,8 +73,7 @@ export class GitHubWriter implements TrackerWriter {
   }
 
   async claimForDispatch(ticket: Ticket): Promise<boolean> {
-    const state = await this.state();
-    const writes = this.writesTo(state, issueOf(state, ticket));
+    const { state, writes } = await this.open(ticket);
     await writes.assign(state.viewer);
     return writes.issue.assignees.length === 1 && writes.thread.claims.length === 0;
   }
@@ -86,8 +84,7 @@ export class GitHubWriter implements TrackerWriter {
   }
 
   async keepEvidence(ticket: Ticket, name: string, bytes: Buffer): Promise<string> {
-    const state = await this.state();
-    const writes = this.writesTo(state, issueOf(state, ticket));
+    const { state, writes } = await this.open(ticket);
     const content = decodeText(bytes)?.text;
     if (content === undefined)
       throw new Blocked(`${name} is not text, so it cannot be kept in a comment. Give its URL instead.`);
@@ -97,11 +94,8 @@ export class GitHubWriter implements TrackerWriter {
   }
 
   async changeTicket(ticket: Ticket, ...changes: TicketChange[]): Promise<void> {
-    const state = await this.state();
-    const editor = new TicketChanges(this.writesTo(state, issueOf(state, ticket)), state.features, (other) =>
-      issueOf(state, other),
-    );
-    for (const change of changes) await editor.apply(change);
+    const { state, writes } = await this.open(ticket);
+    await applyChanges(state, writes, changes);
   }
 
   async createTicket(ticket: NewTicket, started?: Ticket): Promise<Ticket> {
@@ -129,9 +123,10 @@ export class GitHubWriter implements TrackerWriter {
     await writes.addLabels(labels);
     if (features.dependencies) for (const blocker of blockers) await writes.addBlocker(blocker);
     if (ticket.resolved) {
-      const editor = new TicketChanges(writes, features, (other) => issueOf(state, other));
-      await editor.apply({ kind: 'answer', ...ticket.resolved });
-      await editor.apply({ kind: 'status', status: 'RESOLVED' });
+      await applyChanges(state, writes, [
+        { kind: 'answer', ...ticket.resolved },
+        { kind: 'status', status: 'RESOLVED' },
+      ]);
     }
     const created = effortFrom(await this.state()).tickets.find(
       ({ handle }) => handle === issueUrl(writes.issue.address),
@@ -176,6 +171,11 @@ export class GitHubWriter implements TrackerWriter {
     return this.loader.last ?? this.loader.load('all');
   }
 
+  private async open(ticket: Ticket): Promise<{ state: MapState; writes: IssueWrites }> {
+    const state = await this.state();
+    return { state, writes: this.writesTo(state, issueOf(state, ticket)) };
+  }
+
   private writesTo(state: MapState, issue: Issue): IssueWrites {
     return new IssueWrites(issue, this.repositoryOf(state, issue), this.loader, this.access.client);
   }
@@ -186,6 +186,11 @@ export class GitHubWriter implements TrackerWriter {
     this.repositories.set(id, writes);
     return writes;
   }
+}
+
+async function applyChanges(state: MapState, writes: IssueWrites, changes: TicketChange[]): Promise<void> {
+  const editor = new TicketChanges(writes, state.features, (other) => issueOf(state, other));
+  for (const change of changes) await editor.apply(change);
 }
 
 function issueOf({ children, outside }: MapState, { handle, title }: Ticket): Issue {

@@ -1,5 +1,4 @@
 import { Blocked } from '../../model/errors';
-import { withLock } from '../../system/lock';
 import type { Tracker, TrackerWriter } from '../../workflow/tracker';
 import { fullName, keyOf, type IssueAddress, type RepositoryAddress } from './address';
 import { effortFrom } from './assemble';
@@ -7,6 +6,7 @@ import { parentsNamedIn } from './body';
 import type { GitHubAccess, GitHubClient } from './client';
 import { canWrite, explainMissing, probe } from './fetch-issues';
 import { concerns, type FetchedMap } from './fetch-map';
+import { asOnlyWriter } from './github-tracker';
 import { GitHubWriter } from './github-writer';
 import { isMapLabel, MAP_LABEL } from './labels';
 import { MapLoader } from './load';
@@ -106,10 +106,6 @@ class MaplessWriter extends GitHubWriter {
   }
 }
 
-export function looseIssuesLocation(repository: RepositoryAddress): string {
-  return `${repository.host.web}/${fullName(repository)}/issues`;
-}
-
 /** A repository's tickets that have no map, for dispatching a whole repository. */
 export class LooseIssues implements Tracker {
   readonly location: string;
@@ -122,7 +118,7 @@ export class LooseIssues implements Tracker {
     private readonly access: GitHubAccess,
     repository: RepositoryAddress,
   ) {
-    this.location = this.mapHandle = looseIssuesLocation(repository);
+    this.location = this.mapHandle = `${repository.host.web}/${fullName(repository)}/issues`;
     this.roots = [access.checkout];
     this.loader = new MapLoader(access.client, { ...repository, number: 0 }, (client, features, address) =>
       fetchLooseIssues(client, features, address, this.mapped),
@@ -150,9 +146,6 @@ export class LooseIssues implements Tracker {
   }
 
   change<T>(work: (writer: TrackerWriter) => Promise<T>): Promise<T> {
-    return (this.access.lock ?? withLock)(this.location.toLowerCase(), async () => {
-      await this.access.client.readyToWrite();
-      return work(new MaplessWriter(this.access, this.loader));
-    });
+    return asOnlyWriter(this.access, this.location, () => work(new MaplessWriter(this.access, this.loader)));
   }
 }

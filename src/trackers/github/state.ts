@@ -70,7 +70,7 @@ export interface MapState {
   writers: Record<string, boolean>;
 }
 
-export function hasWriteAccess({ writers }: Pick<MapState, 'writers'>, login: string | undefined): boolean {
+function hasWriteAccess({ writers }: Pick<MapState, 'writers'>, login: string | undefined): boolean {
   return login !== undefined && Object.hasOwn(writers, login) && writers[login] === true;
 }
 

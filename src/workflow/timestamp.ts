@@ -1,0 +1,3 @@
+export function timestamp(): string {
+  return new Date().toISOString().replace(/\.\d+/, '');
+}
