@@ -56,13 +56,12 @@ export function mayReview(actor: Actor, ticket: Ticket): boolean {
 }
 
 /** What the outcome lacks, by field. A proposal meets the same gate, except that nobody has verified it yet. */
-export function checkOutcome(route: Route, ticket: Ticket, outcome: Outcome, actor: Actor): FieldErrors {
+export function checkOutcome(route: Route, ticket: Ticket, outcome: Outcome, actor: Actor, isProposal = !mayRecord(actor, ticket, outcome)): FieldErrors {
   const errors: FieldErrors = {};
   const need: Need = (field, present, message) => {
     const has = typeof present === 'string' ? present.trim() !== '' : present;
     if (!has) errors[field] ??= message;
   };
-  const isProposal = !mayRecord(actor, ticket, outcome);
   const needAcceptor = (owner: string, what: string) => {
     const { acceptor, backend } = route.effort;
     need('owner', acceptor !== null, `The map names no product acceptor, who alone may ${what}.`);
@@ -76,7 +75,8 @@ export function checkOutcome(route: Route, ticket: Ticket, outcome: Outcome, act
       need('rationale', outcome.rationale, 'Say why.');
       break;
     case 'evidence':
-      checkEvidence(outcome, isProposal, need);
+      checkEvidence(outcome, need);
+      checkVerification(outcome, actor, isProposal, need);
       break;
     case 'prototype':
       checkPrototype(outcome, need);
@@ -112,11 +112,8 @@ export function checkOutcome(route: Route, ticket: Ticket, outcome: Outcome, act
   }
   if ('ticket_handle' in outcome) {
     need('ticket_handle', outcome.ticket_handle, `The packet must name its ticket, ${ticket.handle}.`);
-    need(
-      'ticket_handle',
-      namesTicket(route.effort, outcome.ticket_handle, ticket),
-      `The packet is for “${outcome.ticket_handle}”, not for ${ticket.handle}.`,
-    );
+    const misaddressed = whyMisaddressed(route.effort, ticket, outcome.ticket_handle);
+    if (misaddressed) errors.ticket_handle ??= misaddressed;
   }
   return errors;
 }
@@ -125,7 +122,7 @@ type Need = (field: string, present: string | boolean, message: string) => void;
 
 const anyOf = (items: string[]) => items.some((item) => item.trim() !== '');
 
-function checkEvidence(packet: OutcomeOf<'evidence'>, isProposal: boolean, need: Need): void {
+function checkEvidence(packet: OutcomeOf<'evidence'>, need: Need): void {
   need('finding', packet.finding, 'Say what was found.');
   need('confidence', packet.confidence, 'Say how sure the finding is.');
   if (!anyOf(packet.primary_source_handles)) {
@@ -142,10 +139,15 @@ function checkEvidence(packet: OutcomeOf<'evidence'>, isProposal: boolean, need:
     /^\d{4}-\d\d-\d\d/.test(checkedAt) && !Number.isNaN(Date.parse(checkedAt)),
     'Give the date when the sources were checked, such as 2026-05-03.',
   );
+}
+
+function checkVerification(packet: OutcomeOf<'evidence'>, actor: Actor, isProposal: boolean, need: Need): void {
+  const { parent_verification: state } = packet;
+  const wayOut = actor.kind === 'agent' && state !== 'failed' ? ' To leave that to someone else, propose it.' : '';
   need(
     'parent_verification',
-    packet.parent_verification === 'passed' || (isProposal && packet.parent_verification !== 'failed'),
-    'The sources must be inspected, and found to support the finding.',
+    state === 'passed' || (isProposal && state !== 'failed'),
+    `The sources must be inspected, and found to support the finding.${wayOut}`,
   );
 }
 
@@ -163,9 +165,18 @@ function checkPrototype(packet: OutcomeOf<'prototype'>, need: Need): void {
   need('accepted_decision', packet.accepted_decision, 'Say what was decided.');
 }
 
-function namesTicket(effort: Effort, written: string, ticket: Ticket): boolean {
-  const name = written.trim().replaceAll('\\', '/');
-  if (name === ticket.handle || name.endsWith(`/${ticket.handle}`) || ticket.handle.endsWith(`/${name}`)) return true;
+/** `mapHandle` is the map's path in its checkout. Without it, the folders before the ticket's handle are not compared. */
+export function whyMisaddressed(effort: Effort, ticket: Ticket, written: string, mapHandle = ''): string | undefined {
+  const folder = effort.backend === 'local' ? mapHandle.slice(0, mapHandle.lastIndexOf('/') + 1) : '';
+  const name = written.trim().replaceAll('\\', '/').replace(/^\.\//, '');
+  return namesTicket(effort, name, ticket, `/${folder}${ticket.handle}`)
+    ? undefined
+    : `The packet is for “${written}”, not for ${ticket.handle}.`;
+}
+
+function namesTicket(effort: Effort, name: string, ticket: Ticket, path: string): boolean {
+  // A worker's absolute path leads through its own copy of the checkout.
+  if (path.endsWith(`/${name}`) || name.endsWith(path)) return true;
   if (effort.backend === 'github' && ticket.handle.endsWith(`/${name.replace('#', '/issues/')}`)) return true;
   return (
     idKey(name) === idKey(ticket.id) &&

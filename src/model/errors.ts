@@ -12,6 +12,9 @@ export class Blocked extends Error {
   }
 }
 
+/** The ticket was written, and the map could not follow. */
+export class Unreconciled extends Blocked {}
+
 /** A refusal that concerns one input. */
 export function refusal(field: string, message: string): Blocked {
   return new Blocked(message, { [field]: message });

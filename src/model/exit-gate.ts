@@ -80,6 +80,11 @@ export function whyApprovalIsVoid(effort: Effort, ticket: Ticket): string | unde
   return undefined;
 }
 
+/** Unknown is not none: what could not be read may hold more tickets or fog. */
+export function whyPartlyUnread({ problems }: Effort): string | undefined {
+  return problems.find(({ code }) => code === 'unreadable-file')?.message;
+}
+
 function checkBoundaries(effort: Effort): Verdict {
   const missing = [
     !effort.destination && 'a destination',
@@ -107,14 +112,18 @@ function checkFog({ fog }: Effort): Verdict {
 }
 
 function checkWorkLeft(route: Route, unfinished: Ticket[]): Verdict {
+  const frontier = new Set(route.frontier);
   const left = unfinished.filter(
     (ticket) =>
+      frontier.has(ticket) ||
       ticket.status === 'CLAIMED' ||
       ticket.status === 'DEFERRED' ||
-      (ticket.status === 'OPEN' && route.isFree(ticket)) ||
       route.heldBecause(ticket) !== undefined,
   );
-  if (left.length === 0) return met('No ticket is on the frontier, claimed, held or deferred.');
+  if (left.length === 0) {
+    const unread = whyPartlyUnread(route.effort);
+    return unread ? unmet(unread, 'none') : met('No ticket is on the frontier, claimed, held or deferred.');
+  }
   const count = plural(left.length, 'ticket is', 'tickets are');
   return ticketsRemain(route, left, `${count} on the frontier, claimed, held or deferred`);
 }

@@ -1,5 +1,5 @@
 import type { Effort, HandoffOutcome } from './effort';
-import { awaitsOnlyReadiness, readinessTicket, type Action, type ExitGate } from './exit-gate';
+import { awaitsOnlyReadiness, readinessTicket, whyPartlyUnread, type Action, type ExitGate } from './exit-gate';
 import { isHandoffStale } from './findings';
 import type { Route } from './route';
 import { isFinished, type Ticket } from './ticket';
@@ -93,6 +93,8 @@ function ticketStep(route: Route, gate: ExitGate): NextStep | undefined {
 function exitStep(route: Route, gate: ExitGate): NextStep {
   const { effort } = route;
   const [fog] = effort.fog;
+  const unread = whyPartlyUnread(effort);
+  if (unread) return { action: 'none', message: unread };
   if (effort.tickets.length === 0 && effort.index.length === 0) {
     return { action: 'add-ticket', message: 'Add the first question.' };
   }

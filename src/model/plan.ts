@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { findCycles } from './cycles';
+import { MAX_TICKETS } from './effort';
 import { refusal } from './errors';
 import { TICKET_TYPES } from './ticket';
 import { sameWordsKey } from './words';
@@ -53,6 +54,8 @@ export function inDependencyOrder<Draft extends DraftTicket>(
   drafts: readonly Draft[],
   exists: (blocker: string) => boolean,
 ): Draft[] {
+  if (drafts.length > MAX_TICKETS)
+    throw refusal('tickets', `A map holds at most ${MAX_TICKETS.toLocaleString('en')} tickets.`);
   const byTitle = new Map<string, Draft>();
   const refuse = (draft: Draft, field: string, message: string) =>
     refusal(`tickets.${drafts.indexOf(draft)}.${field}`, message);
@@ -77,11 +80,15 @@ export function inDependencyOrder<Draft extends DraftTicket>(
   if (cyclic) throw refuse(cyclic, 'blockers', `“${cyclic.title}” would wait for itself.`);
 
   const ordered = new Set<Draft>();
-  const place = (draft: Draft) => {
-    if (ordered.has(draft)) return;
-    blockersOf(draft).forEach(place);
-    ordered.add(draft);
-  };
-  drafts.forEach(place);
+  // Its own stack, since a chain of blockers can be deeper than the call stack.
+  const pending = drafts.toReversed();
+  for (let draft = pending.at(-1); draft; draft = pending.at(-1)) {
+    const first = blockersOf(draft).filter((blocker) => !ordered.has(blocker));
+    if (first.length > 0) for (const blocker of first.reverse()) pending.push(blocker);
+    else {
+      ordered.add(draft);
+      pending.pop();
+    }
+  }
   return [...ordered];
 }

@@ -1,6 +1,6 @@
 import { tidy } from '../format/protect';
 import { toRecord } from '../format/records';
-import { checkOutcome, finishesTicket, mayRecord, mayReview, whyWrongHandler, type Actor } from '../model/closing-gate';
+import { checkOutcome, finishesTicket, mayRecord, mayReview, whyMisaddressed, whyWrongHandler, type Actor } from '../model/closing-gate';
 import { isClaimStale, whyMapIsClosed, whyNotFree } from '../model/eligibility';
 import { Blocked } from '../model/errors';
 import type { Outcome, OutcomeOf, Resolution } from '../model/outcome';
@@ -9,6 +9,7 @@ import { Route } from '../model/route';
 import { describeStatus, isFinished, type Ticket } from '../model/ticket';
 import { shorten } from '../model/words';
 import { checkArtifacts } from './artifacts';
+import { isForAnotherQuestion } from './claim-token';
 import { orReconcileRequired, type Completion } from './completion';
 import { findTicket } from './find-ticket';
 import { pendingPlan, runPlan } from './plans';
@@ -39,7 +40,7 @@ export function concludeTicket(tracker: Tracker, request: Conclusion, given: Out
     const route = new Route(await writer.read());
     const ticket = findTicket(route.effort, request.handle);
     const { actor } = request;
-    let outcome = normalise(given, ticket, actor);
+    let outcome = normalise(given, ticket, request);
     const awaitsContext = 'outcome' in outcome && outcome.outcome === 'RECONCILE_REQUIRED';
     const isProposal =
       awaitsContext || !mayRecord(actor, ticket, outcome) || (request.onlyProposes === true && finishesTicket(outcome));
@@ -49,9 +50,12 @@ export function concludeTicket(tracker: Tracker, request: Conclusion, given: Out
       (resumed ? undefined : whyStopped(route, ticket, request, isProposal)) ??
       whySpent(ticket, outcome, request);
     if (refusal) throw new Blocked(refusal);
+    const addressee = 'ticket_handle' in given ? given.ticket_handle : '';
+    const misaddressed = addressee && whyMisaddressed(route.effort, ticket, addressee, tracker.mapHandle);
     const errors = {
       ...(await checkArtifacts(outcome, tracker.roots, request.worktree, isProposal)),
-      ...checkOutcome(route, ticket, outcome, actor),
+      ...checkOutcome(route, ticket, outcome, actor, isProposal),
+      ...(misaddressed && { ticket_handle: misaddressed }),
     };
     if (Object.keys(errors).length > 0) {
       throw new Blocked(
@@ -74,7 +78,7 @@ export function concludeTicket(tracker: Tracker, request: Conclusion, given: Out
 }
 
 /** A packet says for itself that it is blocked, and a worker cannot vouch for its own sources. */
-function normalise(outcome: Outcome, ticket: Ticket, actor: Actor): Outcome {
+function normalise(outcome: Outcome, ticket: Ticket, { actor, onlyProposes }: Conclusion): Outcome {
   if (!('outcome' in outcome)) return outcome;
   if (outcome.outcome === 'BLOCKED') {
     const said =
@@ -85,9 +89,8 @@ function normalise(outcome: Outcome, ticket: Ticket, actor: Actor): Outcome {
   }
   const packet = { ...outcome, question: outcome.question || ticket.question || ticket.title };
   const unverified = packet.kind === 'evidence' && packet.parent_verification !== 'failed' && actor.kind === 'worker';
-  return unverified
-    ? { ...packet, parent_verification: mayRecord(actor, ticket, packet) ? 'passed' : 'pending' }
-    : packet;
+  const closes = mayRecord(actor, ticket, packet) && !onlyProposes && packet.outcome === 'RESOLVED';
+  return unverified ? { ...packet, parent_verification: closes ? 'passed' : 'pending' } : packet;
 }
 
 function whyStopped(
@@ -119,6 +122,9 @@ function whyStopped(
   }
   if (seen && seen.type !== ticket.type) return `The type of ${name} has changed since it was claimed.`;
   if (seen && seen.question !== ticket.question) return `The question of ${name} has changed. Read it again.`;
+  // An agent's command is a new process each time, so its token is all that remembers what it was asked.
+  if (!seen && actor.kind === 'agent' && 'token' in by && isForAnotherQuestion(by.token, ticket))
+    return `The question of ${name} has changed since it was claimed. Read it again, and renew the claim.`;
   if (isProposal && isFinished(ticket)) return `${name} is already ${describeStatus(ticket)}.`;
   return whyMapIsClosed(route.effort) ?? whyNotFree(route, ticket);
 }

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { whyMapIsClosed, whyNotClaimable } from '../model/eligibility';
 import { Blocked, InputError } from '../model/errors';
 import { awaitsOnlyReadiness, checkExitGate } from '../model/exit-gate';
@@ -6,6 +5,7 @@ import { chooseNextStep, firstOnFrontier } from '../model/next-step';
 import { Route } from '../model/route';
 import type { Claim, Ticket } from '../model/ticket';
 import { oneLine } from '../model/words';
+import { newToken } from './claim-token';
 import { findTicket } from './find-ticket';
 import { timestamp } from './timestamp';
 import type { Tracker, TrackerWriter } from './tracker';
@@ -16,10 +16,10 @@ export interface HeldClaim {
   token: string;
 }
 
-function newClaim(owner: string): Required<Claim> {
+function newClaim(owner: string, ticket: Ticket): Required<Claim> {
   const name = oneLine(owner);
   if (name === '' || name.length > 200) throw new InputError('A claim needs an owner’s name of 1 to 200 characters.');
-  return { owner: name, time: timestamp(), token: randomBytes(8).toString('hex') };
+  return { owner: name, time: timestamp(), token: newToken(ticket) };
 }
 
 /** Claims the named ticket, or else the first on the frontier. Of simultaneous claimants, one wins. */
@@ -28,7 +28,7 @@ export function claimTicket(tracker: Tracker, owner: string, name?: string): Pro
     const lost = new Set<string>();
     for (;;) {
       const ticket = chooseTicket(new Route(await writer.read()), name, lost);
-      const held = await placeClaim(writer, ticket, newClaim(owner));
+      const held = await placeClaim(writer, ticket, newClaim(owner, ticket));
       if (held) return held;
       if (name !== undefined) throw new Blocked(`Someone else claimed “${ticket.title}” first.`);
       lost.add(ticket.handle);
@@ -85,7 +85,7 @@ export function takeOverClaim(
 ): Promise<HeldClaim> {
   return tracker.change(async (writer) => {
     const ticket = await readSameClaim(writer, seen);
-    const claim = newClaim(owner);
+    const claim = newClaim(owner, ticket);
     // Where the claim has ended meanwhile, this is an ordinary claim, and meets the same checks.
     const route = new Route(await writer.read());
     if (ticket.status === 'OPEN') chooseTicket(route, ticket.handle, new Set());

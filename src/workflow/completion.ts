@@ -1,6 +1,7 @@
-import { messageOf } from '../model/errors';
+import { messageOf, Unreconciled } from '../model/errors';
 import type { Ticket } from '../model/ticket';
 import { markReconcileRequired } from './map-index';
+import { settle } from './settle';
 import type { TrackerWriter } from './tracker';
 
 /** The protocol's completion states. A refusal that wrote nothing is thrown as `Blocked` instead. */
@@ -37,4 +38,13 @@ export async function orReconcileRequired(
     await markReconcileRequired(writer);
     return { outcome: 'RECONCILE_REQUIRED', message: `${done}, but the map needs reconciling. ${messageOf(error)}` };
   }
+}
+
+/** The same, for a change that returns no completion. */
+export async function settleAfter(writer: TrackerWriter, done: string): Promise<void> {
+  const { outcome, message } = await orReconcileRequired(writer, done, async () => {
+    await settle(writer, []);
+    return { outcome: 'MAP_READY' };
+  });
+  if (outcome === 'RECONCILE_REQUIRED') throw new Unreconciled(message);
 }

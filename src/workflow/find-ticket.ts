@@ -4,22 +4,37 @@ import type { Ticket } from '../model/ticket';
 import { idKey } from '../model/ticket-id';
 import { sameWordsKey } from '../model/words';
 
+const MOST_NAMED = 8;
+
+/** `../x`, `/a/b` or `C:\\x`. A slash alone, as in "/api rework", does not make a path. */
+export function isOutwardPath(name: string): boolean {
+  return /(?:^|[/\\])\.\.(?:[/\\]|$)|^(?:[a-z]:[/\\]|~?[/\\]\S*[/\\])/i.test(name.trim());
+}
+
+function some(names: string[]): string {
+  const more = names.length - MOST_NAMED;
+  return `${names.slice(0, MOST_NAMED).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+}
+
 /** By handle, id, file name or title, in that order. */
 export function findTicket({ tickets, title }: Effort, name: string): Ticket {
   const path = name.replaceAll('\\', '/').replace(/^\.\//, '');
+  const exact = tickets.find(({ handle }) => handle === path);
+  if (exact) return exact;
+  const [id, words, isOutward] = [idKey(name), sameWordsKey(name), isOutwardPath(name)];
   const tests: ((ticket: Ticket) => boolean)[] = [
-    ({ handle }) => handle === path,
-    ({ id }) => idKey(id) === idKey(name),
-    ({ handle }) => path.endsWith(`/${handle}`) || handle.endsWith(`/${path}`) || handle.endsWith(`/${path}.md`),
-    (ticket) => sameWordsKey(name) !== '' && sameWordsKey(ticket.title) === sameWordsKey(name),
+    (ticket) => idKey(ticket.id) === id,
+    ({ handle }) => handle.endsWith(`/${path}`) || `/${handle}`.endsWith(`/${path}.md`),
+    (ticket) => (isOutward ? ticket.title === name : words !== '' && sameWordsKey(ticket.title) === words),
   ];
   for (const test of tests) {
     const [ticket, ...others] = tickets.filter(test);
     if (ticket && others.length === 0) return ticket;
-    if (ticket)
-      throw new InputError(`“${name}” could be any of ${[ticket, ...others].map(({ handle }) => handle).join(', ')}.`);
+    if (ticket) throw new InputError(`“${name}” could be any of ${some([ticket, ...others].map(({ handle }) => handle))}.`);
   }
-  throw new InputError(`“${title}” has no ticket “${name}”.`);
+  if (isOutward) throw new InputError(`“${name}” is not a ticket of “${title}”. A handle is a path inside the map’s folder.`);
+  const ids = tickets.length > 0 ? ` It has ${some(tickets.map((ticket) => ticket.id))}.` : '';
+  throw new InputError(`“${title}” has no ticket “${name}”.${ids}`);
 }
 
 /** A blocker may also be a ticket of another effort that this one already waits for. */

@@ -17,7 +17,8 @@ import type { Effort, MapEntry } from '../model/effort';
 import { Blocked, InputError, required } from '../model/errors';
 import { titleKey, type DraftTicket } from '../model/plan';
 import type { Ticket } from '../model/ticket';
-import { oneLine } from '../model/words';
+import { oneLine, quoteTitles } from '../model/words';
+import { settleAfter } from './completion';
 import { editMap } from './map-index';
 import { createTickets, runPlan } from './plans';
 import { checkDrafts, readOpenMap } from './preconditions';
@@ -27,15 +28,15 @@ import type { Tracker } from './tracker';
 export function addTicket(tracker: Tracker, draft: DraftTicket): Promise<Ticket[]> {
   return tracker.change(async (writer) => {
     const created = await createTickets(writer, checkDrafts(await readOpenMap(writer), [draft]));
-    await settle(writer, []);
+    await settleAfter(writer, `“${oneLine(draft.title)}” is added`);
     return created;
   });
 }
 
 function findFog({ fog }: Effort, name: string): MapEntry {
   const entry = fog.find(({ text }) => text === name) ?? fog.find(({ title }) => titleKey(title) === titleKey(name));
-  if (!entry) throw new InputError(`The map has no fog “${name}”.`);
-  return entry;
+  if (entry) return entry;
+  throw new InputError(`The map has no fog “${name}”.${fog.length > 0 ? ` It has ${quoteTitles(fog, 8)}.` : ''}`);
 }
 
 /** Turns one patch of fog into tickets, and removes it once they all exist. */

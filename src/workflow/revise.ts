@@ -7,7 +7,7 @@ import { LONGEST_TITLE, type DraftTicket } from '../model/plan';
 import { Route } from '../model/route';
 import { describeStatus, isFinished, modeOf, type KnownType, type Mode, type Ticket } from '../model/ticket';
 import { oneLine } from '../model/words';
-import { orReconcileRequired, type Completion } from './completion';
+import { orReconcileRequired, settleAfter, type Completion } from './completion';
 import { findBlocker, findTicket } from './find-ticket';
 import { runPlan } from './plans';
 import { checkDrafts, readOpenMap } from './preconditions';
@@ -64,7 +64,7 @@ export function editTicket(
     const changes = changesFor(effort, ticket, edits);
     if (changes.length === 0) return;
     await writer.changeTicket(ticket, ...changes);
-    await settle(writer, []);
+    await settleAfter(writer, `“${ticket.title}” is changed`);
   });
 }
 

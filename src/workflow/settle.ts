@@ -30,14 +30,14 @@ export async function settle(
 ): Promise<Assessment> {
   const reopened = await keepReadinessTrue(writer, await writer.read());
   const assessment = assess(await writer.read(), Date.now());
-  const { effort } = assessment;
+  const { effort, route } = assessment;
   // This write clears RECONCILE_REQUIRED, so it must also bring in whatever that stood for.
   const behind = effort.status === 'RECONCILE_REQUIRED' ? effort.tickets.map(({ handle }) => handle) : [];
   await editMap(
     writer,
     (text) => {
       for (const handle of new Set([...handles, ...reopened, ...behind]))
-        indexTicket(text, effort, findTicket(effort, handle));
+        indexTicket(text, effort, route.ticket(handle) ?? findTicket(effort, handle));
       setMapStatus(text, trueStatus(assessment));
       if (!effort.handoff) return;
       const state = standingHandoff(effort, assessment.gate) ?? 'Out of date, since the route has changed';

@@ -1,8 +1,8 @@
 /** How the command line reaches GitHub: with the machine's own token, and the grants of its state folder. */
-import { execFile } from 'node:child_process';
 import type { Effort } from '../../model/effort';
 import { Blocked, InputError } from '../../model/errors';
 import { Grants } from '../../system/grants';
+import { runTool } from '../../system/run-tool';
 import { defaultStateFolder } from '../../system/state-folder';
 import { fullName, GITHUB_COM, hostOf, issueUrl, parseIssueUrl, type Host, type RepositoryAddress } from './address';
 import { GitHubClient, type GitHubAccess } from './client';
@@ -28,12 +28,8 @@ export async function findToken(host: Host, env = process.env): Promise<string |
   if (given) return given;
   // gh would hand back GH_ENTERPRISE_TOKEN for any host that it is asked about.
   const withoutTokens = Object.fromEntries(Object.entries(env).filter(([name]) => !TOKEN_VARIABLE.test(name)));
-  const options = { env: withoutTokens, timeout: 30_000, windowsHide: true };
-  return new Promise((resolve) => {
-    execFile('gh', ['auth', 'token', '--hostname', siteOf(host)], options, (error, stdout) => {
-      resolve(error ? undefined : stdout.trim() || undefined);
-    });
-  });
+  const stored = await runTool('gh', ['auth', 'token', '--hostname', siteOf(host)], { env: withoutTokens, timeout: 30_000 });
+  return stored?.trim() || undefined;
 }
 
 function clientFor(host: Host): GitHubClient {

@@ -49,7 +49,7 @@ export class GitHubClient {
       if (errors.some(({ type, message }) => type?.startsWith('RATE_LIMIT') || /rate limit/i.test(message))) {
         throw rateLimited(endOfLimit(response.headers, Date.now()));
       }
-      return { data: data ?? undefined, errors };
+      return { data: data ?? undefined, errors: errors.map((error) => ({ ...error, message: this.withoutToken(error.message) })) };
     }, once);
   }
 
@@ -96,19 +96,26 @@ export class GitHubClient {
   private async send<T>(request: (octokit: Octokit) => Promise<T>): Promise<T> {
     if (Date.now() < this.pausedUntil) throw rateLimited(this.pausedUntil);
     const site = new URL(this.host.web).host;
-    const auth = await this.options.token();
+    const auth = (await this.options.token())?.trim();
     if (!auth) throw new GitHubError('signed-out', `Sign in to ${site} to see its maps.`);
+    if (/[^!-~]/.test(auth))
+      throw new GitHubError('signed-out', `The token for ${site} holds a space or another character that no token has.`);
     const octokit = await this.octokitFor(auth);
     try {
       return await request(octokit);
     } catch (error) {
       const { status = 0, response } = error as { status?: number; response?: { headers: Headers } };
-      const said = messageOf(error).replaceAll(auth, '…');
+      const said = this.withoutToken(messageOf(error));
       const explained =
         error instanceof GitHubError ? error : explainStatus(status, said, response?.headers ?? {}, site);
       if (isTrouble(explained, 'limited')) this.pausedUntil = explained.until ?? 0;
       throw explained;
     }
+  }
+
+  /** A server, or a proxy before it, may quote the request that it refuses. */
+  private withoutToken(text: string): string {
+    return this.signedIn ? text.replaceAll(this.signedIn.auth, '…') : text;
   }
 
   /** Left to itself, `fetch` follows a redirect anywhere, and turns a redirected POST into a GET that succeeds. */

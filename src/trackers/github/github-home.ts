@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { Blocked, refusal } from '../../model/errors';
 import { titleKey } from '../../model/plan';
@@ -28,7 +29,7 @@ export class GitHubHome implements MapHome {
   }
 
   linkToFile(_title: string, path: string): string {
-    const inRepository = relative(this.checkout, path).split(sep).map(encodeURIComponent).join('/');
+    const inRepository = relative(realpathSync(this.checkout), path).split(sep).map(encodeURIComponent).join('/');
     return `${this.repository.host.web}/${fullName(this.repository)}/blob/HEAD/${inRepository}`;
   }
 

@@ -1,5 +1,5 @@
-import { execFile } from 'node:child_process';
 import { git } from '../../system/git';
+import { runTool } from '../../system/run-tool';
 import { fullName, GITHUB_COM, type Host, type RepositoryAddress } from './address';
 
 export interface Remote {
@@ -17,15 +17,11 @@ export function repositoryUrl(repository: RepositoryAddress): string {
 }
 
 /** The machine that ssh would connect to under this name. It only reads ssh's configuration. */
-export function resolveSshAlias(alias: string, configFile?: string): Promise<string | undefined> {
+export async function resolveSshAlias(alias: string, configFile?: string): Promise<string | undefined> {
   // The name comes from the repository, and must not be taken for an option.
-  if (!/^\w[\w.-]*$/.test(alias)) return Promise.resolve(undefined);
+  if (!/^\w[\w.-]*$/.test(alias)) return undefined;
   const args = [...(configFile ? ['-F', configFile] : []), '-G', '-o', 'CanonicalizeHostname=no', alias];
-  return new Promise((resolve) => {
-    execFile('ssh', args, { timeout: 5000, windowsHide: true }, (error, stdout) => {
-      resolve(error ? undefined : /^hostname (\S+)/m.exec(stdout)?.[1]);
-    });
-  });
+  return /^hostname (\S+)/m.exec((await runTool('ssh', args, { timeout: 5000 })) ?? '')?.[1];
 }
 
 function findHost(hosts: readonly Host[], written: string, part: 'host' | 'hostname'): Host | undefined {
