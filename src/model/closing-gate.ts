@@ -56,7 +56,13 @@ export function mayReview(actor: Actor, ticket: Ticket): boolean {
 }
 
 /** What the outcome lacks, by field. A proposal meets the same gate, except that nobody has verified it yet. */
-export function checkOutcome(route: Route, ticket: Ticket, outcome: Outcome, actor: Actor, isProposal = !mayRecord(actor, ticket, outcome)): FieldErrors {
+export function checkOutcome(
+  route: Route,
+  ticket: Ticket,
+  outcome: Outcome,
+  actor: Actor,
+  isProposal = !mayRecord(actor, ticket, outcome),
+): FieldErrors {
   const errors: FieldErrors = {};
   const need: Need = (field, present, message) => {
     const has = typeof present === 'string' ? present.trim() !== '' : present;

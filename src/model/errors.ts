@@ -10,6 +10,10 @@ export class Blocked extends Error {
   ) {
     super(message);
   }
+
+  get outcome(): 'BLOCKED' | 'RECONCILE_REQUIRED' {
+    return this instanceof Unreconciled ? 'RECONCILE_REQUIRED' : 'BLOCKED';
+  }
 }
 
 /** The ticket was written, and the map could not follow. */

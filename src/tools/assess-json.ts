@@ -1,6 +1,7 @@
 import type { Assessment } from '../model/assessment';
 import { describeStanding, groupTickets } from '../model/groups';
 import { isFinished, type Ticket } from '../model/ticket';
+import { UNSEEN_BY_CODE } from './report';
 
 const MOST_ROWS = 30;
 
@@ -26,23 +27,30 @@ export function assessmentJson({ effort, route, findings, gate, next, healthy, f
     })),
     frontier: route.frontier.map((ticket) => ticket.handle),
     fog: effort.fog.map((entry) => entry.title),
+    notices: effort.notices,
     findings,
     gate,
     next,
   };
 }
 
+function firstOf<Item>(items: Item[], describe: (item: Item) => string): string[] {
+  const more = items.length - MOST_ROWS;
+  return [...items.slice(0, MOST_ROWS).map(describe), ...(more > 0 ? [`and ${more} more`] : [])];
+}
+
 /** What an agent needs to choose its next step, without the finished tickets or the conditions that hold. */
-export function compactAssessment({ effort, route, findings, gate, next }: Assessment) {
+export function compactAssessment({ effort, route, findings, gate, next, healthy }: Assessment) {
   const { needsYou, frontier, inProgress, waiting } = groupTickets(route);
   const rows = (tickets: Ticket[]) =>
-    tickets
-      .slice(0, MOST_ROWS)
-      .map((ticket) => `${ticket.handle} | ${ticket.title} | ${describeStanding(route, ticket, Date.now())}`);
+    firstOf(tickets, (ticket) => `${ticket.handle} | ${ticket.title} | ${describeStanding(route, ticket, Date.now())}`);
   return {
     title: effort.title,
     status: effort.status,
     destination: effort.goal,
+    acceptor: effort.acceptor,
+    persistence: { backend: effort.backend, healthy },
+    notices: effort.notices,
     finished: `${effort.tickets.filter(isFinished).length} of ${effort.tickets.length}`,
     next,
     frontier: rows(frontier),
@@ -50,10 +58,11 @@ export function compactAssessment({ effort, route, findings, gate, next }: Asses
     claimed: rows(inProgress),
     waiting: rows(waiting),
     fog: effort.fog.map(({ title }) => title),
-    findings: findings
-      .filter(({ severity }) => severity !== 'info')
-      .slice(0, MOST_ROWS)
-      .map(({ handle, message }) => `${handle}: ${message}`),
+    findings: firstOf(
+      findings.filter(({ severity }) => severity !== 'info'),
+      ({ handle, message }) => `${handle}: ${message}`,
+    ),
     unmet: gate.filter(({ met }) => !met).map(({ reason }) => reason),
+    note: UNSEEN_BY_CODE,
   };
 }

@@ -41,7 +41,10 @@ export async function findClaimed(
     name === undefined
       ? route.effort.tickets.find(({ claim }) => claim?.token === token)
       : findTicket(route.effort, name);
-  if (!ticket) throw new InputError('No ticket of that map is claimed with that token.');
+  if (!ticket)
+    throw new InputError(
+      'No ticket of that map is claimed with that token. The claim may have ended, or been taken over.',
+    );
   if (ticket.claim?.owner === DISPATCH_OWNER)
     throw new Blocked('That claim is the dispatcher’s. Its worker reports with --dispatch.');
   const actor = { kind: 'agent', name: ticket.claim?.owner ?? 'an agent' } as const;

@@ -1,5 +1,4 @@
-import { operation, type Operation } from './operation';
-import { map, ticket } from './ticket-operations';
+import { map, operation, ticket, type Operation } from './operation';
 
 const fog = { about: 'The fog entry’s words', positional: true, required: true } as const;
 const blocker = { about: 'A ticket that must finish first', kind: 'list' } as const;
@@ -13,7 +12,7 @@ export const MAP_OPERATIONS: Record<string, Operation> = {
     summary: 'Create a map. It claims nothing.',
     inputs: {
       plan: {
-        about: `A grill-route-v1 packet, or YAML or JSON with name, destination, acceptor and notes; the lists scope, acceptance, fog and outOfScope; decisions that the user has already made, each with its exact value; and tickets, ${DRAFTS}`,
+        about: `A grill-route-v1 packet, or YAML or JSON with name, destination, acceptor (their git user.name, or GitHub login) and notes; the lists scope, acceptance, fog and outOfScope; decisions that the user has already made, each with its exact value; and tickets, ${DRAFTS}`,
         kind: 'document',
         required: true,
       },
@@ -33,7 +32,7 @@ export const MAP_OPERATIONS: Record<string, Operation> = {
       title: { about: 'Its title', required: true },
       question,
       type: { about: 'DECISION (the default), EVIDENCE, PROTOTYPE or PREREQUISITE' },
-      mode: { about: 'HITL or AFK' },
+      mode: { about: 'HITL needs a person, and AFK does not. Only EVIDENCE is AFK by default' },
       blocker,
     },
     run: async (input, call) => (await shaping()).addTicket(input, call),
@@ -42,6 +41,11 @@ export const MAP_OPERATIONS: Record<string, Operation> = {
     summary: 'Replace a ticket’s blockers. With none given, it has none.',
     inputs: { map, ticket: { ...ticket, required: true }, blocker },
     run: async (input, call) => (await shaping()).setBlockers(input, call),
+  }),
+  reopen: operation({
+    summary: 'Open a blocked or deferred ticket again, keeping its reason as history.',
+    inputs: { map, ticket: { ...ticket, required: true } },
+    run: async (input, call) => (await shaping()).reopen(input, call),
   }),
   supersede: operation({
     summary: 'Mark a ticket superseded, keeping its history, and list what rested on it.',
@@ -73,6 +77,17 @@ export const MAP_OPERATIONS: Record<string, Operation> = {
     summary: 'Move a fog entry to Out of scope.',
     inputs: { map, fog, reason: { about: 'Why, and on whose word', required: true } },
     run: async (input, call) => (await shaping()).ruleOutFog(input, call),
+  }),
+  'set-boundaries': operation({
+    summary: 'Add to what the map says about its scope, acceptance and out of scope, or name its acceptor.',
+    inputs: {
+      map,
+      scope: { about: 'Something that the user has put in scope', kind: 'list' },
+      acceptance: { about: 'How they will know that the destination is reached', kind: 'list' },
+      'out-of-scope': { about: 'Something that they have ruled out, or “none”', kind: 'list' },
+      acceptor: { about: 'Who approves the route, where the map names nobody: their git user.name, or GitHub login' },
+    },
+    run: async (input, call) => (await shaping()).setBoundaries(input, call),
   }),
   reconcile: operation({
     summary: 'Finish what was interrupted, and bring the map into line with its tickets.',

@@ -1,16 +1,14 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { z } from 'zod';
-import { messageOf } from '../model/errors';
+import { Blocked, messageOf } from '../model/errors';
 import { GUIDES, SERVER_INSTRUCTIONS, WORKER_SERVER_INSTRUCTIONS } from '../model/instructions';
 import { ANOTHER, Invocation } from './invocation';
-import type { Call, InputSpec, Operation, Services } from './operation';
+import type { Arguments, Call, InputSpec, Operation, Services } from './operation';
 
 /** A person may take their time. */
 const ANSWER_WITHIN_MS = 30 * 60_000;
 const CLAIM_INPUTS = ['map', 'ticket', 'token', 'dispatch'];
-
-type Arguments = Parameters<Operation['run']>[0];
 
 function schemaOf({ about, kind, required }: InputSpec) {
   const schema = (kind === 'flag' ? z.boolean() : kind === 'list' ? z.array(z.string()) : z.string()).describe(about);
@@ -69,7 +67,7 @@ export async function serve(
       invocation.note(operation, input, result);
       return reply(result.compact?.() ?? result.json, result.failed === true);
     } catch (error) {
-      return reply({ outcome: 'BLOCKED', reason: messageOf(error) }, true);
+      return reply({ outcome: error instanceof Blocked ? error.outcome : 'BLOCKED', reason: messageOf(error) }, true);
     }
   };
 

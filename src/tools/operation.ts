@@ -68,6 +68,15 @@ export interface Operation<Specs extends Record<string, InputSpec> = Record<stri
   run(input: Input<Specs>, call: Call): Promise<Reply>;
 }
 
+export type Arguments = Parameters<Operation['run']>[0];
+
+export const map = {
+  about: 'A map.md, its folder, or the URL of a GitHub map',
+  positional: true,
+  required: true,
+} as const;
+export const ticket = { about: 'A ticket’s id, handle or title', positional: true } as const;
+
 /** Types an operation's input from its own description. */
 export function operation<const Specs extends Record<string, InputSpec>>(definition: Operation<Specs>): Operation {
   return definition;

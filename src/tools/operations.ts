@@ -1,13 +1,11 @@
 import { version } from '../../package.json';
-import { assess } from '../model/assessment';
 import { isFinished } from '../model/ticket';
-import { assessmentJson, compactAssessment } from './assess-json';
+import { ASSESS } from './assess';
 import { MAP_OPERATIONS } from './map-operations';
 import { operation, type Operation } from './operation';
-import { reportAsText } from './report';
-import { map, TICKET_OPERATIONS } from './ticket-operations';
+import { TICKET_OPERATIONS } from './ticket-operations';
+import { takingPaths } from './ticket-paths';
 
-// Only what assessing needs is loaded with this table.
 const dispatching = () => import('./dispatching');
 const running = () => import('./running');
 
@@ -39,25 +37,14 @@ export const OPERATIONS: Record<string, Operation> = {
           : `${row.title} — ${row.tickets.finished} of ${row.tickets.total} (${row.map})\n  ${row.next.message}`;
       return {
         json: { schema: 'wayfinder-list-v1', maps },
-        text: () => maps.map(describe).join('\n') || `There is no map under ${folder}.`,
+        text: () =>
+          maps.map(describe).join('\n') ||
+          `There is no map under ${folder === '.' ? 'this folder' : folder}. Make one with wayfinder chart.`,
       };
     },
   }),
-  assess: operation({
-    summary: 'Report on a map. Changes nothing.',
-    inputs: { map },
-    readOnly: true,
-    async run(input, { services }) {
-      const assessment = assess(await (await services.openMap(input.map)).read(), Date.now());
-      return {
-        json: assessmentJson(assessment),
-        compact: () => compactAssessment(assessment),
-        text: () => reportAsText(assessment, Date.now()),
-      };
-    },
-  }),
-  ...TICKET_OPERATIONS,
-  ...MAP_OPERATIONS,
+  assess: ASSESS,
+  ...takingPaths({ ...TICKET_OPERATIONS, ...MAP_OPERATIONS }),
   grant: operation({
     summary: 'Allow writing to a GitHub repository, or take that back.',
     inputs: {
@@ -84,7 +71,7 @@ export const OPERATIONS: Record<string, Operation> = {
     run: async (input, call) => (await dispatching()).dispatch({ once: input.once, dryRun: input['dry-run'] }, call),
   }),
   mcp: operation({
-    summary: 'Serve the operations above to an agent, over standard input and output.',
+    summary: 'Serve an agent’s commands as MCP tools, over standard input and output.',
     inputs: { dispatch: { about: 'Serve only this dispatched worker’s own ticket' } },
     commandLineOnly: true,
     async run({ dispatch }, { services }) {

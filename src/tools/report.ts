@@ -3,6 +3,7 @@ import { describeStanding, GROUP_TITLES, groupTickets, type AwaitsUser } from '.
 import type { Severity } from '../model/problem';
 import { isFinished } from '../model/ticket';
 import { oneLine } from '../model/words';
+import { nextCommand } from './next-command';
 
 /** One line of the report. Every string in it is plain text, for each medium to escape in its own way. */
 export interface ReportLine {
@@ -92,8 +93,11 @@ export function reportAsText(assessment: Assessment, now: number): string {
     const place = link && link.text !== link.handle ? ` (${link.handle}${link.line ? `:${link.line}` : ''})` : '';
     return `  ${mark ? `[${mark}] ` : ''}${lead ? `${lead} ` : ''}${[link && link.text + place, text].filter(Boolean).join(' — ')}`;
   };
-  const sections = buildReport(assessment, now).map(({ heading, lines }) =>
+  const { title, notices = [] } = assessment.effort;
+  const [next, ...sections] = buildReport(assessment, now).map(({ heading, lines }) =>
     [heading, ...lines.map(formatLine)].join('\n'),
   );
-  return printable([assessment.effort.title, ...sections, UNSEEN_BY_CODE].join('\n\n'));
+  const command = nextCommand(assessment);
+  const start = [[title, ...notices].join('\n  '), [next, command].filter(Boolean).join('\n  ')];
+  return [...start, ...sections, UNSEEN_BY_CODE].join('\n\n');
 }

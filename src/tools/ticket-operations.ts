@@ -1,11 +1,4 @@
-import { operation, type Operation } from './operation';
-
-export const map = {
-  about: 'A map.md, its folder, or the URL of a GitHub map',
-  positional: true,
-  required: true,
-} as const;
-export const ticket = { about: 'A ticket’s id, handle or title', positional: true } as const;
+import { map, operation, ticket, type Operation } from './operation';
 
 const dispatch = { about: 'A dispatched worker’s id, in place of the map, ticket and token' } as const;
 const token = { about: 'The claim’s token' } as const;
@@ -36,7 +29,10 @@ export const TICKET_OPERATIONS: Record<string, Operation> = {
     inputs: {
       ...claimed,
       result: { about: 'The result, as YAML or JSON in the form that show gives', kind: 'document', required: true },
-      propose: { about: 'Keep it as a proposal even where you may close the ticket', kind: 'flag' },
+      propose: {
+        about: 'Keep it as a proposal even where you may close the ticket, as for an unverified finding',
+        kind: 'flag',
+      },
     },
     step: 'outcome',
     run: async (input, call) => (await work()).resolve(input, call),
@@ -86,5 +82,11 @@ export const TICKET_OPERATIONS: Record<string, Operation> = {
     inputs: { map, ticket: { ...ticket, required: true }, owner: { about: 'Who verified it', required: true } },
     step: 'outcome',
     run: async (input, call) => (await work()).verify(input, call),
+  }),
+  review: operation({
+    summary: 'As a person at a terminal, accept, rewrite or reject a proposal.',
+    inputs: { map, ticket: { ...ticket, about: `${ticket.about}. By default, the first that has a proposal` } },
+    commandLineOnly: true,
+    run: async (input, call) => (await import('./review')).review(input, call),
   }),
 };

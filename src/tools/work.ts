@@ -5,7 +5,8 @@ import { readOutcome, readProposal } from '../format/outcome-packets';
 import { toYaml } from '../format/packets';
 import { escapeInline } from '../markdown/inline';
 import { routeDigest } from '../model/digest';
-import { Blocked, InputError } from '../model/errors';
+import { Blocked, InputError, messageOf } from '../model/errors';
+import { looseEnds } from '../model/handoff-packet';
 import { howToWork } from '../model/instructions';
 import type { Outcome } from '../model/outcome';
 import { Route } from '../model/route';
@@ -48,6 +49,9 @@ export async function show({ map, ticket: name, dispatch }: ClaimInput, { servic
     status: describeStatus(ticket),
     ...snapshotOf({ tracker, route, ticket, key: keyOf(tracker.location, ticket) }),
     ...Object.fromEntries(Object.entries(stated).filter(([, value]) => value)),
+    ...(ticket.isReadinessGate && {
+      goes_on_without: looseEnds(route.effort).map((loose) => `${loose.title} (${describeStatus(loose)})`),
+    }),
     unblocks: route.dependentsOf(ticket).map(({ title }) => title),
     how_to_work: howToWork(ticket),
   };
@@ -81,11 +85,21 @@ export async function conclude(input: ClaimInput & { propose?: boolean }, given:
   const onlyProposes = request.onlyProposes === true || input.propose === true;
   const completion = await concludeTicket(tracker, { ...request, onlyProposes }, outcome);
   const awaitsPerson = completion.recorded === 'proposal' && completion.outcome === 'BLOCKED';
-  return completionReply(awaitsPerson ? await putToPerson(claimed, completion, call) : completion);
+  if (!awaitsPerson) return completionReply(completion);
+  const message = `${completion.message} They can do so in the editor, or with wayfinder review.`;
+  return completionReply(await putToPerson(claimed, { ...completion, message }, call));
+}
+
+function readResult(text: string): Outcome {
+  try {
+    return readOutcome(text);
+  } catch (error) {
+    throw new InputError(`${messageOf(error)} The show command gives the form of a ticket’s result.`);
+  }
 }
 
 export function resolve(input: ClaimInput & { result: string; propose?: boolean }, call: Call): Promise<Reply> {
-  return conclude(input, readOutcome(input.result), call);
+  return conclude(input, readResult(input.result), call);
 }
 
 export async function release(input: ClaimInput, { services }: Call): Promise<Reply> {

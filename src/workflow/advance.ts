@@ -1,6 +1,14 @@
 import { tidy } from '../format/protect';
 import { toRecord } from '../format/records';
-import { checkOutcome, finishesTicket, mayRecord, mayReview, whyMisaddressed, whyWrongHandler, type Actor } from '../model/closing-gate';
+import {
+  checkOutcome,
+  finishesTicket,
+  mayRecord,
+  mayReview,
+  whyMisaddressed,
+  whyWrongHandler,
+  type Actor,
+} from '../model/closing-gate';
 import { isClaimStale, whyMapIsClosed, whyNotFree } from '../model/eligibility';
 import { Blocked } from '../model/errors';
 import type { Outcome, OutcomeOf, Resolution } from '../model/outcome';

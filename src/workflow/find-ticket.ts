@@ -30,9 +30,11 @@ export function findTicket({ tickets, title }: Effort, name: string): Ticket {
   for (const test of tests) {
     const [ticket, ...others] = tickets.filter(test);
     if (ticket && others.length === 0) return ticket;
-    if (ticket) throw new InputError(`“${name}” could be any of ${some([ticket, ...others].map(({ handle }) => handle))}.`);
+    if (ticket)
+      throw new InputError(`“${name}” could be any of ${some([ticket, ...others].map(({ handle }) => handle))}.`);
   }
-  if (isOutward) throw new InputError(`“${name}” is not a ticket of “${title}”. A handle is a path inside the map’s folder.`);
+  if (isOutward)
+    throw new InputError(`“${name}” is not a ticket of “${title}”. A handle is a path inside the map’s folder.`);
   const ids = tickets.length > 0 ? ` It has ${some(tickets.map((ticket) => ticket.id))}.` : '';
   throw new InputError(`“${title}” has no ticket “${name}”.${ids}`);
 }

@@ -143,9 +143,13 @@ export function ruleOutTicket(tracker: Tracker, name: string, reason: string): P
 }
 
 /** Its answer or reason stays in the ticket, as history. */
-export function reopenTicket(tracker: Tracker, name: string): Promise<Completion> {
+export function reopenTicket(tracker: Tracker, name: string, { onlyUnfinished = false } = {}): Promise<Completion> {
   return restate(tracker, name, 'open again', (ticket) => {
     if (ticket.status === 'CLAIMED') throw new Blocked(`“${ticket.title}” is being worked, not closed.`);
+    if (onlyUnfinished && isFinished(ticket))
+      throw new Blocked(
+        `“${ticket.title}” is ${describeStatus(ticket)}. Supersede it, or have a person reopen it in the editor.`,
+      );
     return ticket.status === 'OPEN'
       ? []
       : [{ kind: 'archive' }, { kind: 'status', status: 'OPEN' }, { kind: 'release' }];

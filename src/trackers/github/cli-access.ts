@@ -28,7 +28,10 @@ export async function findToken(host: Host, env = process.env): Promise<string |
   if (given) return given;
   // gh would hand back GH_ENTERPRISE_TOKEN for any host that it is asked about.
   const withoutTokens = Object.fromEntries(Object.entries(env).filter(([name]) => !TOKEN_VARIABLE.test(name)));
-  const stored = await runTool('gh', ['auth', 'token', '--hostname', siteOf(host)], { env: withoutTokens, timeout: 30_000 });
+  const stored = await runTool('gh', ['auth', 'token', '--hostname', siteOf(host)], {
+    env: withoutTokens,
+    timeout: 30_000,
+  });
   return stored?.trim() || undefined;
 }
 

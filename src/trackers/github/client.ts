@@ -49,7 +49,10 @@ export class GitHubClient {
       if (errors.some(({ type, message }) => type?.startsWith('RATE_LIMIT') || /rate limit/i.test(message))) {
         throw rateLimited(endOfLimit(response.headers, Date.now()));
       }
-      return { data: data ?? undefined, errors: errors.map((error) => ({ ...error, message: this.withoutToken(error.message) })) };
+      return {
+        data: data ?? undefined,
+        errors: errors.map((error) => ({ ...error, message: this.withoutToken(error.message) })),
+      };
     }, once);
   }
 
@@ -99,7 +102,10 @@ export class GitHubClient {
     const auth = (await this.options.token())?.trim();
     if (!auth) throw new GitHubError('signed-out', `Sign in to ${site} to see its maps.`);
     if (/[^!-~]/.test(auth))
-      throw new GitHubError('signed-out', `The token for ${site} holds a space or another character that no token has.`);
+      throw new GitHubError(
+        'signed-out',
+        `The token for ${site} holds a space or another character that no token has.`,
+      );
     const octokit = await this.octokitFor(auth);
     try {
       return await request(octokit);

@@ -83,6 +83,37 @@ describe('an agent at the gates', () => {
     assert.equal((await agent.resolve('Hours', DECISION)).recorded, 'proposal');
   });
 
+  const deferred = ['Type: grilling\nStatus: deferred', TICKETS.task, `${TICKETS.task}\nBlocked by: 01, 02`];
+  agentTest(
+    'cannot make a deferral stop blocking, unless the person agrees',
+    { tickets: deferred },
+    async (site, connect) => {
+      const agent = await connect();
+      await agent.isRefused(
+        'set_blockers',
+        { map, ticket: '3', blocker: ['2'] },
+        /deferred: “Ticket 1”. Only a person/,
+      );
+      await agent.does('set_blockers', { map, ticket: '3', blocker: ['1'] });
+      const attended = await connect({ person: () => ({ action: 'accept', content: { accept: true } }) });
+      await attended.does('set_blockers', { map, ticket: '3' });
+      assert.match(site.read('issues/03.md'), /Blocked by: none/i);
+    },
+  );
+
+  const closed = ['resolved', 'deferred (non-blocking)', 'out of scope'].map(
+    (status) => `Type: grilling\nStatus: ${status}`,
+  );
+  agentTest(
+    'cannot undo what is finished, or replace the acceptor',
+    { tickets: closed, files: acceptedBy(PERSON) },
+    async (_, connect) => {
+      const agent = await connect();
+      for (const ticket of ['1', '2', '3']) await agent.isRefused('reopen', { map, ticket }, /have a person reopen it/);
+      await agent.isRefused('set_boundaries', { map, acceptor: 'helper' }, /acceptor is Example User/);
+    },
+  );
+
   agentTest(
     'cannot approve readiness',
     { tickets: [TICKETS.task], files: acceptedBy(PERSON) },

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DECISION, EFFORT, evidence, filesUnder, PREREQUISITE, TICKETS, writeFiles } from '../worker/site';
-import { agentTest, ANOTHER, PERSON } from './agent';
+import { acceptedBy, agentTest, ANOTHER, PERSON } from './agent';
 
 const map = EFFORT;
 const toolNames = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name).join(' ');
@@ -22,7 +22,7 @@ describe('wayfinder mcp', () => {
     assert.equal(
       await toolNames(agent),
       'list assess show claim resolve block defer require_prototype release verify chart add_ticket set_blockers ' +
-        'supersede add_fog graduate_fog rule_out_fog reconcile hand_off',
+        'reopen supersede add_fog graduate_fog rule_out_fog set_boundaries reconcile hand_off',
     );
     const { tools } = await agent.client.listTools();
     assert.deepEqual(
@@ -67,6 +67,20 @@ describe('wayfinder mcp', () => {
     assert.deepEqual([assessment.finished, assessment.frontier], ['1 of 2', []]);
     assert.match(assessment.proposed.join(), /Choose an oven/);
   });
+
+  const many = Object.fromEntries(
+    Array.from({ length: 32 }, (_, at) => [`${EFFORT}/issues/${at + 1}.md`, `# Bread ${at}\n\n${TICKETS.task}\n`]),
+  );
+  agentTest(
+    'assesses briefly, and says what it leaves out',
+    { files: { ...many, ...acceptedBy(PERSON) } },
+    async (_, connect) => {
+      const { frontier, acceptor, persistence, note } = await (await connect()).does('assess', { map });
+      assert.deepEqual([frontier.length, frontier.at(-1), acceptor], [31, 'and 2 more', PERSON]);
+      assert.deepEqual(persistence, { backend: 'local', healthy: true });
+      assert.match(note, /contradict/);
+    },
+  );
 
   agentTest('allows one claim at a time', { tickets: Array(3).fill(TICKETS.task) }, async (site, connect) => {
     const agent = await connect();

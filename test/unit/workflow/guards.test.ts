@@ -20,7 +20,10 @@ onEveryBackend('A finding that nobody has verified', (test) => {
     await b.chart([draftOf('evidence')]);
     const end = await b.begin('Rent', AGENT);
     await b.refuses(end('evidence', pending), /propose it/, 'parent_verification');
-    await b.refuses(end('evidence', { parent_verification: 'failed' }, { onlyProposes: true }), /support the finding\.$/);
+    await b.refuses(
+      end('evidence', { parent_verification: 'failed' }, { onlyProposes: true }),
+      /support the finding\.$/,
+    );
     assert.equal((await end('evidence', pending, { onlyProposes: true })).recorded, 'proposal');
     assert.deepEqual([await verification(b), (await b.ticket('Rent')).status], ['pending', 'CLAIMED']);
   });

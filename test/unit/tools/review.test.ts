@@ -1,0 +1,77 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { findOnPath } from '../../../scripts/lib/programs.mjs';
+import { DECISION, EFFORT, evidence, execute, siteTest, TICKETS } from '../worker/site';
+import { PERSON } from './agent';
+
+/** Runs `review` on a real terminal, and types the lines into it. */
+function review(site, ...lines) {
+  const env = { ...site.env, SHELL: '/bin/sh', NODE: process.execPath, CLI: join(site.build, 'cli.js') };
+  const args = ['-qec', `"$NODE" "$CLI" review ${EFFORT}`, '/dev/null'];
+  return execute('script', args, { cwd: site.checkout, env, input: `${lines.join('\n')}\n` });
+}
+
+async function propose(site, ticket, result) {
+  const { token } = await site.run(['claim', EFFORT, ...ticket, '--owner', 'helper', '--json']);
+  const { out } = await site.run(['resolve', EFFORT, '--token', token, '--propose'], { input: JSON.stringify(result) });
+  assert.match(out, /^Recorded: .* wayfinder review/);
+  return token;
+}
+
+describe('wayfinder review', () => {
+  siteTest('is refused where there is no terminal', { tickets: [TICKETS.decision] }, async (site) => {
+    await propose(site, ['1'], DECISION);
+    const { code, out } = await site.run(['review', EFFORT], { input: 'y\n' });
+    assert.equal(code, 1);
+    assert.match(out, /Only a person/);
+    assert.match(site.read('issues/01.md'), /Status: claimed/);
+  });
+
+  describe('at a terminal', () => {
+    before(function () {
+      // Other systems' `script` takes other options.
+      if (process.platform !== 'linux' || !findOnPath('script')) this.skip();
+    });
+
+    siteTest('leaves, rejects or rewrites a proposal', { tickets: [TICKETS.decision] }, async (site) => {
+      assert.match((await review(site)).out, /no proposal to review/);
+      const token = await propose(site, ['1'], DECISION);
+      const proposed = site.read('issues/01.md');
+      for (const lines of [[''], ['maybe'], ['n', ''], ['r', '']]) assert.equal((await review(site, ...lines)).code, 1);
+      assert.equal(site.read('issues/01.md'), proposed);
+      assert.equal((await review(site, 'n', 'No gas here.')).code, 0);
+      assert.match(site.read('issues/01.md'), /Status: claimed[^]*Rejected by Example User[^]*No gas here/);
+      await site.run(['resolve', EFFORT, '--token', token], { input: JSON.stringify(DECISION) });
+      assert.match((await review(site, 'r', 'Wood.')).out, /value: Gas\.[^]*TICKET_RESOLVED/);
+      assert.match(site.read('issues/01.md'), /Status: resolved[^]*Wood\.[^]*Decided by: Example User/);
+    });
+
+    const tickets = [TICKETS.research, 'Type: grilling\nStatus: blocked'];
+    siteTest('takes a map to its handoff, by the commands that assess names', { tickets }, async (site) => {
+      const nextIs = async (command) =>
+        assert.equal(/^Next\n.*\n {2}wayfinder (.*)/m.exec((await site.run(['assess', EFFORT])).out)?.[1], command);
+      const does = async (name, ...args) => assert.equal((await site.run([name, EFFORT, ...args])).code, 0);
+      await nextIs('claim MAP 01 --owner NAME');
+      await propose(site, [], evidence('issues/01.md', { parent_verification: 'pending' }));
+      await nextIs('review MAP 01');
+      assert.match((await review(site, 'y')).out, /inspected its sources[^]*TICKET_RESOLVED/);
+      await nextIs('reopen MAP 02');
+      await does('reopen', '02');
+      const { token } = await site.run(['claim', EFFORT, '--owner', 'helper', '--json']);
+      await does('set-boundaries', '--acceptor', PERSON);
+      await does('defer', '--token', token, '--reason', 'After spring.', '--non-blocking');
+      assert.equal((await review(site, 'yes')).code, 0);
+      await nextIs('set-boundaries MAP --scope TEXT --acceptance TEXT --out-of-scope TEXT');
+      await does('set-boundaries', '--scope', 'Bread', '--acceptance', 'A loaf is sold', '--out-of-scope', 'Cakes');
+      const { goes_on_without } = await site.run(['show', EFFORT, '03', '--json']);
+      assert.deepEqual(goes_on_without, ['Ticket 2 (deferred (non-blocking))']);
+      await propose(site, [], { kind: 'readiness' });
+      assert.match(
+        (await review(site, 'y')).out,
+        /Out of scope: Cakes[^]*goes on without “Ticket 2”[^]*TICKET_RESOLVED/,
+      );
+      await nextIs('hand-off MAP');
+      assert.match((await site.run(['hand-off', EFFORT])).out, /^READY_FOR_SPEC: [^]*\nschema: wayfinder-to-spec-v1\n/);
+    });
+  });
+});
