@@ -2,7 +2,7 @@
 import type { Effort } from '../../model/effort';
 import { Blocked, InputError } from '../../model/errors';
 import { Grants } from '../../system/grants';
-import { runTool } from '../../system/run-tool';
+import { runProgram } from '../../system/programs';
 import { defaultStateFolder } from '../../system/state-folder';
 import { fullName, GITHUB_COM, hostOf, issueUrl, parseIssueUrl, type Host, type RepositoryAddress } from './address';
 import { GitHubClient, type GitHubAccess } from './client';
@@ -28,11 +28,9 @@ export async function findToken(host: Host, env = process.env): Promise<string |
   if (given) return given;
   // gh would hand back GH_ENTERPRISE_TOKEN for any host that it is asked about.
   const withoutTokens = Object.fromEntries(Object.entries(env).filter(([name]) => !TOKEN_VARIABLE.test(name)));
-  const stored = await runTool('gh', ['auth', 'token', '--hostname', siteOf(host)], {
-    env: withoutTokens,
-    timeout: 30_000,
-  });
-  return stored?.trim() || undefined;
+  const options = { env: withoutTokens, timeout: 30_000 };
+  const stored = await runProgram('gh', ['auth', 'token', '--hostname', siteOf(host)], options).catch(() => '');
+  return stored || undefined;
 }
 
 function clientFor(host: Host): GitHubClient {

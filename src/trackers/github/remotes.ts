@@ -1,5 +1,5 @@
 import { git } from '../../system/git';
-import { runTool } from '../../system/run-tool';
+import { runProgram } from '../../system/programs';
 import { fullName, GITHUB_COM, type Host, type RepositoryAddress } from './address';
 
 export interface Remote {
@@ -21,7 +21,7 @@ export async function resolveSshAlias(alias: string, configFile?: string): Promi
   // The name comes from the repository, and must not be taken for an option.
   if (!/^\w[\w.-]*$/.test(alias)) return undefined;
   const args = [...(configFile ? ['-F', configFile] : []), '-G', '-o', 'CanonicalizeHostname=no', alias];
-  return /^hostname (\S+)/m.exec((await runTool('ssh', args, { timeout: 5000 })) ?? '')?.[1];
+  return /^hostname (\S+)/m.exec(await runProgram('ssh', args, { timeout: 5000 }).catch(() => ''))?.[1];
 }
 
 function findHost(hosts: readonly Host[], written: string, part: 'host' | 'hostname'): Host | undefined {
