@@ -9,6 +9,9 @@ import { printable } from './report';
 
 const EXIT = { done: 0, blocked: 1, badInput: 2 };
 
+/** A reader that has seen enough, such as `head`, is no error. Systems differ in how they say it. */
+const READER_GONE = ['EPIPE', 'EOF', 'ECONNRESET', 'ENOTCONN'];
+
 const help = () => import('./help');
 
 /** Assessing is spared loading the table. */
@@ -50,8 +53,7 @@ export async function runCommandLine(
   const words = splitWords(argv);
   const asks = (option: string) => words.name === option || words.options.includes(option);
   process.stdout.on('error', (error) => {
-    // A reader that has seen enough, such as `head`, is no error.
-    if (!hasErrorCode(error, 'EPIPE')) process.exit(complain(`The reply could not be written: ${causeOf(error)}.`));
+    if (!hasErrorCode(error, ...READER_GONE)) process.exit(complain(`The reply could not be written: ${causeOf(error)}.`));
   });
   const print = (text: string) => text === '' || process.stdout.write(`${text}\n`);
   const say = (reply: Reply) => void print(asks('--json') ? JSON.stringify(reply.json) : printable(reply.text()));

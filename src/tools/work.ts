@@ -22,7 +22,7 @@ import type { Call, Reply } from './operation';
 
 export async function show({ map, ticket: name, dispatch }: ClaimInput, { services }: Call): Promise<Reply> {
   const find = async () => {
-    if (dispatch !== undefined) return findClaimed({ dispatch }, services);
+    if (dispatch !== undefined) return findClaimed({ map, dispatch }, services);
     if (map === undefined || name === undefined) throw new InputError('Give the map and the ticket, or --dispatch.');
     const tracker = await services.openMap(map);
     const route = new Route(await tracker.read());

@@ -6,7 +6,7 @@ import type { Outcome } from '../model/outcome';
 import type { Ticket } from '../model/ticket';
 import { git } from '../system/git';
 import { locateHandle } from '../system/handles';
-import { isInside } from '../system/paths';
+import { canonicalPath, isInside } from '../system/paths';
 import type { TrackerWriter } from './tracker';
 
 const EVIDENCE = [
@@ -29,7 +29,7 @@ export async function forkPoint(worktree: string, checkout: string): Promise<str
 /** The worktree's own file of that name, when the checkout lacks it or the worker has made it differ. */
 export async function fileOnlyIn({ roots, worktree }: Places, handle: string): Promise<string | undefined> {
   const own = await locateHandle(handle, [], worktree);
-  if (own.kind !== 'file' || !isInside(await realpath(worktree).catch(() => worktree), own.path)) return undefined;
+  if (own.kind !== 'file' || !isInside(canonicalPath(worktree), canonicalPath(own.path))) return undefined;
   const [checkout, name] = [roots.at(-1) ?? '', await nameIn(worktree, own.path)];
   if ((await stat(own.path)).isDirectory())
     return (await stat(join(checkout, name)).catch(() => undefined)) ? undefined : own.path;
@@ -41,8 +41,9 @@ export async function fileOnlyIn({ roots, worktree }: Places, handle: string): P
   return original !== undefined && original === (await git(worktree, 'hash-object', '--', name)) ? undefined : own.path;
 }
 
+/** Both are resolved the same way, since on Windows only some ways expand a short name such as RUNNER~1. */
 export async function nameIn(worktree: string, path: string): Promise<string> {
-  return relative(await realpath(worktree), path)
+  return relative(await realpath(worktree), await realpath(path))
     .split(sep)
     .join('/');
 }

@@ -275,3 +275,14 @@ describe('An older Enterprise server', () => {
     );
   }
 });
+
+describe('A record that a GitHub map links to', () => {
+  bakeryTest('has its path in the repository, even where the checkout is reached through a link', async (b, place) => {
+    const link = join(place.home.checkout, 'alias');
+    symlinkSync(place.home.checkout, link, 'junction');
+    const home = new GitHubHome(place.accessFor(undefined, { checkout: link }), place.repository);
+    const input = { name: 'Cafe', destination: 'Open.', decisions: [{ handle: b.file('docs/site.md') }] };
+    const { body } = await prepareChart(home, chartInputSchema.parse(input));
+    assert.ok(body.includes(`(${place.shop.url}/blob/HEAD/docs/site.md)`), body);
+  });
+});
