@@ -53,7 +53,8 @@ export async function runCommandLine(
   const words = splitWords(argv);
   const asks = (option: string) => words.name === option || words.options.includes(option);
   process.stdout.on('error', (error) => {
-    if (!hasErrorCode(error, ...READER_GONE)) process.exit(complain(`The reply could not be written: ${causeOf(error)}.`));
+    if (!hasErrorCode(error, ...READER_GONE))
+      process.exit(complain(`The reply could not be written: ${causeOf(error)}.`));
   });
   const print = (text: string) => text === '' || process.stdout.write(`${text}\n`);
   const say = (reply: Reply) => void print(asks('--json') ? JSON.stringify(reply.json) : printable(reply.text()));

@@ -10,7 +10,6 @@ import { inDependencyOrder, LONGEST_TITLE, titleKey, unusedTitle, type Plan } fr
 import { oneLine, shorten } from '../model/words';
 import { locateHandle } from '../system/handles';
 import type { Completion } from './completion';
-import { isOutwardPath } from './find-ticket';
 import { finishPlan, formatPlan, pendingPlan, type Progress } from './plans';
 import { timestamp } from './timestamp';
 import type { MapHome, NewMap, Tracker } from './tracker';
@@ -19,8 +18,6 @@ import type { MapHome, NewMap, Tracker } from './tracker';
 export async function prepareChart(home: MapHome, input: ChartInput): Promise<NewMap> {
   const title = oneLine(required('name', input.name, 'The map needs a name.'));
   if (title.length > LONGEST_TITLE) throw refusal('name', `A name has at most ${LONGEST_TITLE} characters.`);
-  if (isOutwardPath(title))
-    throw refusal('name', `“${title}” is a path. Give the map a name, and its folder follows from that.`);
   required('destination', input.destination, 'Say where this effort ends.');
   const asked = inDependencyOrder(input.tickets, () => false);
   const { references, imported } = await sortDecisions(home, input);

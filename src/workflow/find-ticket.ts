@@ -7,7 +7,7 @@ import { sameWordsKey } from '../model/words';
 const MOST_NAMED = 8;
 
 /** `../x`, `/a/b` or `C:\\x`. A slash alone, as in "/api rework", does not make a path. */
-export function isOutwardPath(name: string): boolean {
+function isOutwardPath(name: string): boolean {
   return /(?:^|[/\\])\.\.(?:[/\\]|$)|^(?:[a-z]:[/\\]|~?[/\\]\S*[/\\])/i.test(name.trim());
 }
 
@@ -33,10 +33,9 @@ export function findTicket({ tickets, title }: Effort, name: string): Ticket {
     if (ticket)
       throw new InputError(`“${name}” could be any of ${some([ticket, ...others].map(({ handle }) => handle))}.`);
   }
-  if (isOutward)
-    throw new InputError(`“${name}” is not a ticket of “${title}”. A handle is a path inside the map’s folder.`);
   const ids = tickets.length > 0 ? ` It has ${some(tickets.map((ticket) => ticket.id))}.` : '';
-  throw new InputError(`“${title}” has no ticket “${name}”.${ids}`);
+  const help = isOutward ? ' A handle is a path inside the map’s folder.' : ids;
+  throw new InputError(`“${title}” has no ticket “${name}”.${help}`);
 }
 
 /** A blocker may also be a ticket of another effort that this one already waits for. */

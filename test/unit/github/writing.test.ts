@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { mock } from 'node:test';
 import timers from 'node:timers/promises';
+import { chartInputSchema } from '../../../src/model/chart-input';
 import { Blocked } from '../../../src/model/errors';
 import { GitHubClient } from '../../../src/trackers/github/client';
 import { GitHubHome } from '../../../src/trackers/github/github-home';
-import { chart } from '../../../src/workflow/chart';
+import { chart, prepareChart } from '../../../src/workflow/chart';
 import { claimTicket } from '../../../src/workflow/claim';
 import { handOff } from '../../../src/workflow/hand-off';
 import { addFog, addTicket, graduateFog } from '../../../src/workflow/reshape';

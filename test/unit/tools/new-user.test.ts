@@ -109,6 +109,13 @@ tickets:
     assert.equal(await preview(loose.replaceAll('\n', '\r\n')), await preview(JSON.stringify(clean)));
   });
 
+  siteTest('exits 1 with one line when the disk refuses a write', { files: { '.hermes': 'A file.' } }, async (site) => {
+    const input = 'name: Cafe\ndestination: Open.';
+    const { code, out, err } = await site.run(['chart', '--home', '.hermes/wayfinder'], { input });
+    assert.deepEqual([code, err], [1, '']);
+    assert.match(out, /^BLOCKED: .*map\.md was not written: .*is a file, not a folder\.\n$/);
+  });
+
   siteTest('says so in one line when its reply cannot be written', { tickets }, function (site) {
     if (process.platform !== 'linux') this.skip();
     const full = openSync('/dev/full', 'w');
@@ -125,7 +132,7 @@ describe('a path that leads out of the map', () => {
   const files = { '.scratch/cafe/map.md': mapText(), '.scratch/cafe/issues/01.md': ticket(TICKETS.task) };
   const options = { tickets: [TICKETS.task, TICKETS.task], files };
   const outward = (site) => ['../cafe/issues/01.md', join(site.checkout, '.scratch/cafe/issues/01.md'), '../01'];
-  const WHY = /is not a ticket of “Bakery”. A handle is a path inside/;
+  const WHY = /“Bakery” has no ticket .* A handle is a path inside/;
 
   siteTest('names no ticket, though a path into it does', options, async (site) => {
     for (const path of outward(site)) {
@@ -139,7 +146,7 @@ describe('a path that leads out of the map', () => {
     assert.equal((await site.run(['set-blockers', EFFORT, '2', '--blocker', own])).code, 0);
   });
 
-  agentTest('is refused by every tool, and as the name or home of a new map', options, async (site, connect) => {
+  agentTest('is refused by every tool, and as the home of a new map', options, async (site, connect) => {
     const agent = await connect();
     const around = () => [readdirSync(site.root), filesUnder(join(site.checkout, '.scratch'))];
     const { token } = await agent.claim('2');
@@ -152,7 +159,6 @@ describe('a path that leads out of the map', () => {
       await agent.isRefused('add_ticket', { map, title: 'Oven', blocker: [path] }, WHY);
       await agent.isRefused('supersede', { map, ticket: '1', reason, successor: path }, WHY);
       const plan = { name: 'Deli', destination: 'Open.' };
-      await agent.isRefused('chart', { plan: { ...plan, name: path } }, /is a path/);
       await agent.isRefused('chart', { plan, home: path }, /is kept in/);
       await agent.isRefused(
         'chart',
