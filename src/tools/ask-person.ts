@@ -42,8 +42,9 @@ export async function putToPerson(
   } catch (error) {
     if (!(error instanceof Blocked)) throw error;
     // Their own wording must outlive the refusal, unless the proposal has been dealt with meanwhile.
-    if (findTicket(await tracker.read(), handle).proposal !== ticket.proposal) throw error;
-    await concludeTicket(tracker, { ...request, onlyProposes: true }, accepted).catch(() => undefined);
+    const seen = findTicket(await tracker.read(), handle);
+    if (seen.proposal !== ticket.proposal) throw error;
+    await concludeTicket(tracker, { ...request, seen, onlyProposes: true }, accepted).catch(() => undefined);
     return { ...stored, message: `${stored.message} ${error.message}` };
   }
 }
