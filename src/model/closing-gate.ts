@@ -119,7 +119,7 @@ export function checkOutcome(
   if ('ticket_handle' in outcome) {
     need('ticket_handle', outcome.ticket_handle, `The packet must name its ticket, ${ticket.handle}.`);
     const misaddressed = whyMisaddressed(route.effort, ticket, outcome.ticket_handle);
-    if (misaddressed) errors.ticket_handle ??= misaddressed;
+    if (misaddressed) need('ticket_handle', false, misaddressed);
   }
   return errors;
 }
