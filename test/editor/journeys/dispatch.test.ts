@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Ledger } from '../../../src/dispatch/ledger';
+import { ledgerFile } from '../../../src/dispatch/ledger-file';
 import { eventually, openEditor, scratchRepository } from '../../support/editor';
 import { LOGIN, openFakePlace } from '../../support/github/place';
 import { startFakePaseo } from '../../support/paseo/fake-paseo';
@@ -163,6 +165,44 @@ describe('dispatch', () => {
     await toggle('off').waitFor();
     await session(/^Name the shop, needs recovery/).waitFor();
     assert.equal(paseo.agents.length, 3);
+    await editor.close();
+  });
+
+  it('sees a closing while it is off, and logs a bad configuration but no password', async function () {
+    this.timeout(300_000);
+    editor = await open({ folder: scratchRepository(FILES) });
+    await editor.openView();
+    await setUp();
+    await editor.clickDialogButton('Turn On');
+    await started('bakery#01', 'bakery#02');
+    await toggle('running 2 of 2').click();
+    await toggle('off').waitFor();
+    for (const agent of paseo.agents) paseo.finishTurn(agent);
+    const rents = '.scratch/bakery/issues/02-rents.md';
+    writeFileSync(join(editor.folder, rents), FILES[rents].replace('open', 'resolved'));
+    const ledger = new Ledger(ledgerFile(editor.globalStorage));
+    await eventually(async () => assert.equal((await ledger.bindings())[1].revision, 'closing'));
+    writeFileSync(join(editor.folder, rents), FILES[rents]);
+    await toggle('off').click();
+    await eventually(() =>
+      assert.deepEqual(
+        paseo.agents.map(({ prompts }) => prompts.length),
+        [1, 2],
+      ),
+    );
+
+    const configuration = join(editor.globalStorage, 'dispatch.json');
+    writeFileSync(configuration, readFileSync(configuration, 'utf8').replace('"capacity"', '"capasity"'));
+    await toggle('error').waitFor();
+    const textUnder = (folder) =>
+      readdirSync(folder, { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile())
+        .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'))
+        .join('\n');
+    const logs = join(editor.globalStorage, '../../../logs');
+    await eventually(() => assert.ok(textUnder(logs).includes('capasity: there is no such setting')));
+    const kept = textUnder(logs) + textUnder(editor.globalStorage) + JSON.stringify(paseo.requests);
+    assert.equal(kept.includes('open-sesame'), false);
     await editor.close();
   });
 
