@@ -64,7 +64,7 @@ export async function installLauncher(stateFolder: string, build: string): Promi
     if (!existsSync(copy)) {
       await cp(build, `${copy}.partial`, {
         recursive: true,
-        filter: (path) => !/[/\\](?:webview|extension\.js)$/.test(path),
+        filter: (path) => !/[/\\](?:webview|(?:extension|part-[\w-]+)\.js)$/.test(path),
       });
       // Otherwise a package.json above the state folder could have Node read the copy as ES modules.
       await writeFile(join(`${copy}.partial`, 'package.json'), '{ "type": "commonjs" }\n');
