@@ -31,7 +31,7 @@ export function readDocument(text: string): Document {
   const { frontMatter, lines, headings, closer } = outlined;
   const sections: Section[] = [];
   let title: Heading | undefined;
-  const firstHashed = headings.find(isHashedSection);
+  let firstHashed: Heading | false | undefined;
   for (const heading of headings) {
     const first = !title && sections.length === 0;
     if (heading.level === 1 && first) {
@@ -40,7 +40,10 @@ export function readDocument(text: string): Document {
     }
     if (heading.level > 3) continue;
     const previous = sections.at(-1);
-    if (heading.level === 3 && firstHashed && !staysSection(heading, firstHashed, sections)) continue;
+    if (heading.level === 3) {
+      firstHashed ??= headings.find(isHashedSection) ?? false;
+      if (firstHashed && !staysSection(heading, firstHashed, sections)) continue;
+    }
     const name = sectionNamed(heading.text);
     const underlined = heading.first !== heading.last;
     // Fields or prose with a rule straight under them are a heading to Markdown, but not to their author.

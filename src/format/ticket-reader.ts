@@ -42,7 +42,8 @@ export function readTicketText(text: string): TicketText {
   const document = readDocument(text);
   if (text.trim() === '') return unreadableTicket('The file is empty.');
   const fields = findTicketFields(document);
-  const fault = faultOf(document, fields);
+  const mayBeFaulty = document.conflict !== undefined || fields.all.length + document.sections.length > MOST_PARTS;
+  const fault = mayBeFaulty && faultOf(document, fields);
   // Its name and the tickets that it blocks still count, or those would be freed.
   if (fault) {
     const known = {
@@ -121,8 +122,7 @@ export function readTicketText(text: string): TicketText {
 
 function faultOf({ conflict, sections }: Document, { all }: TicketFields): string | undefined {
   if (conflict) return 'It has unresolved merge conflict markers.';
-  const isCrowded =
-    all.length + sections.length > MOST_PARTS && all.length + sections.filter(({ name }) => name).length > MOST_PARTS;
+  const isCrowded = all.length + sections.filter(({ name }) => name).length > MOST_PARTS;
   return isCrowded ? `It has more than ${MOST_PARTS} fields and ticket sections, which is the limit.` : undefined;
 }
 
