@@ -4,22 +4,25 @@ import { readMapText } from '../../src/format/map-reader';
 import { readTicketText } from '../../src/format/ticket-reader';
 import { EditableText, withLineFeeds } from '../../src/markdown/editable-text';
 import { assess } from '../../src/model/assessment';
+import { atOnce } from '../../src/model/steps';
 import { assembleEffort } from '../../src/trackers/local/assemble';
 import { ForeignTickets } from '../../src/trackers/local/foreign';
 import { TicketEditor } from '../../src/trackers/local/ticket-editor';
 import { SUBJECT } from '../unit/writer/dialects';
 import { MAP } from '../unit/writer/effort-on-disk';
 
-const FOLDER = '/work/.scratch/bakery';
+const FOLDER = '/shop/.scratch/bakery';
 
 export function read(files, map = MAP) {
   const tickets = Object.entries(files).map(([handle, text]) => ({
     handle,
     read: readTicketText(withLineFeeds(text)),
   }));
-  const { effort, names } = assembleEffort(
-    { folder: FOLDER, mapName: 'map.md', map: readMapText(withLineFeeds(map)), tickets, problems: [] },
-    new ForeignTickets(FOLDER),
+  const { effort, names } = atOnce(
+    assembleEffort(
+      { folder: FOLDER, mapName: 'map.md', map: readMapText(withLineFeeds(map)), tickets, problems: [] },
+      new ForeignTickets(FOLDER),
+    ),
   );
   const assessment = assess(effort, 0);
   const subject = effort.tickets.find(({ handle }) => handle === SUBJECT);
