@@ -7,6 +7,9 @@ import spawn from 'cross-spawn';
 import { root } from '../../scripts/lib/project.mjs';
 import { initRepository, writeFileWithFolders } from '../../scripts/lib/scratch.mjs';
 
+const onWindows = process.platform === 'win32';
+const COMMAND = onWindows ? 'wayfinder.cmd' : 'wayfinder';
+
 /** Returns what the program printed, which must succeed. */
 export function run(cwd, program, args, input = undefined) {
   const { status, stdout, stderr, error } = spawn.sync(program, args, { cwd, input, encoding: 'utf8' });
@@ -31,13 +34,13 @@ export function cleanCheckout(parent) {
 export function installInProject(folder, source) {
   writeFileWithFolders(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
   npm(folder, 'install', source);
-  return join(folder, 'node_modules', '.bin', 'wayfinder');
+  return join(folder, 'node_modules', '.bin', COMMAND);
 }
 
 /** Returns the path of the command. */
 export function installGlobally(prefix, source) {
   npm(dirname(prefix), 'install', '--global', '--prefix', prefix, source);
-  return join(prefix, process.platform === 'win32' ? '' : 'bin', 'wayfinder');
+  return join(prefix, onWindows ? '' : 'bin', COMMAND);
 }
 
 /** The names of the files, given as `{ name: bytes }`, that name the place where they were built. */
