@@ -42,6 +42,7 @@ export class BlockerEditor {
     if (missing.length > 0) this.add(missing);
   }
 
+  /** Takes `dependent` out of this ticket's `blocks:` list. */
   stopBlocking(dependent: Ticket): void {
     for (const field of this.header.fields('blocks').reverse()) {
       this.pruneField(field, (handle) => handle !== dependent.handle);

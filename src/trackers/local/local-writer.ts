@@ -11,7 +11,8 @@ import type { Claim, Ticket } from '../../model/ticket';
 import type { TrackerWriter } from '../../workflow/tracker';
 import type { EffortReader, Snapshot } from './effort-reader';
 import { HANDOFF_FILE } from './layout';
-import { placeTicket, renderTicket } from './new-ticket';
+import { renderTicket } from './new-ticket';
+import { placeTicket } from './place-ticket';
 import { readTextFile } from './read-file';
 import { keepResearchFile } from './research-files';
 import { TicketEditor } from './ticket-editor';
@@ -75,7 +76,7 @@ export class LocalWriter implements TrackerWriter {
     const unwanted = remaining.filter((handle) => !wanted.some((blocker) => blocker.handle === handle));
     for (const blocker of tickets.filter(({ handle }) => unwanted.includes(handle))) {
       await this.editTicket(blocker, (editor) => {
-        editor.stopBlocking(ticket);
+        editor.blockers.stopBlocking(ticket);
       });
     }
   }
@@ -91,10 +92,7 @@ export class LocalWriter implements TrackerWriter {
     await this.editMap((text) => {
       rememberNumber(text, number);
     });
-    const layout = layoutOf(before);
-    const folder =
-      before.listing.folders[0] ?? (before.files.size > 0 ? '.' : layout === 'contract' ? 'tickets' : 'issues');
-    const place = placeTicket(number, ticket.title, before.effort.tickets, folder, layout);
+    const place = placeTicket(number, ticket.title, before, layoutOf(before));
     const text = renderTicket(ticket, place, habitsOf(before), before.names);
     const { text: example, encoding } = [...before.files.values()].findLast((file) => file.text) ?? before.map;
     await this.save(

@@ -1,6 +1,5 @@
-import { posix } from 'node:path';
 import { formatField, isFrontMatter, PLAIN, type FieldStyle } from '../../format/field-edits';
-import { statusWord, typeWord, upstreamTypeWord, type Habits, type Layout } from '../../format/habits';
+import { statusWord, typeWord, upstreamTypeWord, type Habits } from '../../format/habits';
 import { protect, tidy } from '../../format/protect';
 import { CONSTRAINTS_HEADING, RATIONALE_HEADING } from '../../format/ticket-body';
 import type { FieldName } from '../../format/vocabulary';
@@ -10,30 +9,7 @@ import type { NewTicket } from '../../model/changes';
 import type { Ticket } from '../../model/ticket';
 import { oneLine } from '../../model/words';
 import { TicketEditor } from './ticket-editor';
-import { splitId, stemOf } from './file-names';
-import { slugOf } from './portable-names';
 import type { LocalNames } from './ticket-names';
-
-/** The id and file of ticket `number`, named like the effort's latest. */
-export function placeTicket(
-  number: number,
-  title: string,
-  tickets: readonly Ticket[],
-  folder: string,
-  layout: Layout,
-): Pick<Ticket, 'id' | 'handle'> {
-  const example = tickets.findLast((ticket) => splitId(ticket.id) && stemOf(ticket.handle).includes(ticket.id));
-  const fallback = layout === 'contract' ? { prefix: 'T', digits: '1' } : { prefix: '', digits: '01' };
-  const { prefix, digits } = (example && splitId(example.id)) ?? fallback;
-  const padded = tickets.some((ticket) => splitId(ticket.id)?.digits.startsWith('0')) || !example;
-  const id = prefix + String(number).padStart(padded ? digits.length : 1, '0');
-  const stem = example ? stemOf(example.handle) : '';
-  const hasSlug = example ? !stem.endsWith(example.id) : layout === 'upstream';
-  // A slug that began with two digits could be read as the rest of the id.
-  const slug = hasSlug ? `-${slugOf(title).replace(/^(?=\d)/, 'q') || 'ticket'}` : '';
-  const home = example ? posix.dirname(example.handle) : folder;
-  return { id, handle: posix.join(home, `${home === '.' ? 'ticket-' : ''}${id}${slug}.md`) };
-}
 
 export function renderTicket(
   ticket: NewTicket,

@@ -20,8 +20,8 @@ import { TicketReferences } from './ticket-references';
 /** Turns the workflow's changes into span edits of one ticket file. */
 export class TicketEditor {
   readonly header: TicketHeader;
+  readonly blockers: BlockerEditor;
   private readonly references: TicketReferences;
-  private readonly blockers: BlockerEditor;
 
   constructor(
     private readonly text: EditableText,
@@ -78,11 +78,6 @@ export class TicketEditor {
       },
     };
     (edits[change.kind] as (change: TicketChange) => void)(change);
-  }
-
-  /** Takes `dependent` out of this ticket's `blocks:` list. */
-  stopBlocking(dependent: Ticket): void {
-    this.blockers.stopBlocking(dependent);
   }
 
   private setStatus({ status, nonBlocking, successor }: StatusChange): void {
