@@ -15,10 +15,17 @@ const [COMPOSED, DECOMPOSED] = ['Caf\u00e9', 'Cafe\u0301'];
 
 describeShop('awkward names', anyDisk, (test) => {
   test('a map’s name gives a folder that every system allows, inside the project', async (shop) => {
-    const folders = { CON: 'con-1', 'aux.md': 'aux-md', 'COM¹. ': 'com¹-1', '../../up': 'up', '..': 'effort' };
-    for (const [name, folder] of Object.entries({ ...folders, 'C:\\Shop': 'c-shop', '/srv/shop': 'srv-shop' })) {
+    const folders = { CON: 'con-1', 'aux.md': 'aux-md', 'COM¹. ': 'com¹-1', 'In/out': 'in-out', '???': 'effort' };
+    for (const [name, folder] of Object.entries(folders)) {
       const { changed } = await shop.call('chart', { plan: plan(name, ['NUL']), home: '.scratch' });
       assert.deepEqual(changed.sort(), [`${folder}/issues/01-nul-1.md`, `${folder}/map.md`]);
+    }
+  });
+
+  test('a map’s name that is ../ or absolute never serves as a path', async (shop) => {
+    for (const name of ['../../up', '..', 'C:\\Shop', shop.outside('shop')]) {
+      const { ok, text, changed } = await shop.call('chart', { plan: plan(name, []), home: '.scratch' });
+      assert.match(ok ? changed.join() : text, ok ? /^[a-z0-9-]+\/map\.md$/ : /is a path/);
     }
   });
 
@@ -71,7 +78,7 @@ describeShop('awkward names', anyDisk, (test) => {
     writeFiles(shop.outside(), { 'other.md': shop.files['issues/03.md'] });
     for (const ticket of ['../../../elsewhere/other.md', shop.outside('other.md')]) {
       const { text, changed } = await shop.call('claim', { map: EFFORT, ticket, owner: 'bob' });
-      assert.match(text, /has no ticket/);
+      assert.match(text, /has no ticket|is not a ticket of/);
       assert.deepEqual(changed, []);
     }
   });

@@ -95,6 +95,7 @@ class Shop {
     const [{ cwd }] = await site.start({ researchClosesItself: true });
     writeFiles(cwd, { 'notes.md': 'Asked around.' });
     this.worker = { cwd, id: /^Claim: .* (\S+)$/m.exec(site.read('issues/01.md'))[1] };
+    this.ledger = readFileSync(join(site.state, 'bindings.sqlite'));
     const claim = `Claim: ann ${new Date().toISOString()} ${TOKEN}`;
     this.files = {
       'map.md': MAP,
@@ -144,6 +145,7 @@ class Shop {
     rmSync(this.path('../../.hermes'), { recursive: true, force: true });
     for (const name of readdirSync(this.path('..'))) rmSync(this.path(`../${name}`), { recursive: true });
     this.write(this.files);
+    writeFiles(this.site.state, { 'bindings.sqlite': this.ledger });
     mkdirSync(this.outside());
   }
 
@@ -244,7 +246,7 @@ class Shop {
   }
 
   #contents() {
-    const skipped = /(?:^|\/)(?:\.git|build|\.filler)$/;
+    const skipped = /(?:^|\/)(?:\.git|build|\.filler|bindings[\w.]*\.sqlite)$/;
     return {
       ...contentsOf(this.disk.view(this.site.root), skipped),
       ...Object.fromEntries(
