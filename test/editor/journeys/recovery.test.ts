@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chmodSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chartPage, fillChart, openChart, previewChart, supersede } from '../../support/chart-steps';
 import { eventually, openEditor, scratchRepository } from '../../support/editor';
@@ -53,6 +53,30 @@ describe('the less travelled ways', () => {
     await supersede(editor, 'Oven', 'No gas main.', 'Stove');
     await holds('tickets/01-oven.md', /Status: superseded by 04[^]*Gas\./);
     await holds('map.md', /~~\[Oven\].*~~ \(superseded by \[Stove\]/);
+    await editor.close();
+  });
+
+  it('keeps a typed answer while its ticket’s file is deleted, and records it once the file is back', async () => {
+    const editor = await openEditor({ folder: scratchRepository(FILES) });
+    const path = join(editor.folder, 'docs/tickets/01-oven.md');
+    await editor.openView();
+    let page = await advance(editor, 'Oven');
+    await fill(page, { Decision: 'Gas.', Why: 'Cheaper.' });
+    const claimed = readFileSync(path, 'utf8');
+
+    rmSync(path);
+    await page.getByText('tickets/01-oven.md is no longer there.').waitFor();
+    await page.getByRole('region', { name: 'Unsent draft' }).getByText('Cheaper.').waitFor();
+    await editor.reload();
+    await eventually(() =>
+      editor.webview().getByRole('region', { name: 'Unsent draft' }).getByText('Gas.').waitFor({ timeout: 3000 }),
+    );
+    assert.ok(!existsSync(path));
+
+    writeFileSync(path, claimed);
+    page = await ticketPage(editor, 'Oven');
+    await press(page, 'Resolve');
+    await eventually(() => assert.match(readFileSync(path, 'utf8'), /Status: resolved[^]*Gas\.[^]*Cheaper\./));
     await editor.close();
   });
 
