@@ -55,9 +55,7 @@ function checkResolved(route: Route, ticket: Ticket, report: Report): void {
     const message = `“${ticket.title}” is resolved, but not listed under Decisions so far.`;
     report({ code: 'resolved-not-indexed', message, line: ticket.lines.status });
   }
-  for (const blocker of route.blockersOf(ticket)) {
-    if (blocker.status !== 'SUPERSEDED' || blocker.successor === ticket.handle) continue;
-    if (ticket.stillHolds.includes(blocker.handle)) continue;
+  for (const blocker of route.supersededUnder(ticket)) {
     const message = `Its answer rests on “${blocker.title}”, which is superseded.`;
     report({ code: 'rests-on-superseded', message, line: ticket.lines.blockers, related: blocker.handle });
   }

@@ -47,6 +47,15 @@ export class Route {
     return this.blockersOf(ticket).filter((blocker) => !isFinished(blocker));
   }
 
+  /** The superseded tickets that a resolved one was built on, until someone records that its answer still holds. */
+  supersededUnder(ticket: Ticket): readonly Ticket[] {
+    if (ticket.status !== 'RESOLVED' || ticket.blockedBy.length === 0) return NONE;
+    return this.blockersOf(ticket).filter(
+      ({ status, successor, handle }) =>
+        status === 'SUPERSEDED' && successor !== ticket.handle && !ticket.stillHolds.includes(handle),
+    );
+  }
+
   /** Nothing stands in its way but, perhaps, its own status. */
   isFree(ticket: Ticket): boolean {
     return this.blockersOf(ticket).every(isFinished) && this.heldBecause(ticket) === undefined;

@@ -37,6 +37,7 @@ export const ticketMessages = z.discriminatedUnion('type', [
   z.object({ type: z.literal('open-link'), target: z.string(), from: z.string().optional() }),
   z.object({ type: z.literal('open-ticket'), handle: z.string() }),
   z.object({ type: z.literal('next-step') }),
+  z.object({ type: z.literal('still-holds') }),
   z.object({ type: z.literal('command'), command: z.enum([...TICKET_COMMANDS, ...MAP_COMMANDS]) }),
 ]);
 export type FromTicket = z.infer<typeof ticketMessages>;
@@ -59,12 +60,16 @@ export interface TicketView {
   warnings: string[];
   blockers: Neighbour[];
   unblocks: Neighbour[];
+  supersededBy: Neighbour[];
+  replaces: Neighbour[];
+  /** Its answer rests on one that is superseded. */
+  isInDoubt: boolean;
   /** Every other ticket, for the blocker picker. */
   others: { handle: string; title: string; wouldCycle: boolean }[];
   outcomes: Outcome['kind'][];
   standing: 'claimable' | 'mine' | 'stale' | 'taken' | 'waiting' | 'closed';
   proposed?: Outcome;
-  readiness?: { route: string; looseEnds: Neighbour[] };
+  readiness?: { route: string; looseEnds: Neighbour[]; inDoubt: Neighbour[] };
   acceptor: string | null;
   /** Absent where the map is read-only. */
   user?: string;

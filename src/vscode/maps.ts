@@ -87,9 +87,10 @@ export class Maps implements vscode.Disposable {
     return this.state.get<string[]>(HIDDEN, []).includes(map.location);
   }
 
-  /** Finished and hidden maps fold away, and raise nothing. */
+  /** Finished and hidden maps fold away, and raise nothing. One that names an acceptor is on show until its handoff. */
   isQuiet(map: OpenMap): boolean {
-    return this.isHidden(map) || map.assessment?.finished === true;
+    const { finished, effort, next } = map.assessment ?? {};
+    return this.isHidden(map) || (finished === true && (!effort?.acceptor || next?.action === 'none'));
   }
 
   async setHidden(map: OpenMap, hidden: boolean): Promise<void> {

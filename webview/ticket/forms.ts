@@ -42,6 +42,9 @@ const OUTPUTS = {
 } satisfies Record<string, FieldSpec>;
 const REJECTED: FieldSpec = { label: 'Rejected alternatives', control: 'list', optional: true };
 
+/** Nobody should have to say that they inspected sources which do not exist. */
+const UNSOURCED: FieldSpec = { label: 'With no source to inspect, I stand by the finding', control: 'passed' };
+
 /** What each form asks, and in what order. Whether that is enough is for the gate to say. */
 export const FORMS: { [Kind in Outcome['kind']]: FormSpec<Kind> } = {
   decision: {
@@ -165,6 +168,12 @@ export const FORMS: { [Kind in Outcome['kind']]: FormSpec<Kind> } = {
 };
 
 export function fieldsOf(outcome: Outcome): [string, FieldSpec][] {
-  const fields = Object.entries(FORMS[outcome.kind].fields);
+  const hasNoSource =
+    outcome.kind === 'evidence' &&
+    [...outcome.primary_source_handles, ...outcome.secondary_source_handles].length === 0;
+  const fields = Object.entries({
+    ...FORMS[outcome.kind].fields,
+    ...(hasNoSource && { parent_verification: UNSOURCED }),
+  });
   return fields.filter(([, { when }]) => when?.(outcome) ?? true);
 }

@@ -46,8 +46,18 @@ function Prose({ heading, source }: { heading: string; source: string }) {
   );
 }
 
+function Related({ heading, ...list }: { heading: string } & Parameters<typeof Neighbours>[0]) {
+  if (list.tickets.length === 0) return null;
+  return (
+    <section>
+      <h2>{heading}</h2>
+      <Neighbours {...list} />
+    </section>
+  );
+}
+
 /** Who holds the ticket, and what can be done with it apart from answering it. */
-function Standing({ view: { ticket, standing, user, proposed } }: Page) {
+function Standing({ view: { ticket, standing, user, proposed, isInDoubt } }: Page) {
   const { claim, status, isReadinessGate } = ticket;
   const age = claim?.time ? ` ${describeAge(claim.time, Date.now())}` : '';
   const holder = status === 'CLAIMED' && (
@@ -80,6 +90,11 @@ function Standing({ view: { ticket, standing, user, proposed } }: Page) {
         <Link onClick={command('advance')}>{claim?.owner === user ? 'Continue here' : 'Take over'}</Link>
       )}
       {status === 'CLAIMED' && <Link onClick={command('releaseClaim')}>Release</Link>}
+      {isInDoubt && (
+        <Button primary onClick={sending({ type: 'still-holds' })}>
+          It Still Holds
+        </Button>
+      )}
       {standing === 'closed' && <Button onClick={command('reopen')}>Reopen</Button>}
       {status === 'RESOLVED' && !isReadinessGate && <Button onClick={command('supersede')}>Supersede</Button>}
       {canRuleOut && <Button onClick={command('ruleOut')}>Rule Out of Scope</Button>}
@@ -129,7 +144,7 @@ function TicketEditor() {
     );
   }
   const page = { ...session, view };
-  const { ticket, proposed, blockers, unblocks } = view;
+  const { ticket, proposed } = view;
   const editsProposal = proposed !== undefined && draft.proposal === ticket.proposal;
   const answers = view.outcomes.length > 0 && (editsProposal || (view.standing === 'mine' && !proposed));
   return (
@@ -157,19 +172,11 @@ function TicketEditor() {
       {!answers && !proposed && session.refusal?.of === 'conclude' && (
         <Notice level="error">{session.refusal.message}</Notice>
       )}
-      <UnsentDraft {...page} onShow={answers ? view.outcomes : []} />
-      {blockers.length > 0 && (
-        <section>
-          <h2>Builds on</h2>
-          <Neighbours tickets={blockers} withAnswers />
-        </section>
-      )}
-      {unblocks.length > 0 && (
-        <section>
-          <h2>Unblocks</h2>
-          <Neighbours tickets={unblocks} />
-        </section>
-      )}
+      {!session.pending && <UnsentDraft {...page} onShow={answers ? view.outcomes : []} />}
+      <Related heading="Superseded by" tickets={view.supersededBy} withAnswers />
+      <Related heading="Replaces" tickets={view.replaces} withAnswers />
+      <Related heading="Builds on" tickets={view.blockers} withAnswers />
+      <Related heading="Unblocks" tickets={view.unblocks} />
     </main>
   );
 }

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Outcome } from '../../src/model/outcome';
 import { Button, Checkbox, TextField } from '../shared/controls';
-import { FORMS } from './forms';
+import { fieldsOf, FORMS } from './forms';
 import { OutcomeSummary, RunButton } from './outcome-form';
 import { Refusal } from './refusal';
 import { conclude, LooseEnds } from './resolve';
@@ -24,7 +24,7 @@ export function Proposal(page: Page & { proposed: Outcome }) {
       {proposed.kind === 'readiness' && <LooseEnds view={view} />}
       {proposed.kind === 'evidence' && (
         <Checkbox
-          label={FORMS.evidence.fields.parent_verification?.label ?? ''}
+          label={new Map(fieldsOf(proposed)).get('parent_verification')?.label ?? ''}
           value={inspected}
           onChange={setInspected}
         />

@@ -26,12 +26,24 @@ export function conclude({ view, submit }: Page, outcome: Outcome, proposal?: st
 
 export function LooseEnds({ view: { readiness } }: { view: TicketView }) {
   if (!readiness) return null;
-  if (readiness.looseEnds.length === 0) return <p class="muted">No ticket is deferred or unfinished.</p>;
+  const { looseEnds, inDoubt } = readiness;
   return (
-    <Notice level="info">
-      The route goes on without these. They will be listed as assumptions.
-      <Neighbours tickets={readiness.looseEnds} withAnswers />
-    </Notice>
+    <>
+      {inDoubt.length > 0 && (
+        <Notice level="warning">
+          These answers rest on one that is superseded. Unless they are checked first, they will be listed as stale.
+          <Neighbours tickets={inDoubt} withAnswers />
+        </Notice>
+      )}
+      {looseEnds.length > 0 ? (
+        <Notice level="info">
+          The route goes on without these. They will be listed as assumptions.
+          <Neighbours tickets={looseEnds} withAnswers />
+        </Notice>
+      ) : (
+        <p class="muted">No ticket is deferred or unfinished.</p>
+      )}
+    </>
   );
 }
 

@@ -3,11 +3,13 @@ import * as vscode from 'vscode';
 import { readOutcome } from '../../format/outcome-packets';
 import { checkOutcome, whyWrongHandler } from '../../model/closing-gate';
 import { Blocked, InputError, messageOf } from '../../model/errors';
+import type { Finding } from '../../model/problem';
 import { shorten } from '../../model/words';
 import { MAP_COMMANDS, ticketMessages, type Draft, type FromTicket, type ToTicket } from '../../pages/ticket';
 import { concludeTicket, rejectProposal } from '../../workflow/advance';
 import type { Completion } from '../../workflow/completion';
 import { findTicket } from '../../workflow/find-ticket';
+import { applyFix } from '../../workflow/fixes';
 import { editTicket } from '../../workflow/revise';
 import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
@@ -116,6 +118,11 @@ class TicketPanel {
     } else if (message.type === 'next-step') {
       const { next } = (await this.map()).assessment;
       await run(ACTION_COMMANDS[next.action], next.handle);
+    } else if (message.type === 'still-holds') {
+      const map = await this.map();
+      const isAboutIt = ({ code, handle }: Finding) => code === 'rests-on-superseded' && handle === this.handle;
+      for (const finding of map.assessment.findings.filter(isAboutIt)) await applyFix(map.tracker, finding);
+      await map.refresh();
     } else if (message.type === 'open-link') {
       await followLink(await this.map(), message.from ?? this.handle, message.target);
     } else if (message.type === 'run') {

@@ -23,6 +23,7 @@ export function ticketView(map: ReadMap, ticket: Ticket, isMine: boolean, user: 
   const { effort, route, findings, next } = map.assessment;
   const neighbours = (tickets: readonly Ticket[]) => tickets.map((other) => neighbour(route, other));
   const possible = new Set(possibleBlockers(route, ticket));
+  const isInDoubt = (other: Ticket) => route.supersededUnder(other).length > 0;
   const handler = handlerFor(ticket);
   const problems = findings.filter(({ handle, severity }) => handle === ticket.handle && severity !== 'info');
   return {
@@ -50,6 +51,9 @@ export function ticketView(map: ReadMap, ticket: Ticket, isMine: boolean, user: 
     ].flat(),
     blockers: neighbours(route.blockersOf(ticket)),
     unblocks: neighbours(route.dependentsOf(ticket)),
+    supersededBy: neighbours(effort.tickets.filter(({ handle }) => handle === ticket.successor)),
+    replaces: neighbours(effort.tickets.filter(({ successor }) => successor === ticket.handle)),
+    isInDoubt: isInDoubt(ticket),
     others: [...effort.tickets, ...effort.foreign]
       .filter((other) => other !== ticket && !other.isReadinessGate)
       .map((other) => ({ handle: other.handle, title: other.title, wouldCycle: !possible.has(other) })),
@@ -57,7 +61,11 @@ export function ticketView(map: ReadMap, ticket: Ticket, isMine: boolean, user: 
     standing: standingOf(route, ticket, isMine),
     proposed: ticket.proposal && handler && !isFinished(ticket) ? readProposal(ticket.proposal, handler) : undefined,
     readiness: ticket.isReadinessGate
-      ? { route: routeDigest(effort), looseEnds: neighbours(looseEnds(effort)) }
+      ? {
+          route: routeDigest(effort),
+          looseEnds: neighbours(looseEnds(effort)),
+          inDoubt: neighbours(effort.tickets.filter(isInDoubt)),
+        }
       : undefined,
     acceptor: effort.acceptor,
     user,

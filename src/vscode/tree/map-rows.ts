@@ -143,6 +143,7 @@ export class MapRows {
     const binding = this.app.dispatch.bindingOf(this.map.location, ticket);
     const session =
       binding && binding.phase !== 'closed' && !isFinished(ticket) ? describeBinding(binding, ticket) : undefined;
+    const isInDoubt = route.supersededUnder(ticket).length > 0;
     return {
       ...this.at(`ticket ${ticket.handle}`),
       handle: ticket.handle,
@@ -150,10 +151,11 @@ export class MapRows {
       description: isAssigned
         ? 'assigned to you'
         : session ||
+          (isInDoubt && 'rests on a superseded answer') ||
           describeStanding(route, ticket, Date.now()) ||
           gistOf(ticket.answer || ticket.reason || this.indexedAnswer(ticket)),
-      icon: iconOf(route, ticket),
-      color: route.heldBecause(ticket) ? 'list.errorForeground' : GROUP_COLORS[group],
+      icon: isInDoubt ? 'warning' : iconOf(route, ticket),
+      color: route.heldBecause(ticket) ? 'list.errorForeground' : GROUP_COLORS[isInDoubt ? 'needsYou' : group],
       traits: [
         'ticket',
         ...whileChangeable(route.effort, isAssigned && 'assigned'),
