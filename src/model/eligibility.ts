@@ -30,3 +30,9 @@ export function whyNotClaimable(route: Route, ticket: Ticket): string | undefine
   if (ticket.status !== 'OPEN' && ticket.status !== 'UNKNOWN') return `“${ticket.title}” is ${describeStatus(ticket)}.`;
   return whyNotFree(route, ticket);
 }
+
+/** Nothing is known of such a ticket, so any other reason to refuse it would mislead. */
+export function whyUnreadable({ handle, problems }: Ticket): string | undefined {
+  const problem = problems.find(({ code }) => code === 'unreadable-file');
+  return problem && `${handle} cannot be read. ${problem.message}`;
+}

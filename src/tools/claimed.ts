@@ -1,5 +1,6 @@
 import { DISPATCH_OWNER } from '../dispatch/binding';
 import { findAssignment, workerRequest } from '../dispatch/report';
+import { whyUnreadable } from '../model/eligibility';
 import { Blocked, InputError } from '../model/errors';
 import { Route } from '../model/route';
 import type { Ticket } from '../model/ticket';
@@ -41,10 +42,12 @@ export async function findClaimed(
     name === undefined
       ? route.effort.tickets.find(({ claim }) => claim?.token === token)
       : findTicket(route.effort, name);
-  if (!ticket)
-    throw new InputError(
-      'No ticket of that map is claimed with that token. The claim may have ended, or been taken over.',
-    );
+  if (!ticket) {
+    const why =
+      route.effort.tickets.map(whyUnreadable).find(Boolean) ??
+      'The claim may have ended or been taken over, or its ticket deleted.';
+    throw new InputError(`No ticket of that map is claimed with that token. ${why}`);
+  }
   if (ticket.claim?.owner === DISPATCH_OWNER)
     throw new Blocked('That claim is the dispatcher’s. Its worker reports with --dispatch.');
   const actor = { kind: 'agent', name: ticket.claim?.owner ?? 'an agent' } as const;

@@ -9,7 +9,7 @@ import {
   whyWrongHandler,
   type Actor,
 } from '../model/closing-gate';
-import { isClaimStale, whyMapIsClosed, whyNotFree } from '../model/eligibility';
+import { isClaimStale, whyMapIsClosed, whyNotFree, whyUnreadable } from '../model/eligibility';
 import { Blocked } from '../model/errors';
 import type { Outcome, OutcomeOf, Resolution } from '../model/outcome';
 import { titleKey, unusedTitle } from '../model/plan';
@@ -54,6 +54,7 @@ export function concludeTicket(tracker: Tracker, request: Conclusion, given: Out
       awaitsContext || !mayRecord(actor, ticket, outcome) || (request.onlyProposes === true && finishesTicket(outcome));
     const resumed = outcome.kind === 'prototype-required' && pendingPlan(route.effort)?.purpose.kind === 'prototype';
     const refusal =
+      whyUnreadable(ticket) ??
       whyWrongHandler(ticket, given) ??
       (resumed ? undefined : whyStopped(route, ticket, request, isProposal)) ??
       whySpent(ticket, outcome, request);

@@ -52,6 +52,9 @@ export async function settle(
 async function keepReadinessTrue(writer: TrackerWriter, effort: Effort): Promise<string[]> {
   const ticket = readinessTicket(effort);
   if (effort.status === 'SUPERSEDED' || effort.chartPlan !== undefined) return [];
+  // A route that cannot be read whole, as in a merge conflict, may not have changed at all.
+  if ([effort, ...effort.tickets].some(({ problems }) => problems.some(({ code }) => code === 'unreadable-file')))
+    return [];
   if (ticket?.status === 'RESOLVED' && whyApprovalIsVoid(effort, ticket)) {
     await writer.changeTicket(ticket, { kind: 'archive' }, { kind: 'status', status: 'OPEN' }, { kind: 'release' });
     return [ticket.handle];

@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, readSync, realpathSync } from 'node:fs';
 import { decodeText, type DecodedText } from '../../format/encoding';
 import { MAX_FILE_BYTES } from '../../model/effort';
-import { messageOf } from '../../model/errors';
+import { causeOf } from '../../system/error-code';
 import { isInside } from '../../system/paths';
 
 export type FileContent = DecodedText | { text?: undefined; unreadable: string; missing: boolean };
@@ -11,16 +11,6 @@ const BLOCK_BYTES = 512;
 // One buffer a byte longer than the limit finds an oversized file with no stat call, and without reading the rest.
 const CAPACITY = MAX_FILE_BYTES + 1;
 let shared: Buffer | undefined;
-
-/** The bytes are only good until the next call. */
-export function readBytes(path: string): Buffer {
-  const bytes = sharedBuffer();
-  return bytes.subarray(0, readInto(bytes, path));
-}
-
-function sharedBuffer(): Buffer {
-  return (shared ??= Buffer.allocUnsafeSlow(CAPACITY));
-}
 
 function readInto(buffer: Buffer, path: string): number {
   // A named pipe would otherwise wait for a writer for ever.
@@ -49,7 +39,7 @@ export function readTextFile(path: string, within?: string): FileContent {
     if (within !== undefined && !isInside(within, realpathSync(path))) {
       return unreadable('It is a symbolic link that leads out of the effort.');
     }
-    const buffer = sharedBuffer();
+    const buffer = (shared ??= Buffer.allocUnsafeSlow(CAPACITY));
     const length = readInto(buffer, path);
     if (length > MAX_FILE_BYTES) return unreadable('The file is larger than 2 MiB, which is the limit.');
     const text = buffer.toString(undefined, 0, length);
@@ -61,6 +51,6 @@ export function readTextFile(path: string, within?: string): FileContent {
     if (code === 'ELOOP') return unreadable('It is a symbolic link that loops.');
     if (code === 'ENOENT')
       return unreadable(within ? 'It is a symbolic link to nothing.' : 'The file no longer exists.', !within);
-    return unreadable(`The file cannot be read: ${messageOf(error)}`);
+    return unreadable(`The file cannot be read: ${causeOf(error)}.`);
   }
 }
