@@ -92,7 +92,7 @@ function checkBoundaries(effort: Effort): Verdict {
     effort.acceptance.length === 0 && 'its acceptance',
     !effort.outOfScopeStated && 'what is out of scope',
   ].filter(Boolean);
-  if (missing.length > 0) return unmet(`The map does not state ${missing.join(', ')}.`, 'set-boundaries');
+  if (missing.length > 0) return unmet(`The map does not state ${missing.join(' or ')}.`, 'set-boundaries');
   return met('Destination, scope, acceptance and out of scope are stated.');
 }
 

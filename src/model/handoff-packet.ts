@@ -29,14 +29,6 @@ export function buildHandoffPacket(
     const claimant = handle === undefined ? undefined : route.ticket(handle)?.claim?.owner;
     return `Exit condition ${condition} (${title}) is not met. ${reason} Owner: ${claimant ?? effort.acceptor ?? 'the product acceptor, who is not yet named'}`;
   };
-  const restsOnSuperseded = (ticket: Ticket) =>
-    ticket.status === 'RESOLVED' &&
-    route
-      .blockersOf(ticket)
-      .some(
-        ({ status, successor, handle }) =>
-          status === 'SUPERSEDED' && successor !== ticket.handle && !ticket.stillHolds.includes(handle),
-      );
   return {
     schema: 'wayfinder-to-spec-v1',
     outcome,
@@ -50,7 +42,9 @@ export function buildHandoffPacket(
       ...gate.filter(({ met }) => !met).map(describeFailure),
       ...looseEnds(effort).map(describeLooseEnd),
     ],
-    stale_or_superseded_handles: handles((ticket) => ticket.status === 'SUPERSEDED' || restsOnSuperseded(ticket)),
+    stale_or_superseded_handles: handles(
+      (ticket) => ticket.status === 'SUPERSEDED' || route.supersededUnder(ticket).length > 0,
+    ),
     persistence: 'confirmed',
     readiness_owner: effort.acceptor,
     timestamp,

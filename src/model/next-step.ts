@@ -81,7 +81,11 @@ function ticketStep(route: Route, gate: ExitGate): NextStep | undefined {
   const { tickets } = route.effort;
   const proposed = tickets.find((ticket) => ticket.proposal && !isFinished(ticket));
   if (proposed) return about('review', proposed, `Accept or reject the proposal for “${proposed.title}”.`);
+  const inDoubt = tickets.find((ticket) => route.supersededUnder(ticket).length > 0);
   const first = firstOnFrontier(route, gate);
+  // Other questions may bear on whether it holds, so it comes after them, and before the acceptor is asked.
+  if (inDoubt && !gate[4].met && (!first || first.isReadinessGate))
+    return about('mend', inDoubt, `Check that “${inDoubt.title}” still holds: it rests on a superseded answer.`);
   if (first) return about('advance', first, `Advance “${first.title}”.`);
   const held = tickets.find((ticket) => route.heldBecause(ticket) !== undefined);
   if (held) return about('mend', held, `Mend “${held.title}”. ${route.heldBecause(held) ?? ''}`);
@@ -110,5 +114,6 @@ function exitStep(route: Route, gate: ExitGate): NextStep {
   }
   const unmet = gate.find((condition) => !condition.met);
   if (!unmet) return { action: 'hand-off', message: 'Hand off: the exit gate is open.' };
-  return { action: unmet.action ?? 'none', handle: unmet.handle, message: unmet.reason };
+  const message = unmet.action === 'set-boundaries' ? `State the boundaries. ${unmet.reason}` : unmet.reason;
+  return { action: unmet.action ?? 'none', handle: unmet.handle, message };
 }

@@ -145,6 +145,9 @@ describe('maps in the extension host', () => {
       ['01-oven', '02-site', '03-mill'].flatMap((name) => problems(`issues/${name}.md`)),
       [],
     );
+
+    write(effort, { 'map.md': `${MAP}\n## Authority\n\nProduct acceptor: The baker\n` });
+    await shows([], ['Bakery']);
   });
 
   it('does not write a file that has unsaved changes, and does once they are saved', async () => {

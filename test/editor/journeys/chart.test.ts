@@ -15,6 +15,7 @@ import {
   supersede,
 } from '../../support/chart-steps';
 import { eventually, exampleRepository, openEditor, scratchRepository } from '../../support/editor';
+import { ticketPage } from '../../support/ticket-steps';
 
 const packet = (route) => `schema: grill-route-v1
 route: ${route}
@@ -198,6 +199,25 @@ describe('the follow-up commands', () => {
     await editor.pick('Design the merge screen');
     await editor.page.getByRole('tab', { name: /Design the merge screen/ }).waitFor();
     await holds(editor, `${effort}/issues/02-learn-how-often-edits-collide.md`, /^Status: superseded by 14/m);
+
+    await supersede(editor, 'Pick the on-device store', 'It has no encryption', {
+      title: 'Pick an encrypted store',
+      type: 'DECISION',
+      blockers: [],
+    });
+    await editor.quickInput.getByText('tickets rested on').waitFor();
+    await editor.pick('Pick the sync trigger');
+    const page = await ticketPage(editor, 'Pick the sync trigger');
+    await editor.row('Pick the sync trigger').getByText('rests on a superseded answer').waitFor();
+    await editor.screenshot('in-doubt');
+    await press(page, 'It Still Holds');
+    await page.getByText('which is superseded').waitFor({ state: 'detached' });
+    await press(page, 'Pick the on-device store');
+    await (
+      await ticketPage(editor, 'Pick the on-device store')
+    )
+      .getByRole('button', { name: 'Pick an encrypted store' })
+      .waitFor();
 
     await editor.runCommand('Wayfinder: Reopen Ticket');
     await editor.pick('Pick the sync trigger');

@@ -81,6 +81,17 @@ onEveryBackend('Reshaping', (test) => {
     assert.deepEqual((await b.assess()).findings, []);
   });
 
+  test('makes an answer that rests on a superseded one the next step, before the acceptor is asked', async (b) => {
+    await b.chart([draft('Oven'), draft('Menu', { blockers: ['Oven'] })]);
+    await b.advance('Oven');
+    await b.advance('Menu');
+    await supersedeTicket(b.tracker, 'Oven', 'No gas.');
+    const { next, findings } = await b.assess();
+    assert.equal(next.message, 'Check that “Menu” still holds: it rests on a superseded answer.');
+    await applyFix(b.tracker, findings[0]);
+    assert.equal((await b.assess()).next.handle, (await b.ticket(READINESS)).handle);
+  });
+
   test('leaves claimed tickets and the readiness ticket alone', async (b) => {
     await b.chart();
     const end = await b.begin('Oven');
