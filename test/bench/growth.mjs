@@ -7,8 +7,8 @@ import { fileURLToPath } from 'node:url';
 import { generateMaps } from './generate.mjs';
 
 const MOST_GROWTH = 20;
-/** Less than this is lost in the scatter of start-up, and counts as this much. */
-const LEAST_MS = 10;
+/** Work below this share of start-up is lost in its scatter, and counts as this much. */
+const SCATTER = 0.15;
 const ROUNDS = 2;
 const LONGEST_RUN_MS = 20_000;
 /** Leaves room under the 2 MiB limit for the rest of the file, and for what a write adds. */
@@ -128,7 +128,7 @@ export async function measureGrowth({ cli, scratch }) {
       const [startUp, small, large] = [size / 1000, size / 10, size].map((n, step) =>
         cpuMs(cli, prepare(Math.round(n), join(scratch, `growth-${at}-${step}`))),
       );
-      const [tenth, whole] = [small, large].map((ms) => Math.max(ms - startUp, LEAST_MS));
+      const [tenth, whole] = [small, large].map((ms) => Math.max(ms - startUp, startUp * SCATTER));
       const measured = `${(whole / tenth).toFixed(1)}× (${Math.round(tenth)} to ${Math.round(whole)} ms of CPU)`;
       return { work, measured, target, ok: whole / tenth <= MOST_GROWTH };
     } catch (error) {
