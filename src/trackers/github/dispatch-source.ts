@@ -52,7 +52,9 @@ export class GitHubSource implements Source {
 
   /** A ticket of a map is read through that map, so that its worker gets the destination and the map's state counts. */
   private async readRepository(bound: readonly Binding[]): Promise<Reading> {
-    const { maps, taskListed, viewer } = await listMaps(this.access.client, this.repository, { closed: true });
+    const { maps, taskListed, unfinished, viewer } = await listMaps(this.access.client, this.repository, {
+      closed: true,
+    });
     const reading: Reading = { boards: [], owner: viewer.login, unread: [] };
     const add = async (tracker: Tracker) => {
       try {
@@ -66,6 +68,8 @@ export class GitHubSource implements Source {
     const live = bound.filter(({ phase }) => phase !== 'closed');
     const addresses = [
       ...maps.flatMap(({ address, open }) => (open ? address : [])),
+      // A closed map starts nothing, and its open tickets must say so.
+      ...unfinished,
       ...live.flatMap(({ map }) => parseIssueUrl(map) ?? []),
     ];
     for (const tracker of new Set(addresses.map(({ number }) => this.trackerFor({ ...this.repository, number }))))

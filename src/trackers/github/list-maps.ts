@@ -24,9 +24,11 @@ export interface RepositoryListing {
   strays: ListedIssue[];
   /** The issues that the maps' task lists name. */
   taskListed: IssueAddress[];
+  /** The maps that have an open ticket. */
+  unfinished: IssueAddress[];
 }
 
-type Node = Located & { title: string; body: string; state: string; parent?: { id: string } | null };
+type Node = Located & { id: string; title: string; body: string; state: string; parent?: { id: string } | null };
 interface Reply {
   viewer: { login: string };
   repository: {
@@ -48,7 +50,7 @@ export async function listMaps(
 ): Promise<RepositoryListing> {
   const features = { ...ALL_FEATURES };
   const page = () =>
-    `{ ${PAGE_INFO} nodes { ${LOCATED} title body state ${features.subIssues ? 'parent { id }' : ''} } }`;
+    `{ ${PAGE_INFO} nodes { ${LOCATED} id title body state ${features.subIssues ? 'parent { id }' : ''} } }`;
   const query =
     () => `query Maps($owner: String!, $name: String!, $states: [IssueState!], $mapLabels: [String!], $labels: [String!], $afterMap: String, $afterTicket: String) {
     viewer { login }
@@ -88,6 +90,13 @@ export async function listMaps(
       !node.parent &&
       parentsNamedIn(node.body, home).length === 0 &&
       !listed.has(keyOf(addressOf(node, host)));
+    const open = new Set(tickets.map((node) => keyOf(addressOf(node, host))));
+    const parentIds = new Set(tickets.map(({ parent }) => parent?.id));
+    const named = new Set(tickets.flatMap(({ body }) => parentsNamedIn(body, home)).map(keyOf));
+    const isUnfinished = (map: Node) =>
+      parentIds.has(map.id) ||
+      named.has(keyOf(addressOf(map, host))) ||
+      taskListOf(map.body, home).some((task) => open.has(keyOf(task)));
     const toListed = (node: Node) => ({
       address: addressOf(node, host),
       title: withoutMapPrefix(node.title) || node.title,
@@ -99,6 +108,7 @@ export async function listMaps(
       maps: maps.map(toListed).sort((a, b) => a.title.localeCompare(b.title)),
       strays: tickets.filter(isStray).map(toListed),
       taskListed,
+      unfinished: maps.filter(isUnfinished).map((map) => addressOf(map, host)),
     };
   }
 }

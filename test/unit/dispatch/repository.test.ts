@@ -44,6 +44,29 @@ describe('dispatch: large maps and whole repositories', () => {
     assert.deepEqual((await r.tick()).started, []);
   });
 
+  for (const [how, addTicket] of Object.entries({
+    'as a sub-issue': (r) => r.add('Keys'),
+    'by its own line': (r) => r.add('Keys', { ...LOOSE, header: 'Part of #1' }),
+    'by the task list': (r) => {
+      const keys = r.add('Keys', LOOSE);
+      r.map.edit(`${r.map.body}\n## Tickets\n\n- [ ] #${keys.number}\n`);
+      return keys;
+    },
+  })) {
+    githubTest(`says why a ticket that belongs to a closed map ${how} does not start`, async (r) => {
+      await wholeRepository(r);
+      const keys = addTicket(r);
+      r.map.close();
+      const { started, waiting } = await r.tick();
+      assert.deepEqual(
+        [started, waiting.map(({ title, message }) => [title, message])],
+        [[], [['Keys', 'The map is closed.']]],
+      );
+      keys.close();
+      assert.equal(await countRequests(r.github, r.tick), 2);
+    });
+  }
+
   githubTest('follows a loose issue as it closes, reopens and is transferred', async (r) => {
     await wholeRepository(r);
     const keys = r.add('Keys', LOOSE);
