@@ -5,6 +5,7 @@ import type { MapEntry, MapStatus } from '../model/effort';
 import { shorten } from '../model/words';
 import { fieldNamedIn, readDocument, sectionsNamed } from './document';
 import { addField, replaceValue } from './field-edits';
+import { gistOf } from './gist';
 import { acceptorField, blocksIn, isStruck, liveFog, readMapStatus } from './map-reader';
 import { addSection, appendBlock, readForEditing, removeSection, replaceBody } from './section-edits';
 import { fold, isPlaceholder, saysNothing } from './vocabulary';
@@ -128,12 +129,6 @@ export function ticketEntry(text: EditableText, ticket: { title: string; handle:
   const link = formatLink(ticket.title, dotted ? `./${ticket.handle}` : ticket.handle);
   const gist = gistOf(about);
   return gist && gist !== ticket.title ? `${link} — ${escapeInline(gist)}` : link;
-}
-
-export function gistOf(answer: string): string {
-  const paragraphs = answer.slice(0, 4000).split(/\n\s*\n/);
-  const first = paragraphs.find((paragraph) => !/^\s*(?:#|```|~~~)/.test(paragraph)) ?? paragraphs[0] ?? '';
-  return shorten(plainText(first.replace(/^\s*(?:[-*+>]|#+)\s+/gm, '').replaceAll('\n', ' ')), 160);
 }
 
 /** Entries are found by their text, since a teammate's edit may have moved them. */

@@ -60,5 +60,3 @@ export class LocalMap implements OpenMap, vscode.Disposable {
     this.maps.remove(this);
   }
 }
-
-export { guardWrite, requireTrust };

@@ -37,7 +37,7 @@ function listIfRuledOut(text: EditableText, effort: Effort, ticket: Ticket): voi
   if (ticket.status === 'OUT_OF_SCOPE' && ticket.reason && mentions.length === 0) {
     addEntry(text, 'outOfScope', ticketEntry(text, ticket, ticket.reason));
   } else if (!isFinished(ticket) && ticket.status !== 'UNKNOWN') {
-    // Left there, even struck through, the line would rule the ticket out again as soon as it was resolved.
+    // Left there, the line would rule the ticket out again as soon as it was resolved.
     const about = mentions.filter((entry) => findLinks(entry.text).some((link) => link.start === 0 && isLinkTo(link)));
     for (const entry of about) removeEntry(text, 'outOfScope', entry);
   }

@@ -1,5 +1,6 @@
 // The Chart form and the follow-up commands, as a person uses them.
 import { eventually } from './editor';
+import { field, press } from './ticket-steps';
 
 const TYPE_LABELS = {
   DECISION: 'Decision',
@@ -7,9 +8,6 @@ const TYPE_LABELS = {
   PROTOTYPE: 'Prototype',
   PREREQUISITE: 'Prerequisite',
 };
-
-export const field = (scope, name) => scope.getByRole('textbox', { name, exact: true });
-export const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
 
 /** Waits for the form to show, and returns its page. */
 export async function chartPage(editor) {

@@ -9,9 +9,10 @@ import type { App } from '../app';
 import { chooseAgent } from '../dispatch/choose-agent';
 import { offerWhenCharted } from '../dispatch/offer';
 import { openTerminal } from '../dispatch/terminal';
-import { workspaceRoots } from '../github/checkouts';
-import { requireTrust } from '../local-map';
+import { copy } from '../notices';
 import { chooseMap, chooseTicket, orCancel, type Target } from '../target';
+import { workspaceRoots } from '../workspace';
+import { requireTrust } from '../write-guard';
 
 async function chooseWork(app: App, target: Target) {
   const map = await chooseMap(app.maps, target);
@@ -80,6 +81,5 @@ export async function workWithAgent(app: App, target: Target): Promise<void> {
 export async function copyPrompt(app: App, target: Target): Promise<void> {
   const work = app.maps.all.length === 0 ? undefined : await chooseWork(app, target);
   const prompt = work ? workPrompt(work.map.location, work.ticket, app.claims.tokenFor(work.ticket)) : chartPrompt('');
-  await vscode.env.clipboard.writeText(await withCommandLine(app, prompt));
-  vscode.window.setStatusBarMessage('$(check) Prompt copied', 4000);
+  await copy('Prompt', await withCommandLine(app, prompt));
 }

@@ -8,9 +8,9 @@ import { InputError } from '../../model/errors';
 import { findTicket } from '../../workflow/find-ticket';
 import type { App } from '../app';
 import { inert } from '../inert';
-import { requireTrust } from '../local-map';
 import { confirm } from '../notices';
 import { chooseMap, orCancel, type Target } from '../target';
+import { requireTrust } from '../write-guard';
 import { chooseConfig } from './dispatch';
 import { waitingFor } from './sessions';
 

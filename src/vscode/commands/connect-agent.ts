@@ -8,9 +8,9 @@ import { replaceFile } from '../../system/atomic-write';
 import { CLIENTS } from '../../tools/clients';
 import type { App } from '../app';
 import { inert } from '../inert';
-import { guardWrite, requireTrust } from '../local-map';
 import { offer, showFailure } from '../notices';
 import { orCancel } from '../target';
+import { guardWrite, requireTrust } from '../write-guard';
 import { chooseFolder } from './agents';
 
 async function rewrite(path: string, change: (present: string) => string): Promise<void> {

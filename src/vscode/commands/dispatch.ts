@@ -12,9 +12,9 @@ import { isIn, isInScope } from '../dispatch/service';
 import { requireBranch, setUp, withoutMissingSkills } from '../dispatch/set-up';
 import { failuresOf } from '../dispatch/state';
 import { inert } from '../inert';
-import { requireTrust } from '../local-map';
 import { confirm, offer } from '../notices';
 import { chooseMap, orCancel, type Target } from '../target';
+import { requireTrust } from '../write-guard';
 
 /** The configuration of the target's checkout, or of the window's only one. */
 export async function chooseConfig(app: App, target: Target): Promise<Config> {

@@ -16,9 +16,9 @@ import { setUp } from '../dispatch/set-up';
 import { describeBinding, ticketOf } from '../dispatch/state';
 import { openTerminal } from '../dispatch/terminal';
 import { inert } from '../inert';
-import { requireTrust } from '../local-map';
-import { confirm } from '../notices';
+import { confirm, copy } from '../notices';
 import { chooseMap, chooseTicket, orCancel, type Target } from '../target';
+import { requireTrust } from '../write-guard';
 import { chooseConfig } from './dispatch';
 
 function findBinding({ dispatch }: App, { map, handle }: Target): Binding | undefined {
@@ -187,6 +187,5 @@ export async function recover(app: App, target: Target): Promise<void> {
 }
 
 export async function copyText(_: App, { text = '' }: Target): Promise<void> {
-  await vscode.env.clipboard.writeText(text);
-  vscode.window.setStatusBarMessage('$(check) Copied', 4000);
+  await copy('Text', text);
 }

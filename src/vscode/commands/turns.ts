@@ -9,9 +9,9 @@ import { StoredSession } from '../../runners/builtin/session-store';
 import * as turns from '../../runners/builtin/turns';
 import { installedCli } from '../../system/launcher';
 import type { App } from '../app';
-import { requireTrust } from '../local-map';
 import { confirm, offer } from '../notices';
 import type { Target } from '../target';
+import { requireTrust } from '../write-guard';
 import { chooseConfig } from './dispatch';
 import { chooseBinding } from './sessions';
 

@@ -10,9 +10,9 @@ import { handlesIn } from '../../workflow/artifacts';
 import type { App } from '../app';
 import { ticketOf } from '../dispatch/state';
 import { inert } from '../inert';
-import { guardWrite, requireTrust } from '../local-map';
 import { offer } from '../notices';
 import { orCancel, type Target } from '../target';
+import { guardWrite, requireTrust } from '../write-guard';
 import { chooseWorktree } from './sessions';
 
 /** Shows each chosen file's difference, and copies it only when the user says so. */

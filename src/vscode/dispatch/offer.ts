@@ -9,7 +9,7 @@ export function offerToDispatch({ maps, dispatch }: App, location: string): void
     maps.get(location)?.assessment?.route.frontier.filter(({ type, mode }) => type === 'EVIDENCE' && mode === 'AFK') ??
     [];
   if (research.length === 0 || dispatch.state.stations.some(({ config }) => config?.enabled)) return;
-  offer('info', `${plural(research.length, 'research ticket')} could be worked by agents now.`, {
+  offer('info', `${plural(research.length, 'evidence ticket')} could be worked by agents now.`, {
     Dispatch: () => vscode.commands.executeCommand('wayfinder.toggleDispatch', { map: location }),
   });
 }

@@ -14,11 +14,11 @@ import { isInside, launcherPath } from '../../system/paths';
 import { isSamePath, spellingOf } from '../../system/same-path';
 import { checkoutOf } from '../../trackers/local/checkout';
 import { createDispatcher } from '../../wiring/dispatcher';
-import { workspaceRoots } from '../github/checkouts';
 import type { GitHubMaps } from '../github/github-maps';
 import type { GitHubService } from '../github/service';
-import { guardWrite } from '../local-map';
 import type { Maps, OpenMap } from '../maps';
+import { workspaceRoots } from '../workspace';
+import { guardWrite } from '../write-guard';
 import { failuresOf, type DispatchState, type Station } from './state';
 
 export interface Surroundings {

@@ -7,6 +7,7 @@ import { messageOf } from '../../model/errors';
 import type { App } from '../app';
 import type { Row } from '../tree/row';
 import { RowProvider } from '../tree/row-provider';
+import { setContext } from '../workspace';
 import { describeBinding, failuresOf, ticketOf, whyItNeedsUser, type Station } from './state';
 
 /** What a click does about each reason for not starting. Otherwise it opens the ticket. */
@@ -151,19 +152,13 @@ export function showSessionsView(app: App): vscode.Disposable {
   const view = vscode.window.createTreeView('wayfinder.sessions', { treeDataProvider: rows });
   const draw = () => {
     const { stations, failure } = app.dispatch.state;
-    void vscode.commands.executeCommand(
-      'setContext',
-      'wayfinder.hasDispatch',
-      stations.length > 0 || failure !== undefined,
-    );
-    void vscode.commands.executeCommand(
-      'setContext',
-      'wayfinder.isDispatching',
-      stations.some(({ config }) => config?.enabled),
-    );
     const kinds = stations.map(({ config }) => config?.runner.kind);
-    void vscode.commands.executeCommand('setContext', 'wayfinder.usesPaseo', kinds.includes('paseo'));
-    void vscode.commands.executeCommand('setContext', 'wayfinder.usesBuiltIn', kinds.includes('builtin'));
+    setContext({
+      hasDispatch: stations.length > 0 || failure !== undefined,
+      isDispatching: stations.some(({ config }) => config?.enabled),
+      usesPaseo: kinds.includes('paseo'),
+      usesBuiltIn: kinds.includes('builtin'),
+    });
     rows.refresh();
   };
   const mapChanges = app.maps.onDidChange(() => {

@@ -86,8 +86,6 @@ function renamed(asked: RepositoryAddress, { repository }: RepositoryListing): N
   return [{ message: `${fullName(asked)} is now ${fullName(repository)}. Update your git remote.`, icon: 'info' }];
 }
 
-export { workspaceRoots };
-
 /** Git obeys the repository's own configuration, so it is not run in an untrusted workspace. */
 export async function findCheckouts(github: GitHubService, state: vscode.Memento, known: Checkout[]) {
   const found: Checkout[] = [];

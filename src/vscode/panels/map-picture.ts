@@ -1,8 +1,8 @@
+import { gistOf } from '../../format/gist';
 import { groupOf } from '../../model/groups';
 import { describeType, type Ticket } from '../../model/ticket';
 import { plural, shorten } from '../../model/words';
 import type { Card, MapPicture } from '../../pages/map';
-import { gistOf } from '../../format/map-edits';
 import type { App } from '../app';
 import type { ReadMap } from '../maps';
 import { MapRows } from '../tree/map-rows';

@@ -1,3 +1,4 @@
+import { gistOf } from '../../format/gist';
 import type { Assessment } from '../../model/assessment';
 import type { MapEntry } from '../../model/effort';
 import type { Action, Condition } from '../../model/exit-gate';
@@ -5,7 +6,6 @@ import { describeStanding, GROUP_TITLES, groupOf, groupTickets, type AwaitsUser,
 import { iconOf } from '../../model/icons';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { shorten } from '../../model/words';
-import { gistOf } from '../../format/map-edits';
 import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
 import { bindingTraits } from '../dispatch/sessions-view';

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { chooseAgentBefore, dispatchToCustomCommand } from '../../support/dispatch-steps';
 import { card, mapPage } from '../../support/drawn-maps';
 import { eventually, openEditor, scratchRepository } from '../../support/editor';
 import { press, ticketPage } from '../../support/ticket-steps';
@@ -43,13 +44,6 @@ describe('agents with no daemon', () => {
     await editor.openView();
   }
 
-  /** The editor asks which agent only where another is installed. */
-  async function chooseAgentBefore(next) {
-    const question = editor.quickInput.getByPlaceholder('Which agent?');
-    await question.or(next).first().waitFor();
-    if (await question.isVisible()) await editor.pick('Custom command');
-  }
-
   /** From the palette, since a menu loses its row if the tree is redrawn just as it is clicked. */
   async function onSession(title, command) {
     await editor.runCommand(`Wayfinder: ${command}`);
@@ -60,13 +54,7 @@ describe('agents with no daemon', () => {
   it('dispatches, takes a person’s answer in a terminal, stops and retries a turn, and cleans up', async function () {
     this.timeout(400_000);
     await open();
-    await editor.statusBar.getByText('Dispatch: off').click();
-    await chooseAgentBefore(editor.quickInput.getByPlaceholder('What may workers do'));
-    await editor.pick('Read, and search the web');
-    await editor.pick('All four types');
-    await editor.pick('No, I verify it');
-    await editor.pick('Use Wayfinder’s built-in instructions');
-    await editor.clickDialogButton('Turn On');
+    await dispatchToCustomCommand(editor);
     await eventually(async () => assert.deepEqual(await editor.childrenOf('Needs you'), ['Choose the oven']));
     await editor.row('Next: Choose the oven').getByText('waiting for your answer').waitFor();
 
@@ -107,7 +95,7 @@ describe('agents with no daemon', () => {
     await open();
     const greeting = editor.page.locator('.xterm-rows').getByText('Gas or electric?');
     await editor.clickContextMenu('Choose the oven', 'Work on This with Agent');
-    await chooseAgentBefore(greeting);
+    await chooseAgentBefore(editor, greeting);
     await greeting.waitFor();
     const [{ mode, cwd, prompt }] = runs();
     assert.deepEqual([mode, cwd], ['interactive', editor.folder]);
@@ -116,12 +104,12 @@ describe('agents with no daemon', () => {
     await editor.clickContextMenu('Shop rents', 'Copy Prompt');
     await editor.statusBar.getByText('Prompt copied').waitFor();
     await editor.runCommand('Wayfinder: Chart with Agent');
-    await chooseAgentBefore(editor.quickInput.getByText('What is the effort'));
+    await chooseAgentBefore(editor, editor.quickInput.getByText('What is the effort'));
     await editor.answerInput('What is the effort', 'Open a $(second) shop');
     await eventually(() => assert.match(runs()[1].prompt, /Open a \$\(second\) shop/));
 
     execFileSync(runs()[1].server.command, ['chart'], { cwd: editor.folder, input: JSON.stringify(PLAN) });
-    await editor.page.getByText('1 research ticket could be worked by agents now.').first().waitFor();
+    await editor.page.getByText('1 evidence ticket could be worked by agents now.').first().waitFor();
 
     await editor.runCommand('Wayfinder: Connect an Agent');
     await editor.pick('Gemini CLI');

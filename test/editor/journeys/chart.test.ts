@@ -5,17 +5,15 @@ import {
   answerTicket,
   chartMap,
   chartPage,
-  field,
   fillChart,
   graduateFog,
   handOff,
   openChart,
-  press,
   previewChart,
   supersede,
 } from '../../support/chart-steps';
 import { eventually, exampleRepository, openEditor, scratchRepository } from '../../support/editor';
-import { ticketPage } from '../../support/ticket-steps';
+import { field, press, ticketPage } from '../../support/ticket-steps';
 
 const packet = (route) => `schema: grill-route-v1
 route: ${route}
@@ -208,6 +206,7 @@ describe('the follow-up commands', () => {
     await editor.quickInput.getByText('tickets rested on').waitFor();
     await editor.pick('Pick the sync trigger');
     const page = await ticketPage(editor, 'Pick the sync trigger');
+    await editor.expand('Decided');
     await editor.row('Pick the sync trigger').getByText('rests on a superseded answer').waitFor();
     await editor.screenshot('in-doubt');
     await press(page, 'It Still Holds');
