@@ -14,8 +14,9 @@ function cachePath(folder) {
 
 /** V8 compiles the source as usual when there is no cache, or when it rejects it. */
 function compile(folder, cachedData) {
-  const filename = join(folder, 'cli-assess.js');
-  return new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+  // The cache keeps this name, and must not tell where it was built.
+  const filename = 'cli-assess.js';
+  return new Script(readFileSync(join(folder, filename), 'utf8'), { filename, cachedData });
 }
 
 /**

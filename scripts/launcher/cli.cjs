@@ -4,8 +4,7 @@ const { readFileSync } = require('node:fs');
 const { cachePath, compile, run } = require('./assess-only.cjs');
 
 /** By default V8 spends longer optimising than a run this short gets back. */
-const FLAGS_FOR_A_SHORT_RUN =
-  '--interrupt-budget=600000 --no-turbo-inlining --no-parallel-scavenge --no-regexp-tier-up';
+const FLAGS_FOR_A_SHORT_RUN = '--interrupt-budget=600000 --no-turbo-inlining --no-parallel-scavenge';
 /** A run that lasts is worth optimising, so it gets the defaults back. */
 const FLAGS_FOR_A_LONG_RUN = '--interrupt-budget=67584 --turbo-inlining --parallel-scavenge';
 const SHORT_RUN_MS = 80;

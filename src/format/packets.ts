@@ -46,7 +46,8 @@ export function findPacket(written: string, name: string, fits: (data: PacketDat
       const data = parseYaml(candidate);
       if (isMapping(data) && fits(data)) return data;
     } catch (error) {
-      if (/^[^\w\n]*(?:schema|route|outcome|kind)[^\w\n]*:/m.test(candidate)) fault ??= shorten(messageOf(error), 200);
+      if (/^[^\w\n]*(?:schema|route|outcome|kind|name|destination|tickets)[^\w\n]*:/m.test(candidate))
+        fault ??= shorten(messageOf(error), 200);
     }
   }
   throw new InputError(

@@ -22,7 +22,7 @@ export const draftSchema = z.object({
 });
 export type Draft = z.infer<typeof draftSchema>;
 
-export const TICKET_COMMANDS = ['advance', 'releaseClaim', 'openSource', 'reopen', 'supersede', 'ruleOut'] as const;
+const TICKET_COMMANDS = ['advance', 'releaseClaim', 'openSource', 'reopen', 'supersede', 'ruleOut'] as const;
 export const MAP_COMMANDS = ['addTicket', 'addFog', 'graduateFog', 'reconcile'] as const;
 
 export const ticketMessages = z.discriminatedUnion('type', [

@@ -64,11 +64,7 @@ describe('what is packed from a clean checkout', () => {
       );
       assert.match(String(files.LICENSE), /^MIT License/);
       assertNotices(String(files['dist/THIRD-PARTY-NOTICES.txt']));
-      // V8 writes the script's file name into its code cache.
-      assert.deepEqual(
-        namingThisMachine(files, checkout).filter((name) => !name.endsWith('.cache')),
-        [],
-      );
+      assert.deepEqual(namingThisMachine(files, checkout), []);
     });
   });
 

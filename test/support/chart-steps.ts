@@ -22,7 +22,7 @@ export async function openChart(editor) {
   return chartPage(editor);
 }
 
-export async function unfold(page, title) {
+async function unfold(page, title) {
   const summary = page.locator('details:not([open]) > summary', { has: page.getByText(title, { exact: true }) });
   if ((await summary.count()) > 0) await summary.click();
 }

@@ -100,7 +100,9 @@ function namesIn(folder: string): string[] {
 /** With no `folder`, upstream's layout where the checkout already has such maps, and else the protocol's own. */
 export async function chooseLocalHome(checkout: string, folder: string | undefined): Promise<LocalHome> {
   const hasScratchMaps = async () => (await findMapFiles(checkout, join(checkout, LAYOUT_FOLDERS.upstream))).length > 0;
-  const wanted = folder?.replace(/\/$/, '') ?? LAYOUT_FOLDERS[(await hasScratchMaps()) ? 'upstream' : 'contract'];
+  const wanted =
+    folder?.replaceAll('\\', '/').replace(/^\.\/|\/$/g, '') ??
+    LAYOUT_FOLDERS[(await hasScratchMaps()) ? 'upstream' : 'contract'];
   const layout = (['contract', 'upstream'] as const).find((name) => LAYOUT_FOLDERS[name] === wanted);
   if (!layout)
     throw new InputError('A map is kept in .hermes/wayfinder, in .scratch, or at a GitHub repository’s URL.');

@@ -6,7 +6,7 @@ import { setContext } from '../workspace';
 /** Only the top is looked at, since this runs as the user types. */
 const SKETCH_LINES = 500;
 
-export function isSketch(document: vscode.TextDocument): boolean {
+function isSketch(document: vscode.TextDocument): boolean {
   if (document.languageId !== 'markdown') return false;
   const text = document.getText(new vscode.Range(0, 0, SKETCH_LINES, 0));
   return ['Destination', 'Unknowns / fog', 'Current frontier'].every((heading) => text.includes(`## ${heading}`));

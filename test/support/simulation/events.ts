@@ -31,7 +31,7 @@ export function releaseRival(ticket) {
   ticket.epoch++;
 }
 
-export const TICKET_EVENTS = {
+const TICKET_EVENTS = {
   edit: onTicket(isOpen, (ticket, world) => (ticket.question = `Question ${world.newId()}?`)),
   editNotes: (world) => (world.map.notes = `Note ${world.newId()}`),
   reject: onTicket(isOpen, (ticket, world) => (ticket.rejection = `Too thin: ${world.newId()}`)),

@@ -4,7 +4,7 @@ export const FAULTS = ['crash before', 'crash after', 'failure', 'lost reply'];
 export const OUTSIDE_WRITES = ['claim', 'createWorkspace', 'startSession', 'send'];
 export const WRITES = ['save', ...OUTSIDE_WRITES];
 
-export class Injected extends Error {}
+class Injected extends Error {}
 
 /**
  * A Dispatcher whose every touch of the outside is a named step. `before(step, args)` may return one of `FAULTS`,

@@ -6,7 +6,7 @@ import { assess } from '../../../src/model/assessment';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
 import { map } from './samples';
 
-export const NOW = Date.parse('2026-06-01T12:00:00Z');
+const NOW = Date.parse('2026-06-01T12:00:00Z');
 
 /** Writes the files (`{ linkTo }` is a symbolic link) beside a healthy map, unless they hold one, and assesses it. */
 export async function assessFiles(files, dir = '.scratch/bakery') {
