@@ -99,7 +99,7 @@ for (const { path, text } of parts) {
 await build({
   ...ownCode,
   entryPoints: { 'cli-assess': 'src/cli.ts' },
-  banner: { js: '(function (module, require, __filename, __dirname, directOutput) {' },
+  banner: { js: '(function (module, require, __filename, __dirname, directOutput, setImmediate) {' },
   footer: { js: '})' },
   define: { 'process.stdout': 'directOutput' },
   plugins: [withoutLazyModules, librariesApart],
@@ -112,6 +112,10 @@ for (const library of libraries) {
   const stdin = { contents: `module.exports = require(${JSON.stringify(library)});`, resolveDir: import.meta.dirname };
   await build({ ...forNode, alias, stdin, outfile: join(out, 'lib', `${fileFor(library)}.js`) });
 }
+
+// Node would otherwise parse the whole manifest at every start of the command, or take a copy in the state
+// folder for ES modules because of a package.json above it.
+writeFileSync(join(out, 'package.json'), '{ "type": "commonjs" }\n');
 
 // sql.js looks for its WebAssembly beside itself.
 const wasm = join(import.meta.dirname, 'node_modules/sql.js/dist/sql-wasm.wasm');

@@ -23,13 +23,15 @@ function compile(folder, cachedData) {
  * On reaching a module that was left out, the run stops for good and the whole program starts afresh. That is safe
  * because assessing changes nothing and prints last, and it means that no object passes between the two bundles.
  */
-function run(script, folder, requireBeside) {
+function run(script, folder, requireBeside, onPause = () => {}) {
   const requireOrHandOver = (id) => {
     if (id !== LEFT_OUT) return requireBeside(id);
     requireBeside('./cli-main.js');
     return { then() {} };
   };
-  script.runInThisContext()({ exports: {} }, requireOrHandOver, join(folder, 'cli.js'), folder, directOutput());
+  // Nothing else waits for this thread, so a pause between slices of work need not turn the event loop.
+  const pause = (resume) => resume(onPause());
+  script.runInThisContext()({ exports: {} }, requireOrHandOver, join(folder, 'cli.js'), folder, directOutput(), pause);
 }
 
 module.exports = { LEFT_OUT, cachePath, compile, run };

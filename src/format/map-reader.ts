@@ -1,6 +1,7 @@
 import { splitBlocks, type Block } from '../markdown/blocks';
 import { findLinks, plainText, withoutComments, type Link } from '../markdown/inline';
 import { MAP_STATUSES, type Effort, type MapEntry, type MapStatus } from '../model/effort';
+import { atOnce, inBatches, type Steps } from '../model/steps';
 import { oneLine, shorten } from '../model/words';
 import { boundaryEntries, goalOf, withBoundarySections } from './boundaries';
 import { withoutMarkers } from './conflicts';
@@ -23,9 +24,26 @@ export interface MapText {
   links: (Link & { line: number })[];
 }
 
+const BATCH = 250;
+
 export function readMapText(text: string): MapText {
+  return atOnce(readMapInSteps(text));
+}
+
+export function* readMapInSteps(text: string): Steps<MapText> {
   const written = readDocument(text);
   const document = written.conflict ? { ...readDocument(withoutMarkers(text)), conflict: written.conflict } : written;
+  yield;
+  const decisions: MapBlock[] = [];
+  yield* inBatches(blocksIn(document, 'decisions'), BATCH, (block) => {
+    if (block.text.includes('](') || !isPlaceholder(block.text)) decisions.push(withLinks(block));
+  });
+  const links: MapText['links'] = [];
+  yield* inBatches(document.lines, BATCH, ({ kind, text: written, number: line }) => {
+    if (kind !== 'prose') return;
+    for (const { start, end, text, target } of findLinks(withoutComments(written)))
+      links.push({ start, end, text, target, line });
+  });
   const sectionText = (name: SectionName) =>
     sectionsNamed(document, name)
       .map((section) => textOf(document, section))
@@ -54,27 +72,14 @@ export function readMapText(text: string): MapText {
       chartPlan: plan && jsonIn(textOf(document, plan)),
       problems: document.conflict ? [{ ...conflict, line: document.conflict }] : [],
     },
-    decisions: blocksIn(document, 'decisions')
-      .filter((block) => block.text.includes('](') || !isPlaceholder(block.text))
-      .map(withLinks),
+    decisions,
     ruledOut: ruledOut.map(withLinks),
-    links: linksIn(document),
+    links,
   };
 }
 
 function withLinks({ start, end, marker, text, line, group }: Block): MapBlock {
   return { start, end, marker, text, line, group, links: findLinks(text) };
-}
-
-function linksIn({ lines }: Document): MapText['links'] {
-  const links: MapText['links'] = [];
-  for (const line of lines) {
-    if (line.kind !== 'prose') continue;
-    for (const { start, end, text, target } of findLinks(withoutComments(line.text))) {
-      links.push({ start, end, text, target, line: line.number });
-    }
-  }
-  return links;
 }
 
 export function hasMapHeadings(document: Document): boolean {

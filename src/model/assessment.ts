@@ -26,8 +26,7 @@ export function assess(effort: Effort, now: number): Assessment {
 export function* assessInSteps(effort: Effort, now: number): Steps<Assessment> {
   const route = new Route(effort);
   yield;
-  const findings = findFindings(route, now);
-  yield;
+  const findings = yield* findFindings(route, now);
   const gate = checkExitGate(route);
   yield;
   const interrupted =

@@ -130,7 +130,7 @@ function checkWorkLeft(route: Route, unfinished: Ticket[]): Verdict {
 
 function ticketsRemain(route: Route, tickets: Ticket[], lead: string): Verdict {
   const reason = `${lead}: ${quoteTitles(tickets)}.`;
-  const workable = tickets.find((ticket) => ticket.status === 'OPEN' && route.isFree(ticket));
+  const workable = tickets.find((ticket) => route.isOnFrontier(ticket));
   return workable ? unmet(reason, 'advance', workable) : unmet(reason, 'unblock', tickets[0]);
 }
 

@@ -3,6 +3,7 @@ import type { Effort } from './effort';
 import { isClaimStale } from './eligibility';
 import { SEVERITIES, type Finding, type FindingCode, type Problem, type Severity } from './problem';
 import type { Route } from './route';
+import { inBatches, type Steps } from './steps';
 import { describeStatus, isFinished, type Ticket } from './ticket';
 import { describeAge, sameWordsKey } from './words';
 
@@ -11,7 +12,7 @@ const RANK: Record<Severity, number> = { error: 0, warning: 1, info: 2 };
 
 type Report = (problem: Problem) => void;
 
-export function findFindings(route: Route, now: number): Finding[] {
+export function* findFindings(route: Route, now: number): Steps<Finding[]> {
   const { effort } = route;
   const findings: Finding[] = [];
   let ticket: Ticket | undefined;
@@ -25,13 +26,15 @@ export function findFindings(route: Route, now: number): Finding[] {
 
   effort.problems.forEach(report);
   checkIndex(route, report);
+  yield;
   checkFog(effort, report);
   if (isHandoffStale(effort)) report({ code: 'stale-handoff', message: 'The route changed after it was handed off.' });
-  for (ticket of effort.tickets) {
+  yield* inBatches(effort.tickets, 500, (next) => {
+    ticket = next;
     route.problemsOf(ticket).forEach(report);
     if (ticket.status === 'RESOLVED') checkResolved(route, ticket, report);
     else if (!isFinished(ticket)) checkUnfinished(route, ticket, now, report);
-  }
+  });
   return findings.sort((a, b) => RANK[a.severity] - RANK[b.severity]);
 }
 

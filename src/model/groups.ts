@@ -26,7 +26,7 @@ export function groupOf(route: Route, ticket: Ticket, awaitsUser?: AwaitsUser): 
   if (isFinished(ticket)) return 'decided';
   if (ticket.proposal || awaitsUser?.(ticket)) return 'needsYou';
   if (ticket.status === 'CLAIMED') return 'inProgress';
-  return ticket.status === 'OPEN' && route.isFree(ticket) ? 'frontier' : 'waiting';
+  return route.isOnFrontier(ticket) ? 'frontier' : 'waiting';
 }
 
 export function groupTickets(route: Route, awaitsUser?: AwaitsUser): Record<Group, Ticket[]> {

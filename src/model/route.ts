@@ -19,6 +19,7 @@ export class Route {
   private readonly blockers = new Map<Ticket, Ticket[]>();
   private readonly graphProblems = new Map<Ticket, Problem[]>();
   private readonly chainEnds = new Map<Ticket, ChainEnd>();
+  private onFrontier?: Set<Ticket>;
   private dependents?: Map<Ticket, Ticket[]>;
 
   constructor(readonly effort: Effort) {
@@ -59,6 +60,10 @@ export class Route {
   /** Nothing stands in its way but, perhaps, its own status. */
   isFree(ticket: Ticket): boolean {
     return this.blockersOf(ticket).every(isFinished) && this.heldBecause(ticket) === undefined;
+  }
+
+  isOnFrontier(ticket: Ticket): boolean {
+    return (this.onFrontier ??= new Set(this.frontier)).has(ticket);
   }
 
   /** For a picture that has no room for every ticket. */

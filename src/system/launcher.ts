@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { chmod, cp, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { chmod, cp, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { digestOf } from '../model/digest';
 import { replaceFile } from './atomic-write';
@@ -66,8 +66,6 @@ export async function installLauncher(stateFolder: string, build: string): Promi
         recursive: true,
         filter: (path) => !/[/\\](?:webview|(?:extension|part-[\w-]+)\.js)$/.test(path),
       });
-      // Otherwise a package.json above the state folder could have Node read the copy as ES modules.
-      await writeFile(join(`${copy}.partial`, 'package.json'), '{ "type": "commonjs" }\n');
       await rename(`${copy}.partial`, copy);
     }
     const script = scriptFor(process.execPath, join(copy, 'cli.js'), stateFolder);

@@ -1,4 +1,4 @@
-const SLICE_MS = 8;
+const SLICE_MS = 4;
 
 /** Runs a generator to its end, and lets other events in whenever it has had a slice of time. */
 export async function inSlices<T>(steps: Iterator<undefined, T>): Promise<T> {

@@ -85,6 +85,8 @@ export class LocalMaps implements vscode.Disposable {
   private async open(path: string): Promise<void> {
     try {
       const { LocalMap } = await import('./local-map');
+      // Loading the reader is a slice of work in itself.
+      await new Promise(setImmediate);
       const map = this.known.get(path) ?? new LocalMap(path, rootOf(path) ?? dirname(path), this.maps);
       this.known.set(path, map);
       await map.refresh();

@@ -24,8 +24,9 @@ describe('timing the extension host', () => {
   before(async () => {
     wayfinder = await vscode.extensions.getExtension('wayfinder.wayfinder').activate();
     await wayfinder.mapsFound;
-    // The editor's Git extension would block this process for seconds over so many new files.
-    fs.writeFileSync(join(home, '../.gitignore'), 'bench/\n');
+    // These two of the editor's own features block the same process, Git for seconds over so many new files.
+    for (const name of ['git.enabled', 'remote.autoForwardPorts'])
+      await vscode.workspace.getConfiguration().update(name, false, vscode.ConfigurationTarget.Global);
     await vscode.commands.executeCommand('wayfinder.maps.focus');
     // The editor's own extensions share this process, and are still starting.
     await sleep(5000);

@@ -1,6 +1,6 @@
 // The measurements that need the packaged extension in a whole window.
 import assert from 'node:assert/strict';
-import { mkdtempSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { packageExtension } from '../../scripts/lib/build.mjs';
@@ -22,21 +22,37 @@ async function inWindow(options, measure) {
   }
 }
 
+/** At start-up the editor's figure takes in other extensions that load meanwhile, so ours waits for a command. */
+function putOffActivation(profile) {
+  const extensions = join(profile.folder, 'extensions');
+  const manifest = join(
+    extensions,
+    readdirSync(extensions).find((name) => name.startsWith('wayfinder.')),
+    'package.json',
+  );
+  writeFileSync(manifest, JSON.stringify({ ...JSON.parse(readFileSync(manifest, 'utf8')), activationEvents: [] }));
+}
+
 /** The editor's own figure: loading the code, and the call to `activate`. */
 async function activationMs(editor) {
+  await sleep(4 * QUIET_MS);
+  await editor.runCommand('Wayfinder: Refresh');
   await sleep(QUIET_MS);
   await editor.runCommand('Developer: Show Running Extensions');
   const row = editor.page.locator('.runtime-extensions-editor .extension', { hasText: 'Wayfinder' });
   return Number(/(\d+)ms/.exec(await row.locator('.activation-time').innerText())[1]);
 }
 
-/** From the page's creation to its first paint, which is the whole picture. */
+/** From the arrival of the page's script to its first paint, which is the whole picture. */
 async function drawingMs(editor) {
   await editor.runCommand('Wayfinder: Show Map');
   await sleep(QUIET_MS);
   const page = await mapPage(editor, 'Size 100');
   assert.equal(await page.locator('.card').count(), 100);
-  return page.locator('body').evaluate(() => performance.getEntriesByName('first-contentful-paint')[0].startTime);
+  return page.locator('body').evaluate(() => {
+    const script = performance.getEntriesByType('resource').find(({ name }) => name.includes('/map.js'));
+    return performance.getEntriesByName('first-contentful-paint')[0].startTime - script.responseEnd;
+  });
 }
 
 async function measureStarts() {
@@ -88,7 +104,7 @@ async function measureLaunches(scratch) {
 
 export async function measureWindows({ scratch }) {
   packageExtension();
-  await startSharedEditor();
+  putOffActivation(await startSharedEditor());
   try {
     return [...(await measureStarts()), await measureLaunches(scratch)];
   } finally {

@@ -42,6 +42,7 @@ export async function startSharedEditor() {
   installExtension(profile);
   shared = await serve(profile, {});
   browser = await launchBrowser();
+  return profile;
 }
 
 export async function stopSharedEditor() {

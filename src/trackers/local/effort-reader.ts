@@ -1,7 +1,7 @@
 import { basename, dirname, join, sep } from 'node:path';
 import type { Encoding } from '../../format/encoding';
 import { readHandoffText } from '../../format/handoff-text';
-import { hasMapHeadings, readMapText, type MapText } from '../../format/map-reader';
+import { hasMapHeadings, readMapInSteps, type MapText } from '../../format/map-reader';
 import { readTicketText, unreadableTicket, type TicketText } from '../../format/ticket-reader';
 import { withLineFeeds } from '../../markdown/editable-text';
 import type { Effort } from '../../model/effort';
@@ -55,8 +55,7 @@ export class EffortReader {
   private *steps(changed?: ReadonlySet<string>, last?: Snapshot): Steps<Snapshot> {
     const { folder } = this;
     const onlyTicketsChanged = last && changed?.size && [...changed].every((handle) => last.files.has(handle));
-    const map = onlyTicketsChanged ? last.map : this.readMap(last);
-    yield;
+    const map = onlyTicketsChanged ? last.map : yield* this.readMap(last);
     const listing = this.list();
     yield;
     if (!hasMapHeadings(map.read.document) && listing.folders.length === 0) {
@@ -96,12 +95,12 @@ export class EffortReader {
     }
   }
 
-  private readMap(last: Snapshot | undefined): Snapshot['map'] {
+  private *readMap(last: Snapshot | undefined): Steps<Snapshot['map']> {
     const content = readTextFile(this.mapPath, this.folder);
     if (content.text === undefined) throw new InputError(`${this.mapPath} cannot be read. ${content.unreadable}`);
     return {
       ...content,
-      read: last?.map.text === content.text ? last.map.read : readMapText(withLineFeeds(content.text)),
+      read: last?.map.text === content.text ? last.map.read : yield* readMapInSteps(withLineFeeds(content.text)),
     };
   }
 

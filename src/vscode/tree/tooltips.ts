@@ -22,8 +22,7 @@ export function tooltip(
 }
 
 export function ticketTooltip(route: Route, ticket: Ticket): vscode.MarkdownString {
-  const onFrontier = route.frontier.includes(ticket);
-  const standing = onFrontier || ticket.reason ? '' : describeStanding(route, ticket, Date.now());
+  const standing = route.isOnFrontier(ticket) || ticket.reason ? '' : describeStanding(route, ticket, Date.now());
   const facts = [
     ticket.id,
     describeType(ticket),
