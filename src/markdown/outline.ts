@@ -37,6 +37,8 @@ const FRONT_MATTER = /^(?:[ \t]*\n)*(?:(---)[a-z]*|(\+\+\+))[ \t]*\n/;
 // A no-break space is an easy slip on a Mac, where Option types both it and, on many layouts, the hash.
 const ATX = /^(#{1,6})(?:[ \t\u00a0]|$)/;
 const PLAIN_HEADING = /^#{1,6} \w.*[\w?]$/;
+const DASH = 45;
+const PLAIN_BULLET = /^- [[A-Za-z]/;
 const FENCE = /^(?:`{3,}(?![^]*`)|~{3,})/;
 const UNDERLINE = /^(?:=+|-+)[ \t]*$/;
 const RULE = /^([-*_])[ \t]*\1[ \t]*\1[-*_ \t]*$/;
@@ -108,13 +110,17 @@ class BlockScanner {
     return closer ? ' '.repeat(this.blockIndent) + closer : undefined;
   }
 
-  /** Most lines are empty, plain prose or a plain heading, and need no look at indents or lists. */
+  /** Most lines are empty, plain prose, a plain bullet or a plain heading, and need no look at indents or lists. */
   classify(line: Line, at: number): void {
     const { text } = line;
     if (this.fence || this.inComment || this.inVerbatim) this.classifyAny(line);
     else if (text === '') {
       line.kind = 'blank';
       this.endParagraph();
+    } else if (text.charCodeAt(0) === DASH && PLAIN_BULLET.test(text)) {
+      this.paragraph = -1;
+      this.itemIndent = 2;
+      this.nestedParagraph = true;
     } else if (this.itemIndent > 0 || this.nestedParagraph) this.classifyAny(line);
     else if (isLetter(text.charCodeAt(0))) {
       if (this.paragraph < 0) this.paragraph = at;

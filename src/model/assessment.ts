@@ -24,8 +24,7 @@ export function assess(effort: Effort, now: number): Assessment {
 }
 
 export function* assessInSteps(effort: Effort, now: number): Steps<Assessment> {
-  const route = new Route(effort);
-  yield;
+  const route = yield* Route.inSteps(effort);
   const findings = yield* findFindings(route, now);
   const gate = checkExitGate(route);
   yield;

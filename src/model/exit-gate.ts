@@ -112,10 +112,9 @@ function checkFog({ fog }: Effort): Verdict {
 }
 
 function checkWorkLeft(route: Route, unfinished: Ticket[]): Verdict {
-  const frontier = new Set(route.frontier);
   const left = unfinished.filter(
     (ticket) =>
-      frontier.has(ticket) ||
+      route.isOnFrontier(ticket) ||
       ticket.status === 'CLAIMED' ||
       ticket.status === 'DEFERRED' ||
       route.heldBecause(ticket) !== undefined,

@@ -1,9 +1,11 @@
 import { findCycles } from './cycles';
 import type { Effort } from './effort';
 import type { Problem } from './problem';
+import { atOnce, inBatches, type Steps } from './steps';
 import { isFinished, type Ticket } from './ticket';
 import { addTo, quoteTitles } from './words';
 
+const BATCH = 1000;
 const NONE: readonly Ticket[] = [];
 
 /** Where a run of superseded tickets, each replaced by the next, stops or comes round again. */
@@ -14,7 +16,7 @@ interface ChainEnd {
 
 /** An effort's tickets as a graph: what waits for what, what is held, and what can be worked now. */
 export class Route {
-  readonly frontier: Ticket[];
+  readonly frontier: Ticket[] = [];
   private readonly byHandle = new Map<string, Ticket>();
   private readonly blockers = new Map<Ticket, Ticket[]>();
   private readonly graphProblems = new Map<Ticket, Problem[]>();
@@ -22,17 +24,17 @@ export class Route {
   private onFrontier?: Set<Ticket>;
   private dependents?: Map<Ticket, Ticket[]>;
 
-  constructor(readonly effort: Effort) {
-    for (const ticket of effort.foreign) this.byHandle.set(ticket.handle, ticket);
-    for (const ticket of effort.tickets) this.byHandle.set(ticket.handle, ticket);
-    for (const ticket of effort.tickets) {
-      if (ticket.blockedBy.length > 0) this.blockers.set(ticket, this.followBlockers(ticket));
-    }
-    for (const cycle of findCycles(this.waitingOnLaterTickets(), (ticket) => this.blockersOf(ticket))) {
-      const message = cycle.length === 1 ? 'It is blocked by itself.' : `${quoteTitles(cycle)} wait for each other.`;
-      for (const ticket of cycle) this.hold(ticket, 'blocker-cycle', message);
-    }
-    this.frontier = effort.tickets.filter((ticket) => ticket.status === 'OPEN' && this.isFree(ticket));
+  constructor(
+    readonly effort: Effort,
+    isLinkedLater = false,
+  ) {
+    if (!isLinkedLater) atOnce(this.link());
+  }
+
+  static *inSteps(effort: Effort): Steps<Route> {
+    const route = new Route(effort, true);
+    yield* route.link();
+    return route;
   }
 
   ticket(handle: string): Ticket | undefined {
@@ -98,6 +100,23 @@ export class Route {
     const problems = this.problemsOf(ticket);
     if (problems.length === 0 || isFinished(ticket)) return undefined;
     return problems.find((problem) => problem.holds)?.message;
+  }
+
+  private *link(): Steps {
+    const { foreign, tickets } = this.effort;
+    for (const ticket of foreign) this.byHandle.set(ticket.handle, ticket);
+    for (const ticket of tickets) this.byHandle.set(ticket.handle, ticket);
+    yield* inBatches(tickets, BATCH, (ticket) => {
+      if (ticket.blockedBy.length > 0) this.blockers.set(ticket, this.followBlockers(ticket));
+    });
+    for (const cycle of findCycles(this.waitingOnLaterTickets(), (ticket) => this.blockersOf(ticket))) {
+      const message = cycle.length === 1 ? 'It is blocked by itself.' : `${quoteTitles(cycle)} wait for each other.`;
+      for (const ticket of cycle) this.hold(ticket, 'blocker-cycle', message);
+    }
+    yield;
+    yield* inBatches(tickets, BATCH, (ticket) => {
+      if (ticket.status === 'OPEN' && this.isFree(ticket)) this.frontier.push(ticket);
+    });
   }
 
   /** Every cycle passes through one of these, and most maps have few or none. */
