@@ -1,8 +1,7 @@
 import type { Block } from '../markdown/blocks';
 import type { EditableText } from '../markdown/editable-text';
-import { escapeInline, findLinks, formatLink, isUrl, plainText, type Link } from '../markdown/inline';
+import { escapeInline, findLinks, formatLink, isUrl, type Link } from '../markdown/inline';
 import type { MapEntry, MapStatus } from '../model/effort';
-import { shorten } from '../model/words';
 import { fieldNamedIn, readDocument, sectionsNamed } from './document';
 import { addField, replaceValue } from './field-edits';
 import { gistOf } from './gist';
