@@ -29,6 +29,7 @@ export function useSession(): Session & SessionActions {
   const [shown, setShown] = useState<Session>({ draft: { outcomes: [] } });
   // Messages and key strokes can come faster than renders.
   const latest = useRef(shown);
+  const hasStoredDraft = useRef(false);
   const update = (changes: Partial<Session>) => {
     setShown((latest.current = { ...latest.current, ...changes }));
   };
@@ -67,6 +68,9 @@ export function useSession(): Session & SessionActions {
   useHostMessages((message: ToTicket) => {
     const { draft, pending, result, view } = latest.current;
     if (message.type === 'show') {
+      // A change to the map can arrive before the stored draft, which would then replace whatever had been typed.
+      hasStoredDraft.current ||= message.draft !== undefined;
+      if (!hasStoredDraft.current) return;
       const workResumed = message.view?.standing === 'mine' && view?.standing !== 'mine';
       update({
         view: message.view,
