@@ -89,6 +89,7 @@ export function ListField(props: FieldProps<string[]> & { placeholder?: string }
   );
 }
 
+/** The toolkit reads its accessible name only once, so a new label gets a new box. */
 export function Checkbox(props: FieldProps<boolean> & { disabled?: boolean }) {
   const onChange = (event: Event) => {
     const { checked } = event.currentTarget as HTMLInputElement;
@@ -97,7 +98,11 @@ export function Checkbox(props: FieldProps<boolean> & { disabled?: boolean }) {
   };
   return (
     <Field {...props}>
-      {h('vscode-checkbox', { checked: props.value, disabled: props.disabled ?? false, onChange }, props.label)}
+      {h(
+        'vscode-checkbox',
+        { key: props.label, checked: props.value, disabled: props.disabled ?? false, onChange },
+        props.label,
+      )}
     </Field>
   );
 }
