@@ -11,7 +11,7 @@ const REPOSITORY = 'https://github.com/example/wayfinder';
 const LARGEST_VSIX = 2_500_000;
 const BELONGS_IN_VSIX = [
   /^(package\.json|readme\.md|LICENSE\.txt|docs\/[\w-]+\.md)$/,
-  /^dist\/.*\.(js|css|ttf|wasm)$|^dist\/THIRD-PARTY-NOTICES\.txt$/,
+  /^dist\/.*\.(js|css|ttf|wasm)$|^dist\/(THIRD-PARTY-NOTICES\.txt|package\.json)$/,
   /^media\/.*\.(png|svg|md)$/,
 ];
 
