@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { messageOf } from '../model/errors';
 import { coalesce } from '../system/coalesce';
@@ -85,8 +86,8 @@ export class LocalMaps implements vscode.Disposable {
   private async open(path: string): Promise<void> {
     try {
       const { LocalMap } = await import('./local-map');
-      // Loading the reader is a slice of work in itself.
-      await new Promise(setImmediate);
+      // Loading the reader is a slice of work in itself, and an immediate would follow it in the same turn.
+      if (this.known.size === 0) await sleep(1);
       const map = this.known.get(path) ?? new LocalMap(path, rootOf(path) ?? dirname(path), this.maps);
       this.known.set(path, map);
       await map.refresh();

@@ -37,6 +37,8 @@ function MapPage({ picture, saved }: { picture: MapPicture; saved: Saved }) {
   const [showsDecided, showDecided] = useState(saved.showsDecided ?? true);
   const [showsDropped, showDropped] = useState(saved.showsDropped ?? false);
   const [camera, place] = useState(saved.camera ?? { x: 0, y: 0, scale: 1 });
+  // Measuring the frame lays the page out, which is quicker before the cards are in it.
+  const [isFramed, setFramed] = useState(false);
   const [isMoved, setMoved] = useState(saved.isMoved ?? false);
   const move: typeof place = (change) => {
     setMoved(true);
@@ -67,6 +69,7 @@ function MapPage({ picture, saved }: { picture: MapPicture; saved: Saved }) {
   };
   useLayoutEffect(() => {
     if (!saved.camera) frameRoute();
+    setFramed(true);
   }, []);
   // Until the user has chosen a view, a narrower tab must not push the frontier out of sight.
   useEffect(() => {
@@ -130,7 +133,7 @@ function MapPage({ picture, saved }: { picture: MapPicture; saved: Saved }) {
         {picture.caveat && <Notice level="info">{picture.caveat}</Notice>}
       </header>
       <Viewport camera={camera} move={move} frame={frame}>
-        {route}
+        {isFramed && route}
       </Viewport>
     </main>
   );
@@ -138,7 +141,10 @@ function MapPage({ picture, saved }: { picture: MapPicture; saved: Saved }) {
 
 function Page() {
   const [view, setView] = useState<ToMap>();
-  useHostMessages(setView);
+  useHostMessages((next: ToMap) => {
+    // The first picture comes twice, and many changes alter nothing that is drawn.
+    setView((shown) => (JSON.stringify(shown) === JSON.stringify(next) ? shown : next));
+  });
   if (!view) return null;
   if (!('error' in view)) return <MapPage picture={view} saved={host.getState() ?? {}} />;
   return (

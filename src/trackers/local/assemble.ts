@@ -40,6 +40,7 @@ export function* assembleEffort(
   const rows: Row[] = [];
   yield* inBatches(files.tickets, BATCH, (file) => rows.push(toRow(file)));
   const tickets = rows.map((row) => row.ticket);
+  yield;
   const findForeign = (path: string) => foreign.find(path);
   let names = new LocalNames(tickets, files.folder, findForeign);
   if (names.byId.size < rows.length && lengthenIds(rows)) names = new LocalNames(tickets, files.folder, findForeign);
