@@ -40,11 +40,9 @@ export function* assembleEffort(
   const rows: Row[] = [];
   yield* inBatches(files.tickets, BATCH, (file) => rows.push(toRow(file)));
   const tickets = rows.map((row) => row.ticket);
-  yield;
-  const findForeign = (path: string) => foreign.find(path);
-  let names = new LocalNames(tickets, files.folder, findForeign);
-  if (names.byId.size < rows.length && lengthenIds(rows)) names = new LocalNames(tickets, files.folder, findForeign);
-  yield;
+  const names = new LocalNames(tickets, files.folder, (path) => foreign.find(path));
+  yield* names.readIds();
+  if (names.byId.size < rows.length && lengthenIds(rows)) yield* names.readIds();
   rows.sort((a, b) => (a.order < b.order ? -1 : a.order > b.order ? 1 : a.ticket.handle < b.ticket.handle ? -1 : 1));
 
   const byHandle = new Map<string, Ticket>();

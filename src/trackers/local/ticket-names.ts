@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { TicketNames } from '../../format/references';
 import { isUrl, linkPath } from '../../markdown/inline';
 import { addTo, sameWordsKey } from '../../model/words';
+import { inBatches, type Steps } from '../../model/steps';
 import { idKey } from '../../model/ticket-id';
 import { leadingId, splitId, stemOf } from './file-names';
 
@@ -31,14 +32,19 @@ export class LocalNames implements TicketNames {
     private readonly folder: string,
     /** The handle of a ticket in another effort, given a path from the map's folder. */
     private readonly findForeign: (path: string) => string | undefined,
-  ) {
-    for (const { handle, id } of tickets) {
+  ) {}
+
+  /** It must run before any name is looked up, and again when ids change. */
+  *readIds(): Steps {
+    this.byId.clear();
+    this.exactIds.clear();
+    yield* inBatches(this.tickets, 500, ({ handle, id }) => {
       const key = idKey(id);
       let sharing = this.byId.get(key);
       if (sharing) sharing.push(handle);
       else this.byId.set(key, (sharing = [handle]));
       this.exactIds.set(id, sharing);
-    }
+    });
   }
 
   named(name: string): readonly string[] {
