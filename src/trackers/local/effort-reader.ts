@@ -2,7 +2,6 @@ import { basename, dirname, join, sep } from 'node:path';
 import type { Encoding } from '../../format/encoding';
 import { readHandoffText } from '../../format/handoff-text';
 import { hasMapHeadings, readMapInSteps, type MapText } from '../../format/map-reader';
-import { readPlainTicket } from '../../format/plain-ticket';
 import { readTicketText, unreadableTicket, type TicketText } from '../../format/ticket-reader';
 import { withLineFeeds } from '../../markdown/editable-text';
 import type { Effort } from '../../model/effort';
@@ -34,8 +33,6 @@ export interface Snapshot {
 }
 
 export class NotAMapError extends InputError {}
-
-const readAnyTicket = (text: string) => readPlainTicket(text) ?? readTicketText(text);
 
 /** Reads one effort again and again, parsing only the files whose text has changed. */
 export class EffortReader {
@@ -118,7 +115,7 @@ export class EffortReader {
       if (content.missing) return undefined;
       return { handle, text: undefined, encoding: 'utf-8', read: unreadableTicket(content.unreadable) };
     }
-    const read = known?.text === content.text ? known.read : readAnyTicket(withLineFeeds(content.text));
+    const read = known?.text === content.text ? known.read : readTicketText(withLineFeeds(content.text));
     return { handle, text: content.text, encoding: content.encoding, read };
   }
 }
