@@ -3,13 +3,17 @@
 const { readFileSync } = require('node:fs');
 const { cachePath, compile, run } = require('./assess-only.cjs');
 
-/** By default V8 spends longer optimising than a run this short gets back. */
-const FLAGS_FOR_A_SHORT_RUN =
-  '--interrupt-budget=132000 --no-turbo-inlining --no-parallel-scavenge --semi-space-growth-factor=1';
-/** A run that lasts is worth optimising, so it gets the defaults back. */
-const FLAGS_FOR_A_LONG_RUN =
-  '--interrupt-budget=67584 --turbo-inlining --parallel-scavenge --semi-space-growth-factor=2';
-const SHORT_RUN_MS = 160;
+/** By default V8 spends longer on optimising, and on growing its young heap, than a short run gets back. */
+const FLAGS_AT_START = [
+  '--no-opt',
+  '--no-turbo-inlining',
+  '--no-baseline-batch-compilation',
+  '--no-regexp-tier-up',
+  '--no-parallel-scavenge',
+  '--semi-space-growth-factor=1',
+].join(' ');
+const FLAGS_FOR_A_LONG_RUN = '--opt --semi-space-growth-factor=16';
+const SHORT_RUN_MS = 80;
 
 function readCache() {
   try {
@@ -29,7 +33,7 @@ function tuneEngine() {
   // Reading it is what loads it.
   void require('node:util').parseArgs;
   const { setFlagsFromString } = require('node:v8');
-  setFlagsFromString(FLAGS_FOR_A_SHORT_RUN);
+  setFlagsFromString(FLAGS_AT_START);
   let shortUntil = Date.now() + SHORT_RUN_MS;
   return () => {
     if (Date.now() < shortUntil) return;

@@ -15,13 +15,19 @@ function directOutput() {
       else listeners.push([event, listener]);
     },
     write(text) {
-      const rest = stream ? text : writeAtOnce(Buffer.from(text));
+      const rest = stream ? text : writeAtOnce(encode(text));
       if (rest.length === 0) return;
       stream = process.stdout;
       for (const [event, listener] of listeners.splice(0)) stream.on(event, listener);
       stream.write(rest);
     },
   };
+}
+
+/** `Buffer.from` would go through the text twice, the first time only to count. */
+function encode(text) {
+  const room = Buffer.allocUnsafe(text.length * 3);
+  return room.subarray(0, room.write(text));
 }
 
 /** Returns the bytes that are left. */

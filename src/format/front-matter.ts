@@ -5,6 +5,7 @@ import { fieldNamed } from './vocabulary';
 import { parseYaml } from './yaml';
 
 const KEY = /^([ \t]*)(["']?[^\s:=：#-][^:=：]{0,40}?)[ \t]*(?:[:：]|(=))[ \t]*/;
+const NO_LINES: readonly Line[] = [];
 const STARTS_NEXT_KEY = /^\w/;
 const GROUPING_KEY = /^(?:wayfinder|metadata|meta|ticket)$/i;
 /** The parser is slow, so past these a value is read as plain text. */
@@ -26,12 +27,13 @@ export function readFrontMatter(lines: readonly Line[], into: Field[]): void {
     const keyText = key[2] ?? '';
     const name = fieldNamed(keyText);
     if (!name && GROUPING_KEY.test(keyText)) continue;
-    const more = continuationOf(lines, at, key[1]?.length ?? 0);
+    const isAlone = at + 1 === lines.length || STARTS_NEXT_KEY.test(lines[at + 1]?.text ?? '');
+    const more = isAlone ? NO_LINES : continuationOf(lines, at, key[1]?.length ?? 0);
     at += more.length;
     if (!name) continue;
 
     const written = withoutYamlComment(line.text.slice(key[0].length), name === 'title');
-    const end = more.at(-1)?.end ?? line.end;
+    const end = lines[at]?.end ?? line.end;
     const start = line.start + key[0].length;
     const value = readValue(written, more, into.length < MOST_PARSED_VALUES);
     into.push({
@@ -70,7 +72,7 @@ function withoutYamlComment(written: string, keepHashes: boolean): string {
   return quoted ?? (keepHashes ? written : written.replace(/(?:^|\s)#(?!\d).*/s, '')).trimEnd();
 }
 
-function readValue(written: string, more: Line[], mayParse: boolean): string | string[] {
+function readValue(written: string, more: readonly Line[], mayParse: boolean): string | string[] {
   if (more.length === 0) {
     if (FLAT_LIST.test(written)) return written.match(FLAT_ITEM) ?? [];
     if (!/^(?:\[\s*["'{]|&\w+ )/.test(written)) return unquote(written);

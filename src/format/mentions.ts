@@ -31,9 +31,11 @@ export function mentionsOf(fields: Field[], name: Field['name']): Mention[] {
 export function findBlockers(document: Document, { all, first }: TicketFields): Mention[] {
   const mentions: Mention[] = [];
   let stated = false;
-  for (const field of all) {
-    if (field.name === 'needs') addField(field, 'optional', mentions);
-    if (field.name !== 'blockedBy' && field.name !== 'dependsOn') continue;
+  for (const field of all.filter(namesBlockers)) {
+    if (field.name === 'needs') {
+      addField(field, 'optional', mentions);
+      continue;
+    }
     addField(field, 'list', mentions);
     stated ||= field.value !== '' || field.items !== undefined;
   }
@@ -43,6 +45,10 @@ export function findBlockers(document: Document, { all, first }: TicketFields): 
   }
   if (first.status && first.status.value.length > 10) addStatusRemark(first.status, stated, mentions);
   return mentions;
+}
+
+function namesBlockers({ name }: Field): boolean {
+  return name === 'blockedBy' || name === 'dependsOn' || name === 'needs';
 }
 
 /** The `Superseded by` field, when it replaces the whole ticket. */

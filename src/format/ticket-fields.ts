@@ -16,10 +16,10 @@ const MAY_START_WITH_BLOCKERS = /^[\s>#*_-]*(?:block|depends)/i;
 export function findTicketFields(document: Document): TicketFields {
   const first: TicketFields['first'] = {};
   let all = document.header;
-  for (const field of all) {
+  all.forEach((field) => {
     const earlier = first[field.name];
     if (!earlier || (earlier.value === '' && field.value !== '')) first[field.name] = field;
-  }
+  });
   let inHeader: Set<FieldName> | undefined;
   for (const section of document.sections) {
     const fields = laterFields(document, section);

@@ -2,6 +2,7 @@ import { plainText } from '../markdown/inline';
 import type { Span } from '../markdown/outline';
 import type { Problem } from '../model/problem';
 import { isFinished, isHumanChoice, modeOf, type Claim, type Status, type Ticket } from '../model/ticket';
+import { fitted } from '../model/words';
 import { isProtected, readDocument, textOf, type Document, type Section } from './document';
 import { findTime, isNobody, readClaim, readMode, readStatus, readType, statusRemark } from './field-values';
 import type { Field } from './fields';
@@ -14,15 +15,16 @@ export type { Mention };
 /** All that a ticket's own text says about it. */
 export interface TicketText extends Omit<Ticket, 'handle' | 'id' | 'blockedBy' | 'successor' | 'stillHolds'> {
   statedId: string | undefined;
-  blockers: Mention[];
-  blocks: Mention[];
+  blockers: readonly Mention[];
+  blocks: readonly Mention[];
   successor: Mention | undefined;
-  stillHolds: Mention[];
+  stillHolds: readonly Mention[];
 }
 
 /** A write may edit each of them in turn, which takes quadratic time. */
 const MOST_PARTS = 500;
 const LONGEST_ID = 200;
+const NO_MENTIONS: readonly Mention[] = [];
 
 // These two are matched against lower case, since a pattern that ignores case is slow to compile.
 const UNANSWERED =
@@ -35,12 +37,13 @@ const TYPE_COMMENT = /<!--\s*(wayfinder:(?!map|last-id|key)[^>]{1,80}?)\s*-->/i;
 export function isNoAnswer(text: string): boolean {
   if (text.length > 2000) return false;
   const lower = text.toLowerCase();
-  return isPlaceholder(text) || UNANSWERED.test(lower) || ANSWER_TO_COME.test(lower);
+  const isInItalics = text[0] === '*' || text[0] === '_';
+  return isPlaceholder(text) || UNANSWERED.test(lower) || (isInItalics && ANSWER_TO_COME.test(lower));
 }
 
 export function readTicketText(text: string): TicketText {
   const document = readDocument(text);
-  if (text.trim() === '') return unreadableTicket('The file is empty.');
+  if (document.headings.length === 0 && text.trim() === '') return unreadableTicket('The file is empty.');
   const fields = findTicketFields(document);
   const mayBeFaulty = document.conflict !== undefined || fields.all.length + document.sections.length > MOST_PARTS;
   const fault = mayBeFaulty && faultOf(document, fields);
@@ -111,10 +114,10 @@ export function readTicketText(text: string): TicketText {
     isReadinessGate: first.gate !== undefined && /^\W*readiness/i.test(first.gate.value),
     decidedBy: first.decidedBy && plainText(first.decidedBy.value),
     approvedRoute: first.approvedRoute?.value,
-    blockers,
-    blocks: first.blocks ? mentionsOf(fields.all, 'blocks') : [],
+    blockers: fitted(blockers),
+    blocks: first.blocks ? mentionsOf(fields.all, 'blocks') : NO_MENTIONS,
     successor: status === 'SUPERSEDED' ? findSuccessor(fields) : undefined,
-    stillHolds: first.stillHolds ? mentionsOf(fields.all, 'stillHolds') : [],
+    stillHolds: first.stillHolds ? mentionsOf(fields.all, 'stillHolds') : NO_MENTIONS,
     problems,
     lines,
   };

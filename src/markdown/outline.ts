@@ -113,16 +113,17 @@ class BlockScanner {
   /** Most lines are empty, plain prose, a plain bullet or a plain heading, and need no look at indents or lists. */
   classify(line: Line, at: number): void {
     const { text } = line;
+    const first = text === '' ? 0 : text.charCodeAt(0);
     if (this.fence || this.inComment || this.inVerbatim) this.classifyAny(line);
     else if (text === '') {
       line.kind = 'blank';
       this.endParagraph();
-    } else if (text.charCodeAt(0) === DASH && PLAIN_BULLET.test(text)) {
+    } else if (first === DASH && PLAIN_BULLET.test(text)) {
       this.paragraph = -1;
       this.itemIndent = 2;
       this.nestedParagraph = true;
     } else if (this.itemIndent > 0 || this.nestedParagraph) this.classifyAny(line);
-    else if (isLetter(text.charCodeAt(0))) {
+    else if (isLetter(first)) {
       if (this.paragraph < 0) this.paragraph = at;
     } else if (PLAIN_HEADING.test(text)) this.addPlainHeading(line, at);
     else this.classifyAny(line);

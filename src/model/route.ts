@@ -3,7 +3,7 @@ import type { Effort } from './effort';
 import type { Problem } from './problem';
 import { atOnce, inBatches, type Steps } from './steps';
 import { isFinished, type Ticket } from './ticket';
-import { addTo, quoteTitles } from './words';
+import { addTo, fitted, quoteTitles } from './words';
 
 const BATCH = 1000;
 const NONE: readonly Ticket[] = [];
@@ -107,7 +107,7 @@ export class Route {
     for (const ticket of foreign) this.byHandle.set(ticket.handle, ticket);
     for (const ticket of tickets) this.byHandle.set(ticket.handle, ticket);
     yield* inBatches(tickets, BATCH, (ticket) => {
-      if (ticket.blockedBy.length > 0) this.blockers.set(ticket, this.followBlockers(ticket));
+      if (ticket.blockedBy.length > 0) this.blockers.set(ticket, fitted(this.followBlockers(ticket)));
     });
     for (const cycle of findCycles(this.waitingOnLaterTickets(), (ticket) => this.blockersOf(ticket))) {
       const message = cycle.length === 1 ? 'It is blocked by itself.' : `${quoteTitles(cycle)} wait for each other.`;

@@ -43,3 +43,8 @@ export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
   if (group) group.push(value);
   else groups.set(key, [value]);
 }
+
+/** A list that was pushed to has room for 17 items, which adds up when one is kept for each ticket. */
+export function fitted<T>(items: T[]): T[] {
+  return items.length > 0 ? items.slice() : items;
+}

@@ -7,7 +7,7 @@ import type { Effort } from '../../model/effort';
 import type { Problem } from '../../model/problem';
 import { inBatches, type Steps } from '../../model/steps';
 import type { Ticket } from '../../model/ticket';
-import { addTo } from '../../model/words';
+import { addTo, fitted } from '../../model/words';
 import type { ForeignTickets } from './foreign';
 import { isTicketHandle } from './layout';
 import { idKey } from '../../model/ticket-id';
@@ -131,9 +131,10 @@ function linkTicket({ ticket, read }: Row, names: LocalNames, byHandle: Map<stri
   names.from = ticket.handle;
   const blockers: References = { handles: ticket.blockedBy, problems: ticket.problems };
   for (const mention of read.blockers) readReferences(mention, names, blockers);
+  ticket.blockedBy = fitted(ticket.blockedBy);
   if (read.blocks.length === 0 && read.stillHolds.length === 0 && !read.successor) return;
 
-  const resolve = (mentions: Mention[]) => {
+  const resolve = (mentions: readonly Mention[]) => {
     const found: References = { handles: [], problems: [] };
     for (const mention of mentions) readReferences(mention, names, found);
     return found;
@@ -152,7 +153,7 @@ function linkTicket({ ticket, read }: Row, names: LocalNames, byHandle: Map<stri
 }
 
 /** A name that fits several tickets blocks them all, since it must not leave the one that it means free. */
-function dependentsNamed(mentions: Mention[], names: LocalNames): string[] {
+function dependentsNamed(mentions: readonly Mention[], names: LocalNames): string[] {
   const found: References = { handles: [], problems: [] };
   const ambiguous: string[] = [];
   const noting = (handles: readonly string[]) => {

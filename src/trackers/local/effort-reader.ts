@@ -6,12 +6,12 @@ import { readTicketText, unreadableTicket, type TicketText } from '../../format/
 import { withLineFeeds } from '../../markdown/editable-text';
 import type { Effort } from '../../model/effort';
 import { InputError, messageOf } from '../../model/errors';
-import { atOnce, inBatches, type Steps } from '../../model/steps';
+import { atOnce, type Steps } from '../../model/steps';
 import { inSlices } from '../../system/slices';
 import { assembleEffort } from './assemble';
 import { ForeignTickets } from './foreign';
 import { HANDOFF_FILE, listTickets, type Listing } from './layout';
-import { readTextFile } from './read-file';
+import { readTextFile, type FileContent } from './read-file';
 import type { LocalNames } from './ticket-names';
 
 export interface TicketFile {
@@ -33,6 +33,8 @@ export interface Snapshot {
 }
 
 export class NotAMapError extends InputError {}
+
+const FILES_AT_A_TIME = 50;
 
 /** Reads one effort again and again, parsing only the files whose text has changed. */
 export class EffortReader {
@@ -56,6 +58,7 @@ export class EffortReader {
     const { folder } = this;
     const onlyTicketsChanged = last && changed?.size && [...changed].every((handle) => last.files.has(handle));
     const map = onlyTicketsChanged ? last.map : yield* this.readMap(last);
+    yield;
     const listing = this.list();
     yield;
     if (!hasMapHeadings(map.read.document) && listing.folders.length === 0) {
@@ -63,13 +66,7 @@ export class EffortReader {
         `${this.mapPath} is not a Wayfinder map: it has no Destination or Decisions so far heading, and no tickets/ or issues/ folder.`,
       );
     }
-    const files = new Map<string, TicketFile>();
-    yield* inBatches(listing.handles, 20, (handle) => {
-      const known = last?.files.get(handle);
-      const isCurrent = known && changed && !changed.has(handle);
-      const file = isCurrent ? known : this.readTicket(handle, listing.links.has(handle), known);
-      if (file) files.set(handle, file);
-    });
+    const files = yield* this.readTickets(listing, changed, last);
 
     const readOther = (mapPath: string) => atOnce(new EffortReader(mapPath, false).steps()).effort;
     const foreign = new ForeignTickets(folder, this.followsOtherEfforts ? readOther : undefined);
@@ -109,13 +106,35 @@ export class EffortReader {
     return text === undefined ? undefined : readHandoffText(text, HANDOFF_FILE);
   }
 
-  private readTicket(handle: string, isLink: boolean, known: TicketFile | undefined): TicketFile | undefined {
-    const content = readTextFile(`${this.folder}/${handle}`, isLink ? this.folder : undefined);
-    if (content.text === undefined) {
-      if (content.missing) return undefined;
-      return { handle, text: undefined, encoding: 'utf-8', read: unreadableTicket(content.unreadable) };
+  /** A batch is read whole and then parsed, since a system call between two parses slows the second. */
+  private *readTickets(listing: Listing, changed?: ReadonlySet<string>, last?: Snapshot): Steps<Snapshot['files']> {
+    const { folder } = this;
+    const files = new Map<string, TicketFile>();
+    for (let from = 0; from < listing.handles.length; from += FILES_AT_A_TIME) {
+      const handles = listing.handles.slice(from, from + FILES_AT_A_TIME);
+      const contents = handles.map((handle) =>
+        changed && !changed.has(handle) && last?.files.has(handle)
+          ? undefined
+          : readTextFile(`${folder}/${handle}`, listing.links.has(handle) ? folder : undefined),
+      );
+      yield;
+      handles.forEach((handle, at) => {
+        const known = last?.files.get(handle);
+        const content = contents[at];
+        const file = content ? toTicketFile(handle, content, known) : known;
+        if (file) files.set(handle, file);
+      });
+      yield;
     }
-    const read = known?.text === content.text ? known.read : readTicketText(withLineFeeds(content.text));
-    return { handle, text: content.text, encoding: content.encoding, read };
+    return files;
   }
+}
+
+function toTicketFile(handle: string, content: FileContent, known: TicketFile | undefined): TicketFile | undefined {
+  if (content.text === undefined) {
+    if (content.missing) return undefined;
+    return { handle, text: undefined, encoding: 'utf-8', read: unreadableTicket(content.unreadable) };
+  }
+  const read = known?.text === content.text ? known.read : readTicketText(withLineFeeds(content.text));
+  return { handle, text: content.text, encoding: content.encoding, read };
 }
