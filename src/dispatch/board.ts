@@ -1,5 +1,6 @@
 import type { Route } from '../model/route';
 import { isFinished, type Ticket } from '../model/ticket';
+import { addTo } from '../model/words';
 import type { Tracker } from '../workflow/tracker';
 import { keyOf, keyText, type Binding, type TicketKey } from './binding';
 
@@ -34,11 +35,11 @@ export interface Placed extends Board {
 
 export function placeTickets(boards: readonly Board[]): Map<string, Placed[]> {
   const placed = new Map<string, Placed[]>();
-  for (const board of boards) {
-    for (const ticket of board.route.effort.tickets) {
-      const { repositoryId, issueId } = keyOf(board.tracker.location, ticket);
+  for (const { tracker, route } of boards) {
+    for (const ticket of route.effort.tickets) {
+      const { repositoryId, issueId } = keyOf(tracker.location, ticket);
       const key = { repositoryId, issueId };
-      placed.set(keyText(key), [...(placed.get(keyText(key)) ?? []), { ...board, ticket, key }]);
+      addTo(placed, keyText(key), { tracker, route, ticket, key });
     }
   }
   return placed;

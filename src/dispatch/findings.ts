@@ -10,6 +10,7 @@ export function dispatchFindings(
   bindings: readonly Binding[],
   approved: string[],
 ): Finding[] {
+  if (bindings.length === 0) return [];
   const bound = new Map(bindings.map((binding) => [keyText(binding), binding]));
   return effort.tickets
     .filter((ticket) => unconfirmedClosing(ticket, bound.get(keyText(keyOf(location, ticket))), { approved }))

@@ -1,5 +1,6 @@
 /** Starts the tickets that have no binding yet, or says why each must wait. */
 import { isFinished } from '../model/ticket';
+import { letOthersIn } from '../system/slices';
 import { whyNotEligible, type Reason } from './admission';
 import { alone } from './alone';
 import { keyText } from './binding';
@@ -16,13 +17,17 @@ export interface Intake {
   only: string | undefined;
 }
 
+const TICKETS_AT_A_TIME = 100;
+
 export async function takeIn(
   tick: TickContext,
   tickets: Map<string, Placed[]>,
   { owner, isDryRun, only }: Intake,
 ): Promise<void> {
   const admission = new Admission(tick, await tick.runner.whyPaused?.());
-  for (const placed of unbound(tick, tickets, only)) {
+  for (const [at, placed] of unbound(tick, tickets, only).entries()) {
+    // Most tickets wait for no outside answer, and thousands in a row would hold up the editor.
+    if (at % TICKETS_AT_A_TIME === TICKETS_AT_A_TIME - 1) await letOthersIn();
     const failure = await alone(async () => {
       const reason = await admission.whyNot(placed, tickets, only !== undefined);
       if (reason) tick.wait(placed, reason);

@@ -1,6 +1,8 @@
-import { digestOf } from '../model/digest';
+import { isDeepStrictEqual } from 'node:util';
 import type { Effort } from '../model/effort';
+import type { Steps } from '../model/steps';
 import { coalesce } from '../system/coalesce';
+import { inSlices } from '../system/slices';
 import { describeBusy, type Runner } from './runner';
 import { runTick, type TickOptions, type TickReport } from './tick';
 import type { Dispatcher } from './tick-context';
@@ -23,13 +25,33 @@ export interface Pace {
 const TICK_MS = 5 * 60_000;
 const UNHURRIED_GLANCE_MS = 5000;
 
+const READ_BY_A_TICK = [
+  'foreign',
+  'destination',
+  'notes',
+  'outOfScope',
+  'status',
+  'chartPlan',
+  'problems',
+  'issue',
+] as const;
+
+function* differs(before: Effort, after: Effort): Steps<boolean> {
+  if (before.tickets.length !== after.tickets.length) return true;
+  for (const [at, ticket] of after.tickets.entries()) {
+    if (!isDeepStrictEqual(ticket, before.tickets[at])) return true;
+    yield;
+  }
+  return READ_BY_A_TICK.some((key) => !isDeepStrictEqual(before[key], after[key]));
+}
+
 /** Ticks one checkout: now, every five minutes, and when its map changes or a worker finishes. */
 export class DispatchLoop {
   /** Resolves once a tick that began after the call has ended. */
   readonly tick = coalesce(() => this.run());
   private readonly tickTimer: NodeJS.Timeout;
   private glanceTimer: NodeJS.Timeout | undefined;
-  private readonly maps = new Map<string, string>();
+  private readonly maps = new Map<string, Effort>();
   /** The busy sessions as the last tick left them; nothing when there is none to wait for. */
   private busy: string | undefined;
   private isSlotWanted = false;
@@ -46,11 +68,10 @@ export class DispatchLoop {
 
   /** A map is read far more often than it changes. */
   noticeMap(location: string, effort: Effort): void {
-    const { tickets, foreign, destination, notes, outOfScope, status, chartPlan, problems, issue } = effort;
-    const digest = digestOf([tickets, foreign, destination, notes, outOfScope, status, chartPlan, problems, issue]);
-    if (digest === this.maps.get(location)) return;
-    this.maps.set(location, digest);
-    void this.tick();
+    const before = this.maps.get(location);
+    this.maps.set(location, effort);
+    if (!before) void this.tick();
+    else void inSlices(differs(before, effort)).then((hasChanged) => (hasChanged ? this.tick() : undefined));
   }
 
   stop(): void {

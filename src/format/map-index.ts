@@ -1,5 +1,6 @@
 import { plainText } from '../markdown/inline';
 import type { Effort, IndexEntry } from '../model/effort';
+import { inBatches, type Steps } from '../model/steps';
 import type { Ticket } from '../model/ticket';
 import { sameWordsKey } from '../model/words';
 import { isStruck, type MapBlock, type MapText } from './map-reader';
@@ -19,16 +20,16 @@ const BARE_NAME =
   /`([^`\n]{1,300}\.md)`|(?:^[\s*_~]*(?:ticket )?|\bticket |\()(#?[A-Z]{0,4}-?\d+[a-z]?)(?=\s*[—–:)*]|\s-\s|\s\()|(#\d+)\b/gi;
 
 /** Ties the map's lists to its tickets, and applies what only the map says about them. */
-export function indexTickets(
+export function* indexTickets(
   map: MapText,
   tickets: readonly Ticket[],
   find: FindTicket,
-): Pick<Effort, 'index' | 'indexed'> {
+): Steps<Pick<Effort, 'index' | 'indexed'>> {
   const indexed = new Set<string>();
   const index: IndexEntry[] = [];
   const hasBullets = map.decisions.some((block) => block.marker);
   const unlinked: string[] = [];
-  for (const block of map.decisions) {
+  yield* inBatches(map.decisions, 250, (block) => {
     let subject: Ticket | undefined;
     const struck = isStruck(block.text);
     for (const link of block.links) {
@@ -43,13 +44,13 @@ export function indexTickets(
       }
       unlinked.push(block.text);
     }
-    if ((hasBullets && !block.marker) || (block.group && LISTS_OPEN_TICKETS.test(block.group))) continue;
+    if ((hasBullets && !block.marker) || (block.group && LISTS_OPEN_TICKETS.test(block.group))) return;
     if (subject?.status === 'RESOLVED' && struck && /supersed/i.test(block.group)) subject.status = 'SUPERSEDED';
     const link = block.links[0];
     const record = !subject && link?.start === 0 ? link.target : undefined;
     const title = subject?.title ?? plainText(block.text.split('\n', 1)[0] ?? '');
     index.push({ title, text: block.text, line: block.line, ticket: subject?.handle, record, struck });
-  }
+  });
 
   const decided = new Set(map.ruledOut.length > 0 ? index.map((entry) => entry.ticket) : []);
   for (const block of map.ruledOut) {

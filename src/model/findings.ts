@@ -28,6 +28,7 @@ export function* findFindings(route: Route, now: number): Steps<Finding[]> {
   checkIndex(route, report);
   yield;
   checkFog(effort, report);
+  yield;
   if (isHandoffStale(effort)) report({ code: 'stale-handoff', message: 'The route changed after it was handed off.' });
   yield* inBatches(effort.tickets, 500, (next) => {
     ticket = next;

@@ -12,6 +12,7 @@ export const GROUP_TITLES = {
   superseded: 'Superseded',
 } as const;
 export type Group = keyof typeof GROUP_TITLES;
+export type Groups = Record<Group, Ticket[]>;
 
 /** Whether a claimed ticket is the user's to pick up, which the map alone cannot tell. */
 export type AwaitsUser = (ticket: Ticket) => boolean;
@@ -29,8 +30,8 @@ export function groupOf(route: Route, ticket: Ticket, awaitsUser?: AwaitsUser): 
   return route.isOnFrontier(ticket) ? 'frontier' : 'waiting';
 }
 
-export function groupTickets(route: Route, awaitsUser?: AwaitsUser): Record<Group, Ticket[]> {
-  const groups: Record<Group, Ticket[]> = {
+export function groupTickets(route: Route, awaitsUser?: AwaitsUser): Groups {
+  const groups: Groups = {
     needsYou: [],
     frontier: [],
     inProgress: [],

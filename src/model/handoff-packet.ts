@@ -42,9 +42,7 @@ export function buildHandoffPacket(
       ...gate.filter(({ met }) => !met).map(describeFailure),
       ...looseEnds(effort).map(describeLooseEnd),
     ],
-    stale_or_superseded_handles: handles(
-      (ticket) => ticket.status === 'SUPERSEDED' || route.supersededUnder(ticket).length > 0,
-    ),
+    stale_or_superseded_handles: handles((ticket) => ticket.status === 'SUPERSEDED' || route.isInDoubt(ticket)),
     persistence: 'confirmed',
     readiness_owner: effort.acceptor,
     timestamp,

@@ -81,7 +81,7 @@ function ticketStep(route: Route, gate: ExitGate): NextStep | undefined {
   const { tickets } = route.effort;
   const proposed = tickets.find((ticket) => ticket.proposal && !isFinished(ticket));
   if (proposed) return about('review', proposed, `Accept or reject the proposal for “${proposed.title}”.`);
-  const inDoubt = tickets.find((ticket) => route.supersededUnder(ticket).length > 0);
+  const inDoubt = tickets.find((ticket) => route.isInDoubt(ticket));
   const first = firstOnFrontier(route, gate);
   // Other questions may bear on whether it holds, so it comes after them, and before the acceptor is asked.
   if (inDoubt && !gate[4].met && (!first || first.isReadinessGate))

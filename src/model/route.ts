@@ -5,7 +5,7 @@ import { atOnce, inBatches, type Steps } from './steps';
 import { isFinished, type Ticket } from './ticket';
 import { addTo, fitted, quoteTitles } from './words';
 
-const BATCH = 1000;
+const BATCH = 500;
 const NONE: readonly Ticket[] = [];
 
 /** Where a run of superseded tickets, each replaced by the next, stops or comes round again. */
@@ -59,6 +59,10 @@ export class Route {
     );
   }
 
+  isInDoubt(ticket: Ticket): boolean {
+    return this.supersededUnder(ticket).length > 0;
+  }
+
   /** Nothing stands in its way but, perhaps, its own status. */
   isFree(ticket: Ticket): boolean {
     return this.blockersOf(ticket).every(isFinished) && this.heldBecause(ticket) === undefined;
@@ -105,11 +109,11 @@ export class Route {
   private *link(): Steps {
     const { foreign, tickets } = this.effort;
     for (const ticket of foreign) this.byHandle.set(ticket.handle, ticket);
-    for (const ticket of tickets) this.byHandle.set(ticket.handle, ticket);
+    yield* inBatches(tickets, BATCH, (ticket) => this.byHandle.set(ticket.handle, ticket));
     yield* inBatches(tickets, BATCH, (ticket) => {
       if (ticket.blockedBy.length > 0) this.blockers.set(ticket, fitted(this.followBlockers(ticket)));
     });
-    for (const cycle of findCycles(this.waitingOnLaterTickets(), (ticket) => this.blockersOf(ticket))) {
+    for (const cycle of findCycles(yield* this.waitingOnLaterTickets(), (ticket) => this.blockersOf(ticket))) {
       const message = cycle.length === 1 ? 'It is blocked by itself.' : `${quoteTitles(cycle)} wait for each other.`;
       for (const ticket of cycle) this.hold(ticket, 'blocker-cycle', message);
     }
@@ -120,14 +124,15 @@ export class Route {
   }
 
   /** Every cycle passes through one of these, and most maps have few or none. */
-  private waitingOnLaterTickets(): Ticket[] {
+  private *waitingOnLaterTickets(): Steps<Ticket[]> {
     const earlier = new Set<Ticket>();
     const isEarlier = (blocker: Ticket) => earlier.has(blocker);
-    return this.effort.tickets.filter((ticket) => {
-      const waitsOnLater = !this.blockersOf(ticket).every(isEarlier);
+    const waiting: Ticket[] = [];
+    yield* inBatches(this.effort.tickets, BATCH, (ticket) => {
+      if (!this.blockersOf(ticket).every(isEarlier)) waiting.push(ticket);
       earlier.add(ticket);
-      return waitsOnLater;
     });
+    return waiting;
   }
 
   private followBlockers(ticket: Ticket): Ticket[] {

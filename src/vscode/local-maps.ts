@@ -20,6 +20,7 @@ export class LocalMaps implements vscode.Disposable {
   private readonly toSearch = new Set<string>();
   private readonly searchSoon = coalesce(() => this.search());
   private timer: NodeJS.Timeout | undefined;
+  private loading: ReturnType<typeof loadReader> | undefined;
 
   constructor(
     private readonly maps: Maps,
@@ -85,9 +86,7 @@ export class LocalMaps implements vscode.Disposable {
 
   private async open(path: string): Promise<void> {
     try {
-      const { LocalMap } = await import('./local-map');
-      // Loading the reader is a slice of work in itself, and an immediate would follow it in the same turn.
-      if (this.known.size === 0) await sleep(1);
+      const { LocalMap } = await (this.loading ??= loadReader());
       const map = this.known.get(path) ?? new LocalMap(path, rootOf(path) ?? dirname(path), this.maps);
       this.known.set(path, map);
       await map.refresh();
@@ -95,6 +94,16 @@ export class LocalMaps implements vscode.Disposable {
       this.log.warn(`Skipped ${path}: ${messageOf(error)}`);
     }
   }
+}
+
+/** In two parts, each a slice of work in itself. An immediate could follow one in the same turn, so a timer parts them. */
+async function loadReader() {
+  await sleep(1);
+  await import('../format/ticket-reader');
+  await sleep(1);
+  const loaded = await import('./local-map');
+  await sleep(1);
+  return loaded;
 }
 
 /** The innermost, since one workspace folder can lie inside another. */

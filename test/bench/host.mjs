@@ -6,15 +6,23 @@ import { readJson } from '../../scripts/lib/project.mjs';
 import { generateMaps } from './generate.mjs';
 import { timeRow } from './rows.mjs';
 
-/** One round for each layout. */
+/** One round for each layout, and one more with dispatch on. */
 export async function measureHost({ scratch }) {
-  const [small, large] = [1000, 10_000].map((count) => generateMaps(count, join(scratch, String(count))));
+  const generate = (count, set) => generateMaps(count, join(scratch, `${set}-${count}`));
+  const jobsOf = (set) => {
+    const [small, large] = [generate(1000, set), generate(10_000, set)];
+    return small.map((map, at) => ({ name: `${map.name} layout`, small: map, large: large[at].folder }));
+  };
+  const jobs = [...jobsOf('off'), { ...jobsOf('on')[0], name: 'dispatch on', isDispatching: true }];
   const rounds = [];
-  for (const [at, { name }] of small.entries()) {
-    const job = { small: small[at], large: large[at].folder, results: join(scratch, `${name}.json`) };
-    const env = { WAYFINDER_BENCH: JSON.stringify(job), WAYFINDER_TEST_COUNTS: join(scratch, 'counts.json') };
-    assert.ok(await runHostSuite({ args: ['test/bench/in-host.ts'], scratch: join(scratch, name), env }));
-    rounds.push({ name, ...readJson(job.results) });
+  for (const [at, job] of jobs.entries()) {
+    const results = join(scratch, `${at}.json`);
+    const env = {
+      WAYFINDER_BENCH: JSON.stringify({ ...job, results }),
+      WAYFINDER_TEST_COUNTS: join(scratch, 'counts.json'),
+    };
+    assert.ok(await runHostSuite({ args: ['test/bench/in-host.ts'], scratch: join(scratch, `host-${at}`), env }));
+    rounds.push({ name: job.name, ...readJson(results) });
   }
   return [
     timeRow(
@@ -23,7 +31,7 @@ export async function measureHost({ scratch }) {
       150,
     ),
     ...rounds.map(({ name, longestBlock }) => ({
-      work: `Longest block while loading 10000 tickets, ${name} layout`,
+      work: `Longest block while loading 10000 tickets, ${name}`,
       measured: `${Math.round(longestBlock)} ms`,
       target: '50 ms',
       ok: longestBlock <= 50,

@@ -1,12 +1,13 @@
 // The measurements that are taken inside the extension host. host.mjs runs it.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { eventually } from '../support/eventually';
 
-const { small, large, results: resultsFile } = JSON.parse(process.env.WAYFINDER_BENCH);
+const { small, large, isDispatching, results: resultsFile } = JSON.parse(process.env.WAYFINDER_BENCH);
 /** Long enough for the editor's own watcher to report, and for the tree to ask for its rows. */
 const QUIET_MS = 1500;
 
@@ -32,13 +33,30 @@ describe('timing the extension host', () => {
     await sleep(5000);
   });
   afterEach(async () => {
-    fs.rmSync(home, { recursive: true });
+    fs.rmSync(home, { recursive: true, force: true });
     await eventually(() => assert.equal(mapRow(), undefined));
     await sleep(QUIET_MS);
   });
   after(() => fs.writeFileSync(resultsFile, JSON.stringify(results)));
 
+  /** No worker has the skill that is asked for, so each tick weighs every ticket and starts none. */
+  async function turnDispatchOn() {
+    const { dispatcher } = await wayfinder.app.dispatch.service();
+    const checkout = dirname(home);
+    const branch = execFileSync('git', ['branch', '--show-current'], { cwd: checkout, encoding: 'utf8' }).trim();
+    await dispatcher.configs.put({
+      enabled: true,
+      checkout,
+      scope: { kind: 'local', map: join(home, 'map.md'), branch },
+      runner: { kind: 'builtin', agent: 'custom', command: [process.execPath], permissions: 'read' },
+      skills: { EVIDENCE: ['absent'], PREREQUISITE: ['absent'] },
+    });
+    await wayfinder.app.dispatch.sync();
+    await sleep(QUIET_MS);
+  }
+
   it('loads 10,000 tickets', async () => {
+    if (isDispatching) await turnDispatchOn();
     let [longest, last] = [0, performance.now()];
     const pulse = setInterval(() => {
       longest = Math.max(longest, performance.now() - last);
@@ -47,12 +65,16 @@ describe('timing the extension host', () => {
     const drawn = nextDraw(() => mapRow()?.description.startsWith('4000 of 10000'));
     await fs.promises.rename(large, home);
     await drawn;
+    if (isDispatching)
+      await eventually(() => assert.equal(wayfinder.app.dispatch.state.stations[0].result.report.waiting.length, 6000));
     await sleep(QUIET_MS);
     clearInterval(pulse);
     results.longestBlock = longest;
   });
 
-  it('saves one of 1,000 tickets', async () => {
+  it('saves one of 1,000 tickets', async function () {
+    // A tick reads the whole map afresh, as it must before it starts anything.
+    if (isDispatching) this.skip();
     fs.renameSync(small.folder, home);
     await eventually(() => assert.match(mapRow().description, /^400 of 1000/));
     await sleep(QUIET_MS);

@@ -6,6 +6,7 @@ import { unreadableTicket } from '../../format/ticket-reader';
 import type { Effort } from '../../model/effort';
 import type { Problem } from '../../model/problem';
 import { isFinished, isHumanChoice, modeOf, type Ticket } from '../../model/ticket';
+import { atOnce } from '../../model/steps';
 import { plural, sameWordsKey } from '../../model/words';
 import {
   formatReference,
@@ -52,7 +53,7 @@ export function effortFrom(state: MapState): Effort {
   const handoff = handoffIn(trustedComments(state, map));
   return {
     ...text.about,
-    ...indexTickets(text, tickets, find),
+    ...atOnce(indexTickets(text, tickets, find)),
     backend: 'github',
     handle: issueUrl(map.address),
     title: withoutMapPrefix(map.title) || map.title,

@@ -44,17 +44,15 @@ export function* assembleEffort(
   yield* names.readIds();
   if (names.byId.size < rows.length && lengthenIds(rows)) yield* names.readIds();
   rows.sort((a, b) => (a.order < b.order ? -1 : a.order > b.order ? 1 : a.ticket.handle < b.ticket.handle ? -1 : 1));
+  yield;
 
   const byHandle = new Map<string, Ticket>();
-  for (const ticket of tickets) byHandle.set(ticket.handle, ticket);
-  yield;
-  const links = readMapLinks(files.map, names, byHandle);
-  for (const ticket of tickets) {
+  yield* inBatches(tickets, BATCH, (ticket) => byHandle.set(ticket.handle, ticket));
+  const links = yield* readMapLinks(files.map, names, byHandle);
+  yield* inBatches(tickets, BATCH, (ticket) => {
     ticket.title ||= plainText(links.texts.get(ticket) ?? '') || titleFromStem(stemOf(ticket.handle), ticket.id);
-  }
-  yield;
-  const index = indexTickets(files.map, tickets, links.find);
-  yield;
+  });
+  const index = yield* indexTickets(files.map, tickets, links.find);
   yield* inBatches(rows, BATCH, (row) => {
     linkTicket(row, names, byHandle);
   });
@@ -184,7 +182,7 @@ function reportDuplicates(names: LocalNames, byHandle: Map<string, Ticket>): voi
 }
 
 /** The map's links to tickets. One whose slug is wrong but whose number exists still counts, with a warning. */
-function readMapLinks(map: MapText, names: LocalNames, byHandle: Map<string, Ticket>) {
+function* readMapLinks(map: MapText, names: LocalNames, byHandle: Map<string, Ticket>) {
   const only = (handles: readonly string[]) => (handles.length === 1 ? byHandle.get(handles[0] ?? '') : undefined);
   const missingTicket = (target: string) => !isUrl(target) && isTicketHandle(names.relativeToMap(linkPath(target)));
   const byNumber = (target: string) => only(names.named(leadingId(stemOf(linkPath(target)))?.id ?? ''));
@@ -194,15 +192,15 @@ function readMapLinks(map: MapText, names: LocalNames, byHandle: Map<string, Tic
 
   const texts = new Map<Ticket, string>();
   const problems: Problem[] = [];
-  for (const { target, text, line } of map.links) {
+  yield* inBatches(map.links, BATCH, ({ target, text, line }) => {
     const ticket = named(target);
     if (ticket && !ticket.title && !texts.has(ticket))
       texts.set(ticket, text.slice(idPrefixOf(text, ticket.id).length));
-    if (ticket || !missingTicket(target)) continue;
+    if (ticket || !missingTicket(target)) return;
     const meant = byNumber(target);
     const message = `The link to ${target} leads nowhere${meant ? `; it probably means ${meant.handle}` : ''}.`;
     problems.push({ code: 'broken-link', message, line, related: meant?.handle });
-  }
+  });
   return { find, texts, problems };
 }
 

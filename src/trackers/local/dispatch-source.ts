@@ -2,6 +2,7 @@ import type { Source } from '../../dispatch/board';
 import { Halted } from '../../dispatch/tick-context';
 import { Route } from '../../model/route';
 import { currentBranch } from '../../system/git';
+import { inSlices } from '../../system/slices';
 import type { Tracker } from '../../workflow/tracker';
 
 /** One local map, on one branch. Another branch has other tickets, or the same ones in other states. */
@@ -14,7 +15,8 @@ export function localSource(openTracker: () => Tracker, checkout: string, branch
     },
     async read() {
       const tracker = openTracker();
-      return { boards: [{ tracker, route: new Route(await tracker.read()) }], owner: '', unread: [] };
+      const route = await inSlices(Route.inSteps(await tracker.read()));
+      return { boards: [{ tracker, route }], owner: '', unread: [] };
     },
   };
 }

@@ -71,13 +71,23 @@ export interface Listing {
   links: Set<string>;
   /** The ticket folders that exist, even empty. */
   folders: string[];
+  /** Those, and the folders inside them that may hold tickets. */
+  searched: string[];
   hasHandoff: boolean;
   problems: Problem[];
 }
 
 export function listTickets(folder: string): Listing {
   const entries = reading(folder, () => readdirSync(folder, { withFileTypes: true }));
-  const listing: Listing = { handles: [], links: new Set(), folders: [], hasHandoff: false, problems: [] };
+  const pending: string[] = [];
+  const listing: Listing = {
+    handles: [],
+    links: new Set(),
+    folders: [],
+    searched: pending,
+    hasHandoff: false,
+    problems: [],
+  };
   const take = (entry: Dirent, handle: string) => {
     if (entry.isSymbolicLink()) listing.links.add(handle);
     if (listing.handles.push(handle) > MAX_TICKETS) {
@@ -90,7 +100,6 @@ export function listTickets(folder: string): Listing {
     listing.problems.push({ code: 'unreadable-file', message: `The tickets in ${handle}/ were not read: ${why}` });
   };
 
-  const pending: string[] = [];
   for (const entry of entries) {
     if (entry.name === HANDOFF_FILE) listing.hasHandoff = entry.isFile();
     if (!isTicketFolder(entry.name)) continue;

@@ -1,5 +1,5 @@
 import { watch, type FSWatcher } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Effort } from '../../model/effort';
 import { coalesce } from '../../system/coalesce';
 import { EffortReader, type Snapshot } from './effort-reader';
@@ -11,8 +11,7 @@ const SETTLE_MS = 25;
 const MOST_NOTED = 200;
 
 function foldersOf({ listing, effort }: Snapshot): Set<string> {
-  const handles = [...listing.handles, ...effort.foreign.map(({ handle }) => handle)];
-  return new Set(['.', ...listing.folders, ...handles.map((handle) => handle.slice(0, handle.lastIndexOf('/') + 1))]);
+  return new Set(['.', ...listing.searched, ...effort.foreign.map(({ handle }) => dirname(handle))]);
 }
 
 /** Keeps one effort read as its files change, re-reading only those that did. */

@@ -5,7 +5,7 @@ import type { Binding } from '../../dispatch/binding';
 import type { Waiting } from '../../dispatch/tick-context';
 import { messageOf } from '../../model/errors';
 import type { App } from '../app';
-import type { Row } from '../tree/row';
+import { pagedRows, type Row } from '../tree/row';
 import { RowProvider } from '../tree/row-provider';
 import { setContext } from '../workspace';
 import { describeBinding, failuresOf, ticketOf, whyItNeedsUser, type Station } from './state';
@@ -89,12 +89,13 @@ function waitingRow({ map, handle, title, message, code }: Waiting): Row {
 
 function stationRows(app: App, { checkout, config, result }: Station, bindings: Binding[]): Row[] {
   const report = result && 'report' in result ? result.report : undefined;
-  const group = (label: string, rows: Row[], expanded: boolean): Row[] =>
-    rows.length === 0
-      ? []
-      : [{ id: `${checkout} ${label}`, label, description: String(rows.length), expanded, children: () => rows }];
-  const rowsOf = (closed: boolean) =>
-    bindings.filter(({ phase }) => (phase === 'closed') === closed).map((binding) => bindingRow(app, binding));
+  const group = <Item>(label: string, items: Item[], toRow: (item: Item) => Row, expanded: boolean): Row[] => {
+    const id = `${checkout} ${label}`;
+    const children = () => pagedRows(id, items, toRow);
+    return items.length === 0 ? [] : [{ id, label, description: String(items.length), expanded, children }];
+  };
+  const toRow = (binding: Binding) => bindingRow(app, binding);
+  const isClosed = ({ phase }: Binding) => phase === 'closed';
   // The report is of the last tick, and the one that is under way may have started a ticket since.
   const isStillWaiting = ({ map, handle, code }: Waiting) =>
     code !== 'capacity' ||
@@ -109,9 +110,9 @@ function stationRows(app: App, { checkout, config, result }: Station, bindings: 
   return [
     ...(config && !config.enabled ? [off] : []),
     ...(report?.notes ?? []).map((label, at) => ({ id: `${checkout} note ${at}`, label, icon: 'info' })),
-    ...rowsOf(false),
-    ...group('Not started', report?.waiting.filter(isStillWaiting).map(waitingRow) ?? [], true),
-    ...group('Closed', rowsOf(true), false),
+    ...bindings.filter((binding) => !isClosed(binding)).map(toRow),
+    ...group('Not started', report?.waiting.filter(isStillWaiting) ?? [], waitingRow, true),
+    ...group('Closed', bindings.filter(isClosed), toRow, false),
   ];
 }
 

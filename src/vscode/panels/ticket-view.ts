@@ -23,7 +23,6 @@ export function ticketView(map: ReadMap, ticket: Ticket, isMine: boolean, user: 
   const { effort, route, findings, next } = map.assessment;
   const neighbours = (tickets: readonly Ticket[]) => tickets.map((other) => neighbour(route, other));
   const possible = new Set(possibleBlockers(route, ticket));
-  const isInDoubt = (other: Ticket) => route.supersededUnder(other).length > 0;
   const handler = handlerFor(ticket);
   const problems = findings.filter(({ handle, severity }) => handle === ticket.handle && severity !== 'info');
   return {
@@ -53,7 +52,7 @@ export function ticketView(map: ReadMap, ticket: Ticket, isMine: boolean, user: 
     unblocks: neighbours(route.dependentsOf(ticket)),
     supersededBy: neighbours(effort.tickets.filter(({ handle }) => handle === ticket.successor)),
     replaces: neighbours(effort.tickets.filter(({ successor }) => successor === ticket.handle)),
-    isInDoubt: isInDoubt(ticket),
+    isInDoubt: route.isInDoubt(ticket),
     others: [...effort.tickets, ...effort.foreign]
       .filter((other) => other !== ticket && !other.isReadinessGate)
       .map((other) => ({ handle: other.handle, title: other.title, wouldCycle: !possible.has(other) })),
@@ -64,7 +63,7 @@ export function ticketView(map: ReadMap, ticket: Ticket, isMine: boolean, user: 
       ? {
           route: routeDigest(effort),
           looseEnds: neighbours(looseEnds(effort)),
-          inDoubt: neighbours(effort.tickets.filter(isInDoubt)),
+          inDoubt: neighbours(effort.tickets.filter((other) => route.isInDoubt(other))),
         }
       : undefined,
     acceptor: effort.acceptor,

@@ -2,7 +2,7 @@ import { gistOf } from '../../format/gist';
 import type { Assessment } from '../../model/assessment';
 import type { MapEntry } from '../../model/effort';
 import type { Action, Condition } from '../../model/exit-gate';
-import { describeStanding, GROUP_TITLES, groupOf, groupTickets, type AwaitsUser, type Group } from '../../model/groups';
+import { describeStanding, GROUP_TITLES, groupOf, type AwaitsUser, type Group } from '../../model/groups';
 import { iconOf } from '../../model/icons';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { shorten } from '../../model/words';
@@ -11,7 +11,7 @@ import type { App } from '../app';
 import { bindingTraits } from '../dispatch/sessions-view';
 import { describeBinding } from '../dispatch/state';
 import type { OpenMap } from '../maps';
-import type { Row } from './row';
+import { pagedRows, type Row } from './row';
 import { ticketTooltip, tooltip } from './tooltips';
 import { gateTraits, ticketTraits, whileChangeable } from './traits';
 
@@ -37,12 +37,11 @@ export class MapRows {
 
   all(): Row[] {
     const { effort, route, gate } = this.assessment;
-    const groups = groupTickets(route, this.awaitsUser);
+    const groups = this.app.claims.groupsIn(this.map, route);
     const tickets = (group: Group, expanded: boolean, more: MapEntry[] = []) =>
-      this.group(group, GROUP_TITLES[group], groups[group].length + more.length, expanded, () => [
-        ...groups[group].map((ticket) => this.ticket(ticket)),
-        ...more.map((entry) => this.entry(entry, group === 'decided' ? 'link' : 'close')),
-      ]);
+      this.group(group, GROUP_TITLES[group], expanded, [...groups[group], ...more], (item) =>
+        'handle' in item ? this.ticket(item) : this.entry(item, group === 'decided' ? 'link' : 'close'),
+      );
     const isAboutTicket = (entry: MapEntry) => groups.outOfScope.some(({ handle }) => entry.text.includes(handle));
     return [
       this.next(),
@@ -51,7 +50,7 @@ export class MapRows {
       ...tickets('frontier', true),
       ...tickets('inProgress', true),
       ...tickets('waiting', true),
-      ...this.group('fog', 'Fog', effort.fog.length, true, () => effort.fog.map((entry) => this.fog(entry))),
+      ...this.group('fog', 'Fog', true, effort.fog, (entry) => this.fog(entry)),
       ...tickets(
         'decided',
         false,
@@ -77,11 +76,12 @@ export class MapRows {
     return { id: `${this.map.location} ${key}`, map: this.map.location };
   }
 
-  private group(key: string, label: string, count: number, open: boolean, children: () => Row[]): Row[] {
-    if (count === 0) return [];
-    const expanded = open && count <= LONGEST_OPEN_GROUP;
+  private group<Item>(key: string, label: string, open: boolean, items: Item[], toRow: (item: Item) => Row): Row[] {
+    if (items.length === 0) return [];
+    const expanded = open && items.length <= LONGEST_OPEN_GROUP;
+    const children = () => pagedRows(this.at(key).id, items, toRow);
     const traits = whileChangeable(this.assessment.effort, `${key}Group`);
-    return [{ ...this.at(key), label, description: String(count), traits, expanded, children }];
+    return [{ ...this.at(key), label, description: String(items.length), traits, expanded, children }];
   }
 
   next(): Row {
@@ -143,7 +143,7 @@ export class MapRows {
     const binding = this.app.dispatch.bindingOf(this.map.location, ticket);
     const session =
       binding && binding.phase !== 'closed' && !isFinished(ticket) ? describeBinding(binding, ticket) : undefined;
-    const isInDoubt = route.supersededUnder(ticket).length > 0;
+    const isInDoubt = route.isInDoubt(ticket);
     return {
       ...this.at(`ticket ${ticket.handle}`),
       handle: ticket.handle,

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { groupTickets } from '../../model/groups';
 import type { Ticket } from '../../model/ticket';
 import { plural } from '../../model/words';
 import type { App } from '../app';
@@ -16,7 +15,7 @@ export function showMapView(app: App): { rows: RowProvider } & vscode.Disposable
   const view = vscode.window.createTreeView('wayfinder.maps', { treeDataProvider: rows, showCollapseAll: true });
   const draw = () => {
     const live = maps.all.filter(isRead).filter((map) => !maps.isQuiet(map));
-    const groups = live.map((map) => groupTickets(map.assessment.route, app.claims.awaitingUserIn(map)));
+    const groups = live.map((map) => app.claims.groupsIn(map, map.assessment.route));
     const value = groups.reduce((sum, { frontier, needsYou }) => sum + frontier.length + needsYou.length, 0);
     view.badge = value > 0 ? { value, tooltip: `${plural(value, 'ticket')} can be worked now` } : undefined;
     const writable = maps.all.flatMap(({ assessment }) =>

@@ -17,3 +17,16 @@ export interface Row extends Target {
   children?: () => Row[];
   expanded?: boolean;
 }
+
+const PAGE = 200;
+
+/** The first page of rows, and a closed row for each later page. Thousands at once would hold up the editor. */
+export function pagedRows<Item>(id: string, items: readonly Item[], toRow: (item: Item) => Row): Row[] {
+  const page = (from: number) => items.slice(from, from + PAGE).map(toRow);
+  const rows = page(0);
+  for (let from = PAGE; from < items.length; from += PAGE) {
+    const label = `${from + 1} to ${Math.min(from + PAGE, items.length)}`;
+    rows.push({ id: `${id} from ${from}`, label, icon: 'ellipsis', children: () => page(from) });
+  }
+  return rows;
+}

@@ -94,6 +94,17 @@ describe('maps in the extension host', () => {
     assert.equal(rowsAt('Bakery', 'Waiting')[0].description, 'after Q2');
   });
 
+  it('lists a long group in pages, with every ticket on one of them', async () => {
+    const titles = Array.from({ length: 450 }, (_, at) => `Q${at + 1}`);
+    write(effort, {
+      ...Object.fromEntries(titles.map((title, at) => [`issues/${at + 1}-q.md`, ticket(title)])),
+      'map.md': MAP,
+    });
+    await shows(['Bakery', 'Frontier'], [...titles.slice(0, 200), '201 to 400', '401 to 450']);
+    await shows(['Bakery', 'Frontier', '201 to 400'], titles.slice(200, 400));
+    await shows(['Bakery', 'Frontier', '401 to 450'], titles.slice(400));
+  });
+
   it('follows a branch switch, and the edits after it', async () => {
     const git = (...args) =>
       execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: second });
