@@ -1,5 +1,5 @@
 import { readMapText } from '../format/map-reader';
-import { removeFog } from '../format/map-edits';
+import { removeFog } from '../format/list-edits';
 import type { EditableText } from '../markdown/editable-text';
 import { findLinks, formatLink } from '../markdown/inline';
 import { assess } from '../model/assessment';
@@ -9,7 +9,7 @@ import { Blocked } from '../model/errors';
 import type { Finding } from '../model/problem';
 import type { Ticket } from '../model/ticket';
 import { findTicket } from './find-ticket';
-import { editMap, indexTicket } from './map-index';
+import { editMap, updateLists } from './map-index';
 import { settle } from './settle';
 import type { Tracker } from './tracker';
 
@@ -23,7 +23,7 @@ export function fixFor(effort: Effort, finding: Finding): Fix | undefined {
   const indexing = (title: string, listed: Ticket): Fix => ({
     title,
     editMap: (text) => {
-      indexTicket(text, effort, listed);
+      updateLists(text, effort, [listed]);
     },
   });
   switch (finding.code) {

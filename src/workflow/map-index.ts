@@ -1,46 +1,70 @@
-import { addEntry, removeEntry, setMapStatus, setUpdated, strikeEntry, ticketEntry } from '../format/map-edits';
+import { addTicketLines, removeEntries, strikeDecisions, type Struck } from '../format/list-edits';
+import { setMapStatus, setUpdated } from '../format/map-edits';
 import type { EditableText } from '../markdown/editable-text';
 import { findLinks, formatLink, linkPath, type Link } from '../markdown/inline';
-import type { Effort } from '../model/effort';
+import type { Effort, IndexEntry, MapEntry } from '../model/effort';
 import { needsIndexing } from '../model/findings';
 import { titleKey } from '../model/plan';
 import { describeStatus, isFinished, type Ticket } from '../model/ticket';
+import { addTo } from '../model/words';
 import { timestamp } from './timestamp';
 import type { TrackerWriter } from './tracker';
 
 const NOT_RESOLVED = 'not resolved';
 
-/** Makes the map's lines about one ticket agree with the ticket, which is the authority. */
-export function indexTicket(text: EditableText, effort: Effort, ticket: Ticket): void {
-  const entries = effort.index.filter((entry) => entry.ticket === ticket.handle);
-  if (needsIndexing(effort, ticket)) {
-    for (const entry of entries) if (entry.text.endsWith(`(${NOT_RESOLVED})`)) removeEntry(text, 'decisions', entry);
-    addEntry(text, 'decisions', ticketEntry(text, ticket, ticket.answer));
-  } else if (ticket.status === 'SUPERSEDED') {
-    const successor = effort.tickets.find(({ handle }) => handle === ticket.successor);
-    const note = successor ? `superseded by ${formatLink(successor.title, successor.handle)}` : describeStatus(ticket);
-    for (const entry of entries) strikeEntry(text, 'decisions', entry, note);
-  } else if (!isFinished(ticket) && ticket.status !== 'UNKNOWN') {
-    for (const entry of entries) strikeEntry(text, 'decisions', entry, NOT_RESOLVED);
-  }
-  listIfRuledOut(text, effort, ticket);
+const isUnfinished = (ticket: Ticket) => !isFinished(ticket) && ticket.status !== 'UNKNOWN';
+
+/** Makes the map's lines about these tickets agree with the tickets, which are the authority. */
+export function updateLists(text: EditableText, effort: Effort, tickets: readonly Ticket[]): void {
+  updateDecisions(text, effort, tickets);
+  updateOutOfScope(text, effort, tickets);
 }
 
-function listIfRuledOut(text: EditableText, effort: Effort, ticket: Ticket): void {
-  const isLinkTo = ({ target }: Link) => `/${linkPath(target)}`.endsWith(`/${ticket.handle}`);
-  const mentions = effort.outOfScope.filter(
-    ({ text, title }) =>
-      findLinks(text).some(isLinkTo) ||
-      text.includes(`\`${ticket.handle}\``) ||
-      titleKey(title.split(/\s[—–-]\s|: /, 1)[0] ?? '') === titleKey(ticket.title),
-  );
-  if (ticket.status === 'OUT_OF_SCOPE' && ticket.reason && mentions.length === 0) {
-    addEntry(text, 'outOfScope', ticketEntry(text, ticket, ticket.reason));
-  } else if (!isFinished(ticket) && ticket.status !== 'UNKNOWN') {
-    // Left there, the line would rule the ticket out again as soon as it was resolved.
-    const about = mentions.filter((entry) => findLinks(entry.text).some((link) => link.start === 0 && isLinkTo(link)));
-    for (const entry of about) removeEntry(text, 'outOfScope', entry);
-  }
+function updateDecisions(text: EditableText, effort: Effort, tickets: readonly Ticket[]): void {
+  const listed = new Map<string | undefined, IndexEntry[]>();
+  for (const entry of effort.index) addTo(listed, entry.ticket, entry);
+  const entriesOf = ({ handle }: Ticket) => listed.get(handle) ?? [];
+  const byHandle = new Map(effort.tickets.map((ticket) => [ticket.handle, ticket]));
+  const whyStruck = (ticket: Ticket) => {
+    if (ticket.status !== 'SUPERSEDED') return NOT_RESOLVED;
+    const successor = byHandle.get(ticket.successor ?? '');
+    return successor ? `superseded by ${formatLink(successor.title, successor.handle)}` : describeStatus(ticket);
+  };
+  const struck = tickets
+    .filter((ticket) => ticket.status === 'SUPERSEDED' || isUnfinished(ticket))
+    .flatMap((ticket) => entriesOf(ticket).map((entry): Struck => ({ text: entry.text, note: whyStruck(ticket) })));
+  const unlisted = tickets.filter((ticket) => needsIndexing(effort, ticket));
+  const outdated = unlisted.flatMap(entriesOf).filter((entry) => entry.text.endsWith(`(${NOT_RESOLVED})`));
+  const lines = unlisted.map((ticket) => ({ ticket, about: ticket.answer }));
+
+  strikeDecisions(text, struck);
+  removeEntries(text, 'decisions', outdated);
+  addTicketLines(text, 'decisions', lines);
+}
+
+function updateOutOfScope(text: EditableText, effort: Effort, tickets: readonly Ticket[]): void {
+  const fileOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
+  const linksByFile = new Map<string, { link: Link; entry: MapEntry }[]>();
+  for (const entry of effort.outOfScope)
+    for (const link of findLinks(entry.text)) addTo(linksByFile, fileOf(linkPath(link.target)), { link, entry });
+  const linksTo = ({ handle }: Ticket) =>
+    (linksByFile.get(fileOf(handle)) ?? []).filter(({ link }) => `/${linkPath(link.target)}`.endsWith(`/${handle}`));
+  const inCode = new Set(effort.outOfScope.flatMap((entry) => entry.text.split('`').slice(1, -1)));
+  const titles = new Set(effort.outOfScope.map(({ title }) => titleKey(title.split(/\s[—–-]\s|: /, 1)[0] ?? '')));
+  const isMentioned = (ticket: Ticket) =>
+    linksTo(ticket).length > 0 || inCode.has(ticket.handle) || titles.has(titleKey(ticket.title));
+
+  // Left there, the line would rule the ticket out again as soon as it was resolved.
+  const outdated = tickets
+    .filter(isUnfinished)
+    .flatMap(linksTo)
+    .flatMap(({ link, entry }) => (link.start === 0 ? entry : []));
+  const lines = tickets
+    .filter((ticket) => ticket.status === 'OUT_OF_SCOPE' && ticket.reason && !isMentioned(ticket))
+    .map((ticket) => ({ ticket, about: ticket.reason }));
+
+  removeEntries(text, 'outOfScope', outdated);
+  addTicketLines(text, 'outOfScope', lines);
 }
 
 /** An edit that changes the map also dates it. */

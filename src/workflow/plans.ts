@@ -1,4 +1,5 @@
-import { dropSection, removeFog, setMapStatus, setSection } from '../format/map-edits';
+import { removeFog } from '../format/list-edits';
+import { dropSection, setMapStatus, setSection } from '../format/map-edits';
 import { tidy } from '../format/protect';
 import { formatRejection } from '../format/records';
 import { fenced } from '../markdown/inline';
@@ -8,7 +9,7 @@ import { planSchema, titleKey, type Plan } from '../model/plan';
 import { modeOf, type Ticket } from '../model/ticket';
 import { oneLine } from '../model/words';
 import { findBlocker, findTicket } from './find-ticket';
-import { editMap, indexTicket } from './map-index';
+import { editMap, updateLists } from './map-index';
 import type { TrackerWriter } from './tracker';
 
 export interface Progress {
@@ -64,7 +65,11 @@ export async function finishPlan(writer: TrackerWriter, plan: Plan, progress: Pr
 
   const effort = await writer.read();
   await editMap(writer, (text) => {
-    for (const handle of touched) indexTicket(text, effort, findTicket(effort, handle));
+    updateLists(
+      text,
+      effort,
+      [...new Set(touched)].map((handle) => findTicket(effort, handle)),
+    );
     if (purpose.kind === 'graduate') removeFog(text, { text: purpose.fog });
     dropSection(text, 'chartPlan');
     if (effort.status === 'CHARTING') setMapStatus(text, 'ACTIVE');

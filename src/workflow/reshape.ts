@@ -1,10 +1,9 @@
 /** Changes to the map itself: its tickets, fog and boundaries. */
+import { addEntries, removeFog } from '../format/list-edits';
 import {
-  addEntry,
   addMapStatus,
   appendToSection,
   formatBoundary,
-  removeFog,
   setAcceptor,
   setMapStatus,
   setSection,
@@ -70,7 +69,7 @@ function changeMapText(tracker: Tracker, edit: (text: EditableText, effort: Effo
 export function addFog(tracker: Tracker, fog: string): Promise<void> {
   return changeMapText(tracker, (text) => {
     const entry = escapeInline(required('fog', fog, 'Say what is still unclear.'));
-    addEntry(text, 'fog', entry);
+    addEntries(text, 'fog', [entry]);
     if (!readMapText(text.text).about.fog.some((added) => added.text === entry)) {
       throw new Blocked(
         `“${oneLine(fog)}” would read as no fog at all. Say what is unclear, without brackets around it.`,
@@ -83,11 +82,8 @@ export function ruleOutFog(tracker: Tracker, fog: string, reason: string): Promi
   return changeMapText(tracker, (text, effort) => {
     const entry = findFog(effort, fog);
     removeFog(text, entry);
-    addEntry(
-      text,
-      'outOfScope',
-      `${oneLine(entry.text)} — ${escapeInline(required('reason', reason, 'Say why it is out of scope.'))}`,
-    );
+    const why = escapeInline(required('reason', reason, 'Say why it is out of scope.'));
+    addEntries(text, 'outOfScope', [`${oneLine(entry.text)} — ${why}`]);
   });
 }
 
@@ -109,8 +105,8 @@ export function stateBoundaries(
     if (destination && !effort.destination) setSection(text, 'destination', protect(destination));
     if (scope?.length) appendToSection(text, 'destination', formatBoundary('Scope', scope));
     if (acceptance?.length) appendToSection(text, 'destination', formatBoundary('Acceptance', acceptance));
-    if (outOfScope?.length === 0 && !effort.outOfScopeStated) addEntry(text, 'outOfScope', 'None.');
-    for (const entry of outOfScope ?? []) addEntry(text, 'outOfScope', escapeInline(entry));
+    if (outOfScope?.length === 0 && !effort.outOfScopeStated) addEntries(text, 'outOfScope', ['None.']);
+    addEntries(text, 'outOfScope', (outOfScope ?? []).map(escapeInline));
     if (acceptor) setAcceptor(text, acceptor);
   });
 }

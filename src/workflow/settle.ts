@@ -6,7 +6,7 @@ import { awaitsOnlyReadiness, checkExitGate, readinessTicket, whyApprovalIsVoid 
 import { isHandedOff, standingHandoff } from '../model/next-step';
 import { Route } from '../model/route';
 import { findTicket } from './find-ticket';
-import { editMap, indexTicket } from './map-index';
+import { editMap, updateLists } from './map-index';
 import type { TrackerWriter } from './tracker';
 
 const READINESS = {
@@ -33,11 +33,13 @@ export async function settle(
   const { effort, route } = assessment;
   // This write clears RECONCILE_REQUIRED, so it must also bring in whatever that stood for.
   const behind = effort.status === 'RECONCILE_REQUIRED' ? effort.tickets.map(({ handle }) => handle) : [];
+  const tickets = [...new Set([...handles, ...reopened, ...behind])].map(
+    (handle) => route.ticket(handle) ?? findTicket(effort, handle),
+  );
   await editMap(
     writer,
     (text) => {
-      for (const handle of new Set([...handles, ...reopened, ...behind]))
-        indexTicket(text, effort, route.ticket(handle) ?? findTicket(effort, handle));
+      updateLists(text, effort, tickets);
       setMapStatus(text, trueStatus(assessment));
       if (!effort.handoff) return;
       const state = standingHandoff(effort, assessment.gate) ?? 'Out of date, since the route has changed';

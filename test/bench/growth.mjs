@@ -87,11 +87,31 @@ function claimedAndResolved(makeText) {
   };
 }
 
+/** Half are decided and not yet listed, and one in ten of the others is listed though it is open. */
+function reconciled(count, folder) {
+  const isDecided = (number) => number % 2 === 0;
+  const tickets = numbers(count).map((number) =>
+    ticket({ title: `Bread ${number}`, status: isDecided(number) ? 'resolved' : 'open' }),
+  );
+  const index = numbers(count).flatMap((number) =>
+    number % 20 === 1 ? `- [Bread ${number}](${handleOf(number)})` : [],
+  );
+  writeMap(folder, tickets);
+  return (wayfinder) => {
+    writeMap(folder, [], index.join('\n'));
+    wayfinder(['reconcile', folder]);
+    const map = readFileSync(join(folder, 'map.md'), 'utf8');
+    assert.equal(map.match(/^- \[/gm).length, count / 2);
+    assert.equal(map.match(/^- ~~/gm).length, index.length);
+  };
+}
+
 const CASES = [
   ['Assess 10,000 tickets', 10_000, manyTickets],
   ['Assess a chain of 10,000', 10_000, chain(-1)],
   ['Assess a reversed chain of 10,000', 10_000, chain(1)],
   ['Assess 10,000 tickets named by range and title', 10_000, looselyNamed],
+  ['Reconcile 10,000 tickets with their index', 10_000, reconciled],
   ['Assess 2 MiB tickets of one line', LARGEST_TEXT, inEachPlace(oneLine)],
   ['Assess 2 MiB tickets of nested brackets', LARGEST_TEXT, inEachPlace(nested)],
   ['Assess a 2 MiB index of nested brackets', LARGEST_TEXT, inTheIndex(nested)],

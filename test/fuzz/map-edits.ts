@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { addEntry, removeFog, setSection, ticketEntry } from '../../src/format/map-edits';
+import { addEntries, addTicketLines, removeFog } from '../../src/format/list-edits';
+import { setSection } from '../../src/format/map-edits';
 import { protect, tidy } from '../../src/format/protect';
 import { EditableText } from '../../src/markdown/editable-text';
 import { escapeInline } from '../../src/markdown/inline';
@@ -39,7 +40,7 @@ const onAnyMap = (check) =>
 export const MAP_EDITS = {
   'fog is added and removed, and nothing else': onAnyMap((text, before, written) => {
     const entry = escapeInline(`${written} rye`);
-    addEntry(text, 'fog', entry);
+    addEntries(text, 'fog', [entry]);
     assert.deepEqual(meaningOf(text), { ...before, fog: [...before.fog, entry] });
     removeFog(text, { text: entry });
     assert.deepEqual(meaningOf(text), before);
@@ -47,23 +48,19 @@ export const MAP_EDITS = {
 
   'entries added in one edit stand as they would after an edit each': fc.property(
     anyMap,
-    fc.array(fc.tuple(oneOf('fog', 'fog', 'decisions'), fc.oneof(oneOf('rye'), userText)), {
-      minLength: 3,
-      maxLength: 6,
-    }),
-    (raw, entries) => {
-      const together = new EditableText(raw);
-      let apart = new EditableText(raw);
-      for (const [name, written] of entries) {
-        apart = new EditableText(apart.raw);
-        for (const text of [together, apart]) addEntry(text, name, escapeInline(`A ${tidy(written)}`));
-      }
+    oneOf('fog', 'decisions'),
+    fc.array(fc.oneof(oneOf('rye'), userText), { minLength: 3, maxLength: 6 }),
+    (raw, name, texts) => {
+      const entries = texts.map((written) => escapeInline(`A ${tidy(written)}`));
+      const [together, apart] = [new EditableText(raw), new EditableText(raw)];
+      addEntries(together, name, entries);
+      for (const entry of entries) addEntries(apart, name, [entry]);
       assert.equal(together.raw, apart.raw);
     },
   ),
 
   'a ticket is indexed under any title and answer': onAnyMap((text, before, written) => {
-    addEntry(text, 'decisions', ticketEntry(text, { title: written, handle: 'issues/02-site.md' }, written));
+    addTicketLines(text, 'decisions', [{ ticket: { title: written, handle: 'issues/02-site.md' }, about: written }]);
     assert.deepEqual(meaningOf(text), { ...before, indexed: ['issues/02-site.md'] });
   }),
 

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import * as lists from '../../../src/format/list-edits';
 import * as edits from '../../../src/format/map-edits';
 import { STORAGE } from './dialects';
 import { withEffort } from './effort-on-disk';
@@ -9,13 +10,11 @@ const decisions = (body) => `## Decisions so far\n\n${body}`;
 const fog = (body) => `## Not yet specified\n\n${body}`;
 const notes = (body) => `## Notes\n\n${body}`;
 const header = (line) => HEAD.replace('\n\n', `\n\n${line}\n\n`);
-const add = (text) => edits.addEntry(text, 'decisions', 'New');
+const add = (text) => lists.addEntries(text, 'decisions', ['New']);
 const index = (text) =>
-  edits.addEntry(
-    text,
-    'decisions',
-    edits.ticketEntry(text, { title: 'A [b]', handle: 'issues/02 b.md' }, '## So\n\n**Rye**,\nsour.\n\nMore.'),
-  );
+  lists.addTicketLines(text, 'decisions', [
+    { ticket: { title: 'A [b]', handle: 'issues/02 b.md' }, about: '## So\n\n**Rye**,\nsour.\n\nMore.' },
+  ]);
 
 const EDITS = {
   'adds a missing section in its place': [map(fog('- Hours')), add, map(decisions('- New'), fog('- Hours'))],
@@ -41,23 +40,37 @@ const EDITS = {
   ],
   'adds fog as a paragraph among paragraphs': [
     map(fog('Hours.')),
-    (text) => edits.addEntry(text, 'fog', 'Staff.'),
+    (text) => lists.addEntries(text, 'fog', ['Staff.']),
     map(fog('Hours.\n\nStaff.')),
   ],
   'removes fog with its continuation': [
     map(fog('- A\n  more\n- B')),
-    (text) => edits.removeFog(text, { text: 'A\n  more' }),
+    (text) => lists.removeFog(text, { text: 'A\n  more' }),
     map(fog('- B')),
   ],
   'does not let a lead-in become fog': [
     map(fog('To do.\n\n- A')),
-    (text) => edits.removeEntry(text, 'fog', { text: 'A' }),
+    (text) => lists.removeEntries(text, 'fog', [{ text: 'A' }]),
     map(fog('To do.\n\n- None.')),
   ],
   'strikes an entry': [
     map(decisions('- A\n- B')),
-    (text) => edits.strikeEntry(text, 'decisions', { text: 'A' }, 'gone'),
+    (text) => lists.strikeDecisions(text, [{ text: 'A', note: 'gone' }]),
     map(decisions('- ~~A~~ (gone)\n- B')),
+  ],
+  'strikes several entries, each with its own note': [
+    map(decisions('- A\n- B\n- C')),
+    (text) =>
+      lists.strikeDecisions(text, [
+        { text: 'A', note: 'gone' },
+        { text: 'C', note: 'late' },
+      ]),
+    map(decisions('- ~~A~~ (gone)\n- B\n- ~~C~~ (late)')),
+  ],
+  'removes several entries, and leaves one bullet under a lead-in': [
+    map(fog('To do.\n\n- A\n- B\n- C')),
+    (text) => lists.removeEntries(text, 'fog', [{ text: 'C' }, { text: 'A' }, { text: 'B' }]),
+    map(fog('To do.\n\n- None.')),
   ],
   'sets a section that stood twice': [
     map(notes('A'), notes('B'), fog('- C')),
