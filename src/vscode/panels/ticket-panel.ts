@@ -16,6 +16,7 @@ import type { App } from '../app';
 import { afterPersonActed } from '../dispatch/user-actions';
 import { UnsavedChanges } from '../write-guard';
 import { isRead, type ReadMap } from '../maps';
+import { offer } from '../notices';
 import { Cancelled, chooseMap } from '../target';
 import { createPanel, loadPage } from './panel';
 import { StoredDraft } from './ticket-drafts';
@@ -54,7 +55,11 @@ class TicketPanel {
     private readonly handle: string,
     readonly panel: vscode.WebviewPanel,
   ) {
-    this.draft = new StoredDraft(app.context.globalStorageUri.fsPath, location, handle);
+    this.draft = new StoredDraft(app.context.globalStorageUri.fsPath, location, handle, (path, cause) => {
+      offer('warning', `Your draft for ${handle} could not be read: ${cause}. Its file is kept.`, {
+        'Open File': () => vscode.window.showTextDocument(vscode.Uri.file(path)),
+      });
+    });
     const changes = app.maps.onDidChange((map) => map.location === location && this.draw());
     const page = { name: 'ticket', messages: ticketMessages, receive: (message: FromTicket) => this.receive(message) };
     loadPage(app, panel, page, changes, { dispose: () => (this.disposed = true) });

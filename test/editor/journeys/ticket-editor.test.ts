@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
 import { outcomeSchema } from '../../../src/model/outcome';
@@ -60,6 +60,25 @@ describe('the ticket editor', () => {
     await eventually(() =>
       assert.match(read('01-oven'), /Status: resolved[^]*Gas or \*wood\*[^]*## Answer\n\nGas, because\n/),
     );
+    await editor.close();
+  });
+
+  it('opens a ticket whose draft is damaged, and offers the draft’s text', async () => {
+    const { editor } = await openEffort({ '01-oven': ticket('Oven', 'grilling') });
+    await field(await advance(editor, 'Oven'), 'Decision').fill('Gas, because');
+    const drafts = join(editor.globalStorage, 'drafts');
+    const stored = () =>
+      join(
+        drafts,
+        readdirSync(drafts).find((name) => name.endsWith('.json')),
+      );
+    await eventually(() => assert.match(readFileSync(stored(), 'utf8'), /Gas, because/));
+    await editor.runCommand('View: Close Editor');
+    writeFileSync(stored(), readFileSync(stored(), 'utf8').slice(0, -1));
+    await editor.row('Oven').click();
+    assert.equal(await field(await ticketPage(editor, 'Oven'), 'Decision').inputValue(), '');
+    await editor.page.getByRole('button', { name: 'Open File' }).click();
+    await editor.page.locator('.view-lines', { hasText: /Gas,\sbecause/ }).waitFor();
     await editor.close();
   });
 
