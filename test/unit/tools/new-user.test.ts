@@ -109,6 +109,16 @@ tickets:
     assert.equal(await preview(loose.replaceAll('\n', '\r\n')), await preview(JSON.stringify(clean)));
   });
 
+  siteTest('takes a home that is typed with backslashes', {}, async (site) => {
+    const input = 'name: Cafe\ndestination: Open.';
+    await site.run(['chart', '--home', '.\\.hermes\\wayfinder\\'], { input });
+    assert.deepEqual(readdirSync(join(site.checkout, '.hermes/wayfinder')), ['cafe']);
+  });
+
+  siteTest('names a slip in a plan’s YAML', {}, async (site) => {
+    await isBadInput(site, ['chart'], /not valid YAML or JSON: Missing closing/, 'name: Cafe\ndestination: "Open.');
+  });
+
   siteTest('exits 1 with one line when the disk refuses a write', { files: { '.hermes': 'A file.' } }, async (site) => {
     const input = 'name: Cafe\ndestination: Open.';
     const { code, out, err } = await site.run(['chart', '--home', '.hermes/wayfinder'], { input });

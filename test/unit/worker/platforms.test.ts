@@ -9,6 +9,7 @@ import { linkCommand } from '../../../src/system/command-link';
 import { forCmd } from '../../../src/system/launcher';
 import { markOf } from '../../../src/system/processes';
 import { findProgram, withoutCurrentFolder } from '../../../src/system/programs';
+import { defaultStateFolder } from '../../../src/system/state-folder';
 import { CLIENTS } from '../../../src/tools/clients';
 
 const onWindows = process.platform === 'win32';
@@ -17,6 +18,12 @@ describe('what differs between machines', () => {
   let root;
   beforeEach(() => (root = makeScratchFolder()));
   afterEach(() => removeFolder(root));
+
+  it('keeps its state out of the current folder, whatever XDG_STATE_HOME says', function () {
+    if (onWindows) this.skip();
+    assert.equal(defaultStateFolder({ XDG_STATE_HOME: root }), join(root, 'wayfinder'));
+    assert.ok(defaultStateFolder({ XDG_STATE_HOME: '.state' }).startsWith(homedir()));
+  });
 
   it('finds a program only in the full paths of PATH, and never in the current folder', () => {
     const file = onWindows ? 'baker.cmd' : 'baker';
