@@ -40,7 +40,12 @@ async function activationMs(editor) {
   await sleep(QUIET_MS);
   await editor.runCommand('Developer: Show Running Extensions');
   const row = editor.page.locator('.runtime-extensions-editor .extension', { hasText: 'Wayfinder' });
-  return Number(/(\d+)ms/.exec(await row.locator('.activation-time').innerText())[1]);
+  // The quickest extensions are listed last, and only the rows in view exist.
+  const size = editor.page.viewportSize();
+  await editor.page.setViewportSize({ ...size, height: 3000 });
+  const shown = await row.locator('.activation-time').innerText();
+  await editor.page.setViewportSize(size);
+  return Number(/(\d+)ms/.exec(shown)[1]);
 }
 
 /** From the arrival of the page's script to its first paint, which is the whole picture. */
