@@ -3,17 +3,22 @@
 const { readFileSync } = require('node:fs');
 const { cachePath, compile, run } = require('./assess-only.cjs');
 
-/** By default V8 spends longer on optimising, and on growing its young heap, than a short run gets back. */
+/**
+ * By default V8 spends longer on optimising, and on growing its young heap, than a short run gets back.
+ * `--no-regexp-tier-up` would help too, but crashes a Windows build.
+ */
 const FLAGS_AT_START = [
   '--no-opt',
   '--no-turbo-inlining',
   '--no-baseline-batch-compilation',
-  '--no-regexp-tier-up',
   '--no-parallel-scavenge',
+  '--no-minor-gc-task',
+  '--no-concurrent-array-buffer-sweeping',
   '--semi-space-growth-factor=1',
 ].join(' ');
-const FLAGS_FOR_A_LONG_RUN = '--opt --semi-space-growth-factor=16';
-const SHORT_RUN_MS = 80;
+const FLAGS_FOR_A_LONG_RUN = '--opt --parallel-scavenge --semi-space-growth-factor=16';
+/** About 1,500 tickets. Unlike the clock, this does not depend on how busy the machine is. */
+const HEAP_OF_A_LONG_RUN = 9e6;
 
 function readCache() {
   try {
@@ -32,12 +37,12 @@ function tuneEngine() {
   if (!process.versions.v8.startsWith('11.3.')) return undefined;
   // Reading it is what loads it.
   void require('node:util').parseArgs;
-  const { setFlagsFromString } = require('node:v8');
+  const { getHeapStatistics, setFlagsFromString } = require('node:v8');
   setFlagsFromString(FLAGS_AT_START);
-  let shortUntil = Date.now() + SHORT_RUN_MS;
+  let isLong = false;
   return () => {
-    if (Date.now() < shortUntil) return;
-    shortUntil = Infinity;
+    if (isLong || getHeapStatistics().used_heap_size < HEAP_OF_A_LONG_RUN) return;
+    isLong = true;
     setFlagsFromString(FLAGS_FOR_A_LONG_RUN);
   };
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -27,6 +27,17 @@ describe('the launcher', () => {
   it('reports what the whole program does', () => {
     assert.deepEqual(JSON.parse(assess()).frontier, ['issues/01-oven.md']);
     assert.equal(assess(), assess('cli-main.js'));
+  });
+
+  it('reports the same on a map that is large enough to change the engine’s flags midway', () => {
+    for (let number = 2; number <= 3000; number++)
+      writeFileSync(join(root, `issues/${number}-rye.md`), yaml(`blocked_by: [${number - 1}]`));
+    const [launched, whole] = ['cli.js', 'cli-main.js'].map((entry) =>
+      spawnSync(process.execPath, [built(entry), 'assess', root, '--json'], { encoding: 'utf8', maxBuffer: 2 ** 24 }),
+    );
+    assert.deepEqual([launched.status, launched.stderr], [0, '']);
+    assert.equal(JSON.parse(launched.stdout).tickets.length, 3000);
+    assert.equal(launched.stdout, whole.stdout);
   });
 
   it('does without a cache that is rejected, cut short or missing, and writes none', () => {
