@@ -17,7 +17,7 @@ export interface Intake {
   only: string | undefined;
 }
 
-const TICKETS_AT_A_TIME = 100;
+const TICKETS_AT_A_TIME = 20;
 
 export async function takeIn(
   tick: TickContext,
@@ -88,7 +88,7 @@ class Admission {
   }
 
   async whyNot(placed: Placed, tickets: Map<string, Placed[]>, isExplicit: boolean): Promise<Reason | undefined> {
-    const { config, book, runner, sessions, busy } = this.tick;
+    const { config, book, runner, sessions } = this.tick;
     const { type, mode } = placed.ticket;
     const ineligible = whyNotEligible(placed, config, (key) => book.get(key));
     if (ineligible || type === 'OTHER') return ineligible;
@@ -110,7 +110,8 @@ class Admission {
     if (missing.length > 0)
       return { code: 'missing-skills', message: `A worker would not find the skill ${missing.join(' or ')}.` };
     if (this.paused !== undefined && !isRequested) return { code: 'capacity', message: this.paused };
-    if (busy + this.pretended.length >= config.capacity) return { code: 'capacity', message: 'It waits for capacity.' };
+    if (this.tick.busy + this.pretended.length >= config.capacity)
+      return { code: 'capacity', message: 'It waits for capacity.' };
 
     const underWay = book.all.flatMap((binding) =>
       binding.phase === 'closed' || binding.phase === 'resting' ? [] : (tickets.get(keyText(binding)) ?? []),
