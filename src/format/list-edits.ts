@@ -47,21 +47,16 @@ function asBullets(entries: string[]): string {
   return entries.map((entry) => `- ${entry}`).join('\n');
 }
 
-export interface TicketLine {
-  ticket: { title: string; handle: string };
-  about: string;
-}
+export type TicketLine = (ticket: { title: string; handle: string }, about: string) => string;
 
-/** Adds the one line that the map keeps about each ticket. The rest stays in the ticket. */
-export function addTicketLines(text: EditableText, name: ListSection, lines: readonly TicketLine[]): void {
-  if (lines.length === 0) return;
+/** Words the one line that the map keeps about a ticket, linked as its decisions now are. The rest stays in the ticket. */
+export function ticketLinesFor(text: EditableText): TicketLine {
   const [firstLink] = blocksIn(readDocument(text.text), 'decisions').flatMap((block) => findLinks(block.text));
-  const entries = lines.map(({ ticket: { title, handle }, about }) => {
+  return ({ title, handle }, about) => {
     const link = formatLink(title, firstLink?.target.startsWith('./') && !isUrl(handle) ? `./${handle}` : handle);
     const gist = gistOf(about);
     return gist && gist !== title ? `${link} — ${escapeInline(gist)}` : link;
-  });
-  addEntries(text, name, entries);
+  };
 }
 
 /** Entries are found by their text, since a teammate's edit may have moved them. The last in the map comes first. */

@@ -1,4 +1,11 @@
-import { addTicketLines, removeEntries, strikeDecisions, type Struck } from '../format/list-edits';
+import {
+  addEntries,
+  removeEntries,
+  strikeDecisions,
+  ticketLinesFor,
+  type Struck,
+  type TicketLine,
+} from '../format/list-edits';
 import { setMapStatus, setUpdated } from '../format/map-edits';
 import type { EditableText } from '../markdown/editable-text';
 import { findLinks, formatLink, linkPath, type Link } from '../markdown/inline';
@@ -16,11 +23,12 @@ const isUnfinished = (ticket: Ticket) => !isFinished(ticket) && ticket.status !=
 
 /** Makes the map's lines about these tickets agree with the tickets, which are the authority. */
 export function updateLists(text: EditableText, effort: Effort, tickets: readonly Ticket[]): void {
-  updateDecisions(text, effort, tickets);
-  updateOutOfScope(text, effort, tickets);
+  const lineFor = ticketLinesFor(text);
+  updateDecisions(text, effort, tickets, lineFor);
+  updateOutOfScope(text, effort, tickets, lineFor);
 }
 
-function updateDecisions(text: EditableText, effort: Effort, tickets: readonly Ticket[]): void {
+function updateDecisions(text: EditableText, effort: Effort, tickets: readonly Ticket[], lineFor: TicketLine): void {
   const listed = new Map<string | undefined, IndexEntry[]>();
   for (const entry of effort.index) addTo(listed, entry.ticket, entry);
   const entriesOf = ({ handle }: Ticket) => listed.get(handle) ?? [];
@@ -35,14 +43,14 @@ function updateDecisions(text: EditableText, effort: Effort, tickets: readonly T
     .flatMap((ticket) => entriesOf(ticket).map((entry): Struck => ({ text: entry.text, note: whyStruck(ticket) })));
   const unlisted = tickets.filter((ticket) => needsIndexing(effort, ticket));
   const outdated = unlisted.flatMap(entriesOf).filter((entry) => entry.text.endsWith(`(${NOT_RESOLVED})`));
-  const lines = unlisted.map((ticket) => ({ ticket, about: ticket.answer }));
+  const lines = unlisted.map((ticket) => lineFor(ticket, ticket.answer));
 
   strikeDecisions(text, struck);
   removeEntries(text, 'decisions', outdated);
-  addTicketLines(text, 'decisions', lines);
+  addEntries(text, 'decisions', lines);
 }
 
-function updateOutOfScope(text: EditableText, effort: Effort, tickets: readonly Ticket[]): void {
+function updateOutOfScope(text: EditableText, effort: Effort, tickets: readonly Ticket[], lineFor: TicketLine): void {
   const fileOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
   const linksByFile = new Map<string, { link: Link; entry: MapEntry }[]>();
   for (const entry of effort.outOfScope)
@@ -61,10 +69,10 @@ function updateOutOfScope(text: EditableText, effort: Effort, tickets: readonly 
     .flatMap(({ link, entry }) => (link.start === 0 ? entry : []));
   const lines = tickets
     .filter((ticket) => ticket.status === 'OUT_OF_SCOPE' && ticket.reason && !isMentioned(ticket))
-    .map((ticket) => ({ ticket, about: ticket.reason }));
+    .map((ticket) => lineFor(ticket, ticket.reason));
 
   removeEntries(text, 'outOfScope', outdated);
-  addTicketLines(text, 'outOfScope', lines);
+  addEntries(text, 'outOfScope', lines);
 }
 
 /** An edit that changes the map also dates it. */

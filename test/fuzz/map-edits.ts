@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { addEntries, addTicketLines, removeFog } from '../../src/format/list-edits';
+import { addEntries, removeFog, ticketLinesFor } from '../../src/format/list-edits';
 import { setSection } from '../../src/format/map-edits';
 import { protect, tidy } from '../../src/format/protect';
 import { EditableText } from '../../src/markdown/editable-text';
@@ -60,7 +60,7 @@ export const MAP_EDITS = {
   ),
 
   'a ticket is indexed under any title and answer': onAnyMap((text, before, written) => {
-    addTicketLines(text, 'decisions', [{ ticket: { title: written, handle: 'issues/02-site.md' }, about: written }]);
+    addEntries(text, 'decisions', [ticketLinesFor(text)({ title: written, handle: 'issues/02-site.md' }, written)]);
     assert.deepEqual(meaningOf(text), { ...before, indexed: ['issues/02-site.md'] });
   }),
 

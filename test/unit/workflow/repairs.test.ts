@@ -33,6 +33,24 @@ describe('Repairing an upstream-style effort', () => {
       );
     }));
 
+  it('lists, strikes and replaces several decisions at once, linked as they were', () => {
+    const files = {
+      [OVEN]: RESOLVED,
+      'issues/02-menu.md': RESOLVED.replace('Oven', 'Menu'),
+      'issues/03-site.md': ticket('Status: open', 'Site'),
+      'map.md': `${MAP}\n- ~~[Oven](./${OVEN}) — Gas.~~ (not resolved)\n- [Site](issues/03-site.md) — Quay.\n`,
+    };
+    return withEffort(files, async ({ tracker, text }) => {
+      await reconcile(tracker);
+      const lines = [
+        '- ~~[Site](issues/03-site.md) — Quay.~~ (not resolved)',
+        `- [Oven](./${OVEN}) — Deck.`,
+        '- [Menu](./issues/02-menu.md) — Deck.',
+      ];
+      assert.equal(text('map.md'), `${MAP}\n${lines.join('\n')}\n`);
+    });
+  });
+
   for (const [code, files] of Object.entries({
     'resolved-not-indexed': { [OVEN]: RESOLVED },
     'indexed-not-resolved': { [OVEN]: OPEN, 'map.md': listing(OVEN) },

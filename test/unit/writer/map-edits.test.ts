@@ -12,8 +12,8 @@ const notes = (body) => `## Notes\n\n${body}`;
 const header = (line) => HEAD.replace('\n\n', `\n\n${line}\n\n`);
 const add = (text) => lists.addEntries(text, 'decisions', ['New']);
 const index = (text) =>
-  lists.addTicketLines(text, 'decisions', [
-    { ticket: { title: 'A [b]', handle: 'issues/02 b.md' }, about: '## So\n\n**Rye**,\nsour.\n\nMore.' },
+  lists.addEntries(text, 'decisions', [
+    lists.ticketLinesFor(text)({ title: 'A [b]', handle: 'issues/02 b.md' }, '## So\n\n**Rye**,\nsour.\n\nMore.'),
   ]);
 
 const EDITS = {
