@@ -1,6 +1,7 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { Blocked } from '../model/errors';
+import { isSamePath } from '../system/same-path';
 
 export class UnsavedChanges extends Blocked {
   constructor(readonly uri: vscode.Uri) {
@@ -15,8 +16,7 @@ export function requireTrust(): void {
 export function guardWrite(path: string): void {
   requireTrust();
   const unsaved = vscode.workspace.textDocuments.find(
-    ({ isDirty, uri }) =>
-      isDirty && uri.scheme === 'file' && existsSync(uri.fsPath) && realpathSync(uri.fsPath) === path,
+    ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && existsSync(uri.fsPath) && isSamePath(uri.fsPath, path),
   );
   if (unsaved) throw new UnsavedChanges(unsaved.uri);
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
@@ -173,5 +173,22 @@ describe('maps in the extension host', () => {
     await document.save();
     await vscode.commands.executeCommand('wayfinder.reconcile');
     assert.match(readFileSync(document.fileName, 'utf8'), /01-oven[^]*- Prices/);
+  });
+
+  it('does not write a ticket that is a link to a file with unsaved changes', async () => {
+    write(effort, { 'notes/oven.md': ticket('Oven'), 'issues/02-site.md': ticket('Site') });
+    symlinkSync('../notes/oven.md', join(effort, 'issues/01-oven.md'));
+    write(effort, { 'map.md': MAP });
+    await shows(['Bakery', 'Frontier'], ['Oven', 'Site']);
+    const document = await vscode.workspace.openTextDocument(join(effort, 'issues/01-oven.md'));
+    const edit = new vscode.WorkspaceEdit();
+    edit.insert(document.uri, new vscode.Position(document.lineCount, 0), 'Gas or wood?\n');
+    await vscode.workspace.applyEdit(edit);
+    const target = { map: wayfinder.app.maps.all[0].location, handle: 'issues/01-oven.md' };
+    await vscode.commands.executeCommand('wayfinder.advance', target);
+    assert.equal(readFileSync(document.fileName, 'utf8'), ticket('Oven'));
+    await document.save();
+    await vscode.commands.executeCommand('wayfinder.advance', target);
+    assert.match(readFileSync(document.fileName, 'utf8'), /Status: claimed[^]*Gas or wood/);
   });
 });
