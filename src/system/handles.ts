@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { git } from './git';
-import { isInside } from './paths';
+import { isInside, realPath } from './paths';
 
 export type Whereabouts =
   /** A URL, a citation or anything else that cannot be checked from here. */
@@ -49,12 +49,12 @@ export async function locateHandle(written: string, roots: readonly string[], wo
   for (const root of name === '' ? [] : [...roots, ...(worktree ? [worktree] : [])]) {
     // A network path would make Windows contact the host that it names.
     if (/^[/\\]{2}/.test(name) || !existsSync(resolve(root, name))) continue;
-    const path = realpathSync(resolve(root, name));
-    const inWorktree = worktree !== undefined && existsSync(worktree) && isInside(realpathSync(worktree), path);
+    const path = realPath(resolve(root, name));
+    const inWorktree = worktree !== undefined && existsSync(worktree) && isInside(realPath(worktree), path);
     return {
       kind: 'file',
       path,
-      canonical: !inWorktree && checkout !== undefined && isInCheckout(realpathSync(checkout), path),
+      canonical: !inWorktree && checkout !== undefined && isInCheckout(realPath(checkout), path),
     };
   }
   if (!handle.startsWith('file://') && NOT_LOCAL.test(handle)) return { kind: 'external' };

@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 export function isInside(folder: string, path: string): boolean {
   const route = relative(folder, path);
@@ -21,6 +21,24 @@ export function canonicalPath(path: string): string {
   } catch {
     return resolve(path);
   }
+}
+
+/**
+ * With links followed, and in the disk's own letter case: the editor writes `c:` where a terminal writes `C:`.
+ * A mapped drive keeps its letter, since the editor refuses network paths.
+ */
+export function realPath(path: string): string {
+  return inOwnCase(realpathSync(path));
+}
+
+/** The same for a file that is known by its own name, even if it is a link. */
+export function realEntry(path: string): string {
+  return inOwnCase(join(realPath(dirname(path)), basename(path)));
+}
+
+function inOwnCase(path: string): string {
+  const own = canonicalPath(path);
+  return foldName(own) === foldName(path) ? own : path;
 }
 
 export function launcherPath(stateFolder: string): string {

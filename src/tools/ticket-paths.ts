@@ -1,6 +1,6 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
-import { isInside } from '../system/paths';
+import { existsSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
+import { isInside, realEntry } from '../system/paths';
 import type { Arguments, Operation, Services } from './operation';
 
 const NAME_TICKETS = ['ticket', 'successor', 'blocker'];
@@ -14,8 +14,7 @@ async function asHandle(name: string, map: string, services: Services): Promise<
   if (folder === undefined || checkout === undefined) return name;
   const path = [folder, '.', checkout].map((root) => resolve(root, name)).find(existsSync);
   if (path === undefined) return name;
-  // The file itself may be a symbolic link, and is known by its own name.
-  const real = join(realpathSync(dirname(path)), basename(path));
+  const real = realEntry(path);
   return isInside(folder, real) ? relative(folder, real) : name;
 }
 

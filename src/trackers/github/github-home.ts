@@ -1,8 +1,8 @@
-import { realpathSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { Blocked, refusal } from '../../model/errors';
 import { titleKey } from '../../model/plan';
 import { modeOf } from '../../model/ticket';
+import { realPath } from '../../system/paths';
 import { pendingChart } from '../../workflow/chart';
 import type { MapHome, NewMap, PlannedWrite } from '../../workflow/tracker';
 import { fullName, issueUrl, type RepositoryAddress } from './address';
@@ -29,7 +29,7 @@ export class GitHubHome implements MapHome {
   }
 
   linkToFile(_title: string, path: string): string {
-    const inRepository = relative(realpathSync(this.checkout), path).split(sep).map(encodeURIComponent).join('/');
+    const inRepository = relative(realPath(this.checkout), path).split(sep).map(encodeURIComponent).join('/');
     return `${this.repository.host.web}/${fullName(this.repository)}/blob/HEAD/${inRepository}`;
   }
 

@@ -1,9 +1,10 @@
-import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { readdirSync, statSync, type Dirent } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
 import { MAX_TICKETS } from '../../model/effort';
 import { InputError } from '../../model/errors';
 import type { Problem } from '../../model/problem';
 import { causeOf, hasErrorCode } from '../../system/error-code';
+import { realEntry, realPath } from '../../system/paths';
 
 export const HANDOFF_FILE = 'handoff.yaml';
 
@@ -51,17 +52,17 @@ export function reading<T>(named: string, look: () => T): T {
 export function locateMap(named: string): string {
   return reading(named, () => {
     const path = resolve(named);
-    if (!statSync(path).isDirectory()) return join(realpathSync(dirname(path)), basename(path));
+    if (!statSync(path).isDirectory()) return realEntry(path);
     const name = readdirSync(path).find(isMapName);
     if (!name) throw new InputError(`There is no map.md in ${named}.`);
-    return join(realpathSync(path), name);
+    return join(realPath(path), name);
   });
 }
 
 export function locateFolder(named: string): string {
   return reading(named, () => {
     if (!statSync(named, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${named} is not a folder.`);
-    return realpathSync(named);
+    return realPath(named);
   });
 }
 

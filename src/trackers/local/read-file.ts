@@ -1,8 +1,8 @@
-import { closeSync, constants, openSync, readSync, realpathSync } from 'node:fs';
+import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { decodeText, type DecodedText } from '../../format/encoding';
 import { MAX_FILE_BYTES } from '../../model/effort';
 import { causeOf } from '../../system/error-code';
-import { isInside } from '../../system/paths';
+import { isInside, realPath } from '../../system/paths';
 
 export type FileContent = DecodedText | { text?: undefined; unreadable: string; missing: boolean };
 
@@ -36,7 +36,7 @@ function unreadable(why: string, missing = false): FileContent {
 /** `within` is given for a symbolic link, which may not lead out of that folder. */
 export function readTextFile(path: string, within?: string): FileContent {
   try {
-    if (within !== undefined && !isInside(within, realpathSync(path))) {
+    if (within !== undefined && !isInside(within, realPath(path))) {
       return unreadable('It is a symbolic link that leads out of the effort.');
     }
     const buffer = (shared ??= Buffer.allocUnsafeSlow(CAPACITY));

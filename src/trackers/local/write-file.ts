@@ -1,11 +1,11 @@
-import { lstatSync, realpathSync, statSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { decodeText, encodeText, type DecodedText } from '../../format/encoding';
 import { MAX_FILE_BYTES } from '../../model/effort';
 import { Blocked, messageOf } from '../../model/errors';
 import { createFile, FileChangedError, replaceFile } from '../../system/atomic-write';
 import { causeOf, hasErrorCode } from '../../system/error-code';
-import { isInside } from '../../system/paths';
+import { isInside, realPath } from '../../system/paths';
 
 /** Lets the editor refuse a write, by throwing, to a file with unsaved changes. */
 export type WriteGuard = (path: string) => void | Promise<void>;
@@ -25,7 +25,7 @@ export function requireRoute(root: string, path: string, rootName = 'effort'): v
     let isLink = false;
     try {
       isLink = lstatSync(reached).isSymbolicLink();
-      if (isLink && !isInside(root, realpathSync(reached)))
+      if (isLink && !isInside(root, realPath(reached)))
         throw refuse(`is a symbolic link that leads out of the ${rootName}`);
       if (reached !== path && !statSync(reached).isDirectory()) throw refuse('is a file, not a folder');
     } catch (error) {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { makeScratchFolder, removeFolder, writeFileWithFolders } from '../../../scripts/lib/scratch.mjs';
@@ -11,6 +11,7 @@ import { markOf } from '../../../src/system/processes';
 import { findProgram, withoutCurrentFolder } from '../../../src/system/programs';
 import { defaultStateFolder } from '../../../src/system/state-folder';
 import { CLIENTS } from '../../../src/tools/clients';
+import { locateMap } from '../../../src/trackers/local/layout';
 
 const onWindows = process.platform === 'win32';
 
@@ -23,6 +24,14 @@ describe('what differs between machines', () => {
     if (onWindows) this.skip();
     assert.equal(defaultStateFolder({ XDG_STATE_HOME: root }), join(root, 'wayfinder'));
     assert.ok(defaultStateFolder({ XDG_STATE_HOME: '.state' }).startsWith(homedir()));
+  });
+
+  it('knows a map by one path, in whatever letter case it is named', function () {
+    const map = join(root, 'Bakery', 'map.md');
+    writeFileWithFolders(map, '');
+    if (!existsSync(map.toUpperCase())) this.skip();
+    for (const named of [map.toUpperCase(), map.toLowerCase(), join(root, 'BAKERY')])
+      assert.equal(locateMap(named), locateMap(map));
   });
 
   it('finds a program only in the full paths of PATH, and never in the current folder', () => {
