@@ -37,7 +37,7 @@ export async function chooseBinding(
     .filter((binding) => target.handle === undefined && fits(binding))
     .map((binding) => ({
       label: inert(binding.title),
-      description: describeBinding(binding, ticketOf(app.maps, binding)),
+      description: describeBinding(app.dispatch.state, binding, ticketOf(app.maps, binding)),
       binding,
     }));
   if (items.length === 0) throw new InputError('There is no session to which that applies.');

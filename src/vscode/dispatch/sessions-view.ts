@@ -32,7 +32,7 @@ export function bindingTraits({ agentId, directory, phase, runner, sessionState 
   ];
 }
 
-function bindingRow({ maps }: App, binding: Binding): Row {
+function bindingRow({ dispatch, maps }: App, binding: Binding): Row {
   const { dispatchId: id, map, handle, phase, diagnostic } = binding;
   const ticket = ticketOf(maps, binding);
   const needsUser = whyItNeedsUser(binding, ticket) !== undefined;
@@ -54,7 +54,7 @@ function bindingRow({ maps }: App, binding: Binding): Row {
     map,
     handle,
     label: binding.title,
-    description: [describeBinding(binding, ticket), diagnostic].filter(Boolean).join(' · '),
+    description: [describeBinding(dispatch.state, binding, ticket), diagnostic].filter(Boolean).join(' · '),
     icon: needsUser
       ? 'bell-dot'
       : phase === 'closed'

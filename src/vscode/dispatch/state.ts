@@ -19,6 +19,8 @@ export interface DispatchState {
   failure?: unknown;
 }
 
+const PROPOSAL_WAITS = 'proposal to review';
+
 /** Why a binding waits for the user, if it does. */
 export function whyItNeedsUser({ phase, sessionState }: Binding, ticket: Ticket | undefined): string | undefined {
   if (phase === 'needs-recovery') return 'needs recovery';
@@ -27,16 +29,17 @@ export function whyItNeedsUser({ phase, sessionState }: Binding, ticket: Ticket 
   if (sessionState === 'waiting') return 'waiting for your permission';
   if (sessionState === 'failed' || sessionState === 'stalled') return `session ${sessionState}`;
   if (!ticket || isFinished(ticket)) return undefined;
-  if (ticket.proposal) return 'proposal to review';
+  if (ticket.proposal) return PROPOSAL_WAITS;
   return ticket.mode === 'HITL' && sessionState === 'idle' ? 'waiting for your answer' : undefined;
 }
 
-export function describeBinding(binding: Binding, ticket: Ticket | undefined): string {
-  const { phase, sessionState } = binding;
-  return (
-    whyItNeedsUser(binding, ticket) ??
-    (phase === 'active' ? `session ${sessionState ?? 'starting'}` : phase.replace('-', ' '))
-  );
+export function describeBinding({ stations }: DispatchState, binding: Binding, ticket: Ticket | undefined): string {
+  const need = whyItNeedsUser(binding, ticket);
+  if (binding.phase !== 'active' || need === PROPOSAL_WAITS) return need ?? binding.phase.replace('-', ' ');
+  const session = need ?? `session ${binding.sessionState ?? 'starting'}`;
+  // Only a tick looks at a session, so with dispatch off it may have moved on.
+  const isWatched = stations.some(({ checkout, config }) => checkout === binding.checkout && config?.enabled);
+  return isWatched ? session : `last seen: ${session}`;
 }
 
 export function ticketOf(maps: Maps, { map, handle }: Pick<Binding, 'map' | 'handle'>): Ticket | undefined {

@@ -142,7 +142,9 @@ export class MapRows {
     const isAssigned = this.app.claims.unaccountedIn(this.map)(ticket);
     const binding = this.app.dispatch.bindingOf(this.map.location, ticket);
     const session =
-      binding && binding.phase !== 'closed' && !isFinished(ticket) ? describeBinding(binding, ticket) : undefined;
+      binding && binding.phase !== 'closed' && !isFinished(ticket)
+        ? describeBinding(this.app.dispatch.state, binding, ticket)
+        : undefined;
     const isInDoubt = route.isInDoubt(ticket);
     return {
       ...this.at(`ticket ${ticket.handle}`),

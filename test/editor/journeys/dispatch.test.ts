@@ -178,6 +178,9 @@ describe('dispatch', () => {
     await toggle('running 2 of 2').click();
     await toggle('off').waitFor();
     for (const agent of paseo.agents) paseo.finishTurn(agent);
+    await session(/^Oven prices, last seen: session running/).waitFor();
+    await editor.row('Oven prices').getByText('last seen: session running').waitFor();
+    await editor.screenshot('dispatch-off');
     const rents = '.scratch/bakery/issues/02-rents.md';
     writeFileSync(join(editor.folder, rents), FILES[rents].replace('open', 'resolved'));
     const ledger = new Ledger(ledgerFile(editor.globalStorage));
@@ -190,6 +193,7 @@ describe('dispatch', () => {
         [1, 2],
       ),
     );
+    await session(/^Oven prices, session idle/).waitFor();
 
     const configuration = join(editor.globalStorage, 'dispatch.json');
     writeFileSync(configuration, readFileSync(configuration, 'utf8').replace('"capacity"', '"capasity"'));
