@@ -2,7 +2,7 @@
 import { Blocked, InputError } from '../model/errors';
 import { isFinished } from '../model/ticket';
 import { CLOSING, holdsClaim, keyText, type Binding, type TicketKey, type Trouble } from './binding';
-import { placeTickets, type Placed } from './board';
+import { ticketsWithKey, type Placed } from './board';
 import { describeScope } from './config';
 import type { Book } from './ledger';
 import { newBinding } from './new-binding';
@@ -46,7 +46,7 @@ function withTicket<T>(
     const source = await dispatcher.sourceFor(config);
     await source.check();
     const reading = await source.read([book.get(key) ?? []].flat());
-    const [placed, other] = placeTickets(reading.boards).get(keyText(key)) ?? [];
+    const [placed, other] = ticketsWithKey(reading.boards, key);
     if (!placed || (other && !other.ticket.issue))
       throw new Blocked('That is not one ticket of the map that is being dispatched.');
     const runner = await (await dispatcher.runnerFor(config)).connect();

@@ -1,6 +1,9 @@
-import type { Route } from '../model/route';
+import type { Effort } from '../model/effort';
+import { Route } from '../model/route';
+import { inBatches, type Steps } from '../model/steps';
 import { isFinished, type Ticket } from '../model/ticket';
 import { addTo } from '../model/words';
+import { inSlices } from '../system/slices';
 import type { Tracker } from '../workflow/tracker';
 import { keyOf, keyText, type Binding, type TicketKey } from './binding';
 
@@ -33,20 +36,39 @@ export interface Placed extends Board {
   key: TicketKey;
 }
 
-export function placeTickets(boards: readonly Board[]): Map<string, Placed[]> {
-  const placed = new Map<string, Placed[]>();
-  for (const { tracker, route } of boards) {
-    for (const ticket of route.effort.tickets) {
-      const { repositoryId, issueId } = keyOf(tracker.location, ticket);
-      const key = { repositoryId, issueId };
-      addTo(placed, keyText(key), { tracker, route, ticket, key });
-    }
-  }
-  return placed;
+const BATCH = 500;
+
+function place({ tracker, route }: Board, ticket: Ticket): Placed {
+  const { repositoryId, issueId } = keyOf(tracker.location, ticket);
+  return { tracker, route, ticket, key: { repositoryId, issueId } };
 }
 
-export function findPlaced(board: Board, key: TicketKey): Placed | undefined {
-  return placeTickets([board]).get(keyText(key))?.[0];
+/** Every ticket, by the text of its key. */
+export function* placeTickets(boards: readonly Board[]): Steps<Map<string, Placed[]>> {
+  const byKey = new Map<string, Placed[]>();
+  for (const board of boards) {
+    yield* inBatches(board.route.effort.tickets, BATCH, (ticket) => {
+      const placed = place(board, ticket);
+      addTo(byKey, keyText(placed.key), placed);
+    });
+  }
+  return byKey;
+}
+
+export function ticketsWithKey(boards: readonly Board[], { repositoryId, issueId }: TicketKey): Placed[] {
+  return boards.flatMap((board) =>
+    board.route.effort.tickets
+      .filter((ticket) => {
+        const key = keyOf(board.tracker.location, ticket);
+        return key.issueId === issueId && key.repositoryId === repositoryId;
+      })
+      .map((ticket) => place(board, ticket)),
+  );
+}
+
+/** The ticket in a newer reading of its map, or nothing if it is gone. */
+export async function findPlaced({ tracker, key }: Placed, effort: Effort): Promise<Placed | undefined> {
+  return ticketsWithKey([{ tracker, route: await inSlices(Route.inSteps(effort)) }], key)[0];
 }
 
 /** Of the tickets that have a binding's key, its own. A local one must also have kept its file's name. */

@@ -1,6 +1,7 @@
 /** Starts the tickets that have no binding yet, or says why each must wait. */
+import { inBatches, type Steps } from '../model/steps';
 import { isFinished } from '../model/ticket';
-import { letOthersIn } from '../system/slices';
+import { inSlices, letOthersIn } from '../system/slices';
 import { whyNotEligible, type Reason } from './admission';
 import { alone } from './alone';
 import { keyText } from './binding';
@@ -17,6 +18,7 @@ export interface Intake {
   only: string | undefined;
 }
 
+const KEYS_AT_A_TIME = 500;
 const TICKETS_AT_A_TIME = 20;
 
 export async function takeIn(
@@ -25,7 +27,7 @@ export async function takeIn(
   { owner, isDryRun, only }: Intake,
 ): Promise<void> {
   const admission = new Admission(tick, await tick.runner.whyPaused?.());
-  for (const [at, placed] of unbound(tick, tickets, only).entries()) {
+  for (const [at, placed] of (await inSlices(unbound(tick, tickets, only))).entries()) {
     // Most tickets wait for no outside answer, and thousands in a row would hold up the editor.
     if (at % TICKETS_AT_A_TIME === TICKETS_AT_A_TIME - 1) await letOthersIn();
     const failure = await alone(async () => {
@@ -45,17 +47,22 @@ export async function takeIn(
 }
 
 /** In frontier order, after those that the user has asked for. */
-function unbound(
+function* unbound(
   { book, config, waiting }: TickContext,
   tickets: Map<string, Placed[]>,
   only: string | undefined,
-): Placed[] {
+): Steps<Placed[]> {
   const seen = new Set(waiting.map(({ handle }) => handle));
   const isNew = ({ ticket: { handle } }: Placed) => !seen.has(handle) && seen.add(handle);
-  const rank = ({ key }: Placed) => (config.requested.includes(keyText(key)) ? 0 : 1);
-  return (only === undefined ? [...tickets.values()].flat() : (tickets.get(only) ?? []))
-    .filter((placed) => isNew(placed) && !isFinished(placed.ticket) && !book.get(placed.key))
-    .sort((a, b) => rank(a) - rank(b));
+  const requested: Placed[] = [];
+  const rest: Placed[] = [];
+  yield* inBatches(only === undefined ? [...tickets.keys()] : [only], KEYS_AT_A_TIME, (key) => {
+    for (const placed of tickets.get(key) ?? []) {
+      if (!isNew(placed) || isFinished(placed.ticket) || book.get(placed.key)) continue;
+      (config.requested.includes(key) ? requested : rest).push(placed);
+    }
+  });
+  return [...requested, ...rest];
 }
 
 async function start(tick: TickContext, placed: Placed, owner: string): Promise<void> {

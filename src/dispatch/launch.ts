@@ -1,6 +1,5 @@
 /** From a reservation to a running worker. The ledger is saved before each outside write, and again after it. */
 import { messageOf } from '../model/errors';
-import { Route } from '../model/route';
 import { isFinished } from '../model/ticket';
 import { whyMapIsNotDispatched, whyNotEligible } from './admission';
 import { DISPATCH_OWNER, holdsClaim, keyText, type Binding } from './binding';
@@ -23,14 +22,14 @@ export async function launch(tick: TickContext, reserved: Binding, placed: Place
 }
 
 /** Rechecks and claims under the tracker's lock. A first reservation that comes to nothing is given up. */
-export function claim(tick: TickContext, binding: Binding, { tracker, key }: Placed): Promise<Binding | undefined> {
+export function claim(tick: TickContext, binding: Binding, seen: Placed): Promise<Binding | undefined> {
   const giveUp = async () => {
     if (binding.workspaceId || binding.reopenings > 0) await tick.move(binding, 'closed');
     else await tick.book.remove(binding);
     return undefined;
   };
-  return tracker.change(async (writer) => {
-    const placed = findPlaced({ tracker, route: new Route(await writer.read()) }, key);
+  return seen.tracker.change(async (writer) => {
+    const placed = await findPlaced(seen, await writer.read());
     const reason = placed && whyNotEligible(placed, tick.config, (other) => tick.book.get(other));
     if (placed && reason) tick.wait(placed, reason);
     if (!placed || reason) return giveUp();

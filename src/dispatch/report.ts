@@ -1,10 +1,9 @@
 import { Blocked, InputError, messageOf } from '../model/errors';
-import { Route } from '../model/route';
 import type { Conclusion } from '../workflow/advance';
 import type { Tracker } from '../workflow/tracker';
 import { noteClosing } from './actions';
-import { CLOSING, keyText, type Binding } from './binding';
-import { findPlaced, isAtRest, ownTicket, placeTickets, type Placed } from './board';
+import { CLOSING, type Binding } from './binding';
+import { findPlaced, isAtRest, ownTicket, ticketsWithKey, type Placed } from './board';
 import type { Config } from './config';
 import { revisionOf } from './snapshot';
 import type { Dispatcher } from './tick-context';
@@ -32,7 +31,7 @@ export async function findAssignment(
   const fault = unread.find(({ map }) => map === binding.map)?.message;
   if (fault !== undefined)
     throw new Blocked(`The map cannot be read now: ${fault} Keep your result, and report it again later.`);
-  const placed = ownTicket(binding, placeTickets(boards).get(keyText(binding)));
+  const placed = ownTicket(binding, ticketsWithKey(boards, binding));
   if (!placed)
     throw new Blocked(
       `“${binding.title}” is no longer in the map that is being dispatched. Keep your result, and tell the user.`,
@@ -41,10 +40,11 @@ export async function findAssignment(
 }
 
 /** The worker's way to its map. Dispatch may be off, so no tick is counted on to see the ticket closed. */
-function notingClosing(dispatcher: Pick<Dispatcher, 'ledger'>, { tracker, key }: Placed): Tracker {
+function notingClosing(dispatcher: Pick<Dispatcher, 'ledger'>, assigned: Placed): Tracker {
+  const { tracker, key } = assigned;
   const { location, mapHandle, roots, login } = tracker;
   const look = async () => {
-    const placed = findPlaced({ tracker, route: new Route(await tracker.read()) }, key);
+    const placed = await findPlaced(assigned, await tracker.read());
     if (placed && isAtRest(placed)) await noteClosing(dispatcher, key);
   };
   return {

@@ -1,4 +1,3 @@
-import { Route } from '../model/route';
 import { whyBlockersNeedApproval, whyUnapproved, type Reason } from './admission';
 import type { Binding, Trouble } from './binding';
 import { findPlaced, type Placed, type Source } from './board';
@@ -89,8 +88,8 @@ export class TickContext {
   }
 
   /** The ticket as it is at this moment, or nothing if it is gone. */
-  async reread({ tracker, key }: Placed): Promise<Placed | undefined> {
-    return findPlaced({ tracker, route: new Route(await tracker.read()) }, key);
+  async reread(placed: Placed): Promise<Placed | undefined> {
+    return findPlaced(placed, await placed.tracker.read());
   }
 
   /** What the user must approve before a worker is told about the ticket: its text, or how a blocker finished. */

@@ -1,3 +1,4 @@
+import { inSlices } from '../system/slices';
 import { alone } from './alone';
 import { keyText } from './binding';
 import { placeTickets, type Reading, type Source } from './board';
@@ -100,7 +101,7 @@ function forWriting(source: Source): Source {
 }
 
 async function reconcile(tick: TickContext, reading: Reading, { dryRun, only }: TickOptions): Promise<void> {
-  const tickets = placeTickets(reading.boards);
+  const tickets = await inSlices(placeTickets(reading.boards));
   for (const binding of validate(tick, reading.boards, tickets)) {
     const key = keyText(binding);
     const isUnread = reading.unread.some(({ map }) => map === binding.map);

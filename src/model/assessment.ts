@@ -26,6 +26,7 @@ export function assess(effort: Effort, now: number): Assessment {
 export function* assessInSteps(effort: Effort, now: number): Steps<Assessment> {
   const route = yield* Route.inSteps(effort);
   const findings = yield* findFindings(route, now);
+  yield;
   const gate = checkExitGate(route);
   yield;
   const interrupted =

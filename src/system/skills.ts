@@ -43,8 +43,10 @@ export async function findMissingSkills(skills: readonly string[], agent: string
   const missing: string[] = [];
   for (const skill of skills) {
     if (user.some((folder) => existsSync(inAgentHome(agent, `${folder}/${skill}/SKILL.md`)))) continue;
-    const found = await Promise.all(project.map((folder) => isInNewWorktree(checkout, `${folder}/${skill}/SKILL.md`)));
-    if (!found.includes(true)) missing.push(skill);
+    let isFound = false;
+    // One at a time, since starting a process holds up the editor.
+    for (const folder of project) isFound ||= await isInNewWorktree(checkout, `${folder}/${skill}/SKILL.md`);
+    if (!isFound) missing.push(skill);
   }
   return missing;
 }

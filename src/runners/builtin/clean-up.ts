@@ -1,5 +1,5 @@
-import { keyText, type Binding } from '../../dispatch/binding';
-import { placeTickets } from '../../dispatch/board';
+import type { Binding } from '../../dispatch/binding';
+import { ticketsWithKey } from '../../dispatch/board';
 import type { Config } from '../../dispatch/config';
 import { holdsSlot } from '../../dispatch/runner';
 import type { Dispatcher } from '../../dispatch/tick-context';
@@ -27,11 +27,11 @@ export function cleanUpWorktrees(dispatcher: Dispatcher, config: Config, stateFo
     const source = await dispatcher.sourceFor(config);
     await source.check();
     const bindings = book.all.filter(({ checkout }) => checkout === config.checkout);
-    const tickets = placeTickets((await source.read(bindings)).boards);
+    const { boards } = await source.read(bindings);
     const result: CleanUp = { removed: [], kept: [] };
     for (const workspace of await worktrees.list()) {
       const binding = bindings.find(({ workspaceId }) => workspaceId === workspace.id);
-      const ticket = binding && tickets.get(keyText(binding))?.[0]?.ticket;
+      const ticket = binding && ticketsWithKey(boards, binding)[0]?.ticket;
       if (!binding || !(ticket ? isFinished(ticket) : binding.phase === 'closed')) continue;
       try {
         const session = binding.agentId ? new StoredSession(stateFolder, binding.agentId) : undefined;

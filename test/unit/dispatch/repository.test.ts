@@ -5,6 +5,7 @@ import { placeTickets } from '../../../src/dispatch/board';
 import { newBinding } from '../../../src/dispatch/new-binding';
 import { revisionOf } from '../../../src/dispatch/snapshot';
 import { runTick } from '../../../src/dispatch/tick';
+import { atOnce } from '../../../src/model/steps';
 import { countRequests } from '../github/shop';
 import { DONE, githubTest, handles, newCheckout, reasons } from './rig';
 
@@ -120,7 +121,7 @@ describe('dispatch: large maps and whole repositories', () => {
     const config = await r.dispatcher.configs.get(r.checkout);
     const { boards } = await (await r.dispatcher.sourceFor(config)).read([]);
     await r.dispatcher.ledger.open(async (book) => {
-      for (const [placed] of [...placeTickets(boards).values()].slice(1)) {
+      for (const [placed] of [...atOnce(placeTickets(boards)).values()].slice(1)) {
         const made = newBinding(
           { config, runner: { identity: adopted.runner }, dispatcher: r.dispatcher },
           placed,
