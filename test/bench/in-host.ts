@@ -26,8 +26,9 @@ describe('timing the extension host', () => {
     wayfinder = await vscode.extensions.getExtension('wayfinder.wayfinder').activate();
     await wayfinder.mapsFound;
     // These two of the editor's own features block the same process, Git for seconds over so many new files.
-    for (const name of ['git.enabled', 'remote.autoForwardPorts'])
-      await vscode.workspace.getConfiguration().update(name, false, vscode.ConfigurationTarget.Global);
+    // code-server scans for ports even with forwarding off, unless it is to find them in terminal output.
+    for (const [name, value] of Object.entries({ 'git.enabled': false, 'remote.autoForwardPortsSource': 'output' }))
+      await vscode.workspace.getConfiguration().update(name, value, vscode.ConfigurationTarget.Global);
     await vscode.commands.executeCommand('wayfinder.maps.focus');
     // The editor's own extensions share this process, and are still starting.
     await sleep(5000);
