@@ -1,25 +1,18 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { messageOf } from '../model/errors';
-import { coalesce } from '../system/coalesce';
-import { findMapFiles, isInSkippedFolder } from '../trackers/local/discover';
-import { isInside } from '../system/paths';
-import { isMapName } from '../trackers/local/layout';
+import { MapFinder } from '../trackers/local/map-finder';
 import type { LocalMap } from './local-map';
 import type { Maps } from './maps';
 import { workspaceRoots } from './workspace';
 
-const SETTLE_MS = 100;
-
-/** Finds the workspace's maps, and keeps finding them as folders come and go. */
+/** Opens the workspace's maps, and keeps the list right as folders come and go. */
 export class LocalMaps implements vscode.Disposable {
   private readonly known = new Map<string, LocalMap>();
+  private readonly finder = new MapFinder(workspaceRoots, (paths) => this.update(paths));
   private readonly subscriptions: vscode.Disposable[];
-  private readonly toSearch = new Set<string>();
-  private readonly searchSoon = coalesce(() => this.search());
-  private timer: NodeJS.Timeout | undefined;
   private loading: ReturnType<typeof loadReader> | undefined;
 
   constructor(
@@ -29,65 +22,59 @@ export class LocalMaps implements vscode.Disposable {
     const watcher = vscode.workspace.createFileSystemWatcher('**');
     this.subscriptions = [
       watcher,
-      watcher.onDidCreate((uri) => {
-        this.notice(uri, true);
+      // A folder that was deleted and made again, as in a branch switch, is reported as changed.
+      ...[watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete].map((onEvent) =>
+        onEvent((uri) => {
+          this.notice(uri);
+        }),
+      ),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => {
+        this.finder.searchAllLater();
+        return this.refresh();
       }),
-      watcher.onDidChange((uri) => {
-        this.notice(uri, false);
-      }),
-      watcher.onDidDelete((uri) => {
-        this.notice(uri, false);
-      }),
-      vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),
       vscode.window.onDidChangeWindowState(({ focused, active }) => {
         if (focused && active) for (const map of this.known.values()) void map.refresh();
       }),
     ];
+    this.finder.searchAllLater();
   }
 
   /** Searches the whole workspace, and reads every map again. */
-  refresh(): Promise<void> {
-    for (const root of workspaceRoots()) this.toSearch.add(root);
-    return this.searchSoon();
+  async refresh(): Promise<void> {
+    const listed = [...this.known.keys()].filter((path) => this.isListed(path));
+    await this.finder.searchAll();
+    for (const path of listed) await this.known.get(path)?.refresh();
   }
 
   dispose(): void {
-    clearTimeout(this.timer);
-    for (const owned of [...this.subscriptions, ...this.known.values()]) owned.dispose();
+    for (const owned of [this.finder, ...this.subscriptions, ...this.known.values()]) owned.dispose();
   }
 
-  private notice({ fsPath: path, scheme }: vscode.Uri, created: boolean): void {
-    const root = rootOf(path);
-    if (scheme !== 'file' || root === undefined || isInSkippedFolder(root, path)) return;
+  private isListed(path: string): boolean {
+    const map = this.known.get(path);
+    return map !== undefined && this.maps.get(map.location) === map;
+  }
+
+  private notice({ fsPath: path, scheme }: vscode.Uri): void {
+    if (scheme !== 'file' || !this.finder.covers(path)) return;
     for (const map of this.known.values()) map.notice(path);
-    // A folder that appears whole is one event, however many files it holds.
-    const isMap = isMapName(basename(path));
-    if (isMap ? this.maps.all.some((map) => map === this.known.get(path)) : !created) return;
-    this.toSearch.add(isMap ? dirname(path) : path);
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      void this.searchSoon();
-    }, SETTLE_MS);
+    if (!this.isListed(path)) this.finder.notice(path);
   }
 
-  private async search(): Promise<void> {
-    const starts = [...this.toSearch];
-    this.toSearch.clear();
+  private async update(found: string[]): Promise<void> {
     for (const [path, map] of this.known) {
-      if (rootOf(path) !== undefined && existsSync(path)) continue;
+      if (this.finder.rootOf(path) !== undefined && existsSync(path)) continue;
       map.dispose();
       this.known.delete(path);
     }
-    for (const start of starts) {
-      const root = rootOf(start);
-      for (const path of root === undefined ? [] : await findMapFiles(root, start)) await this.open(path);
-    }
+    // A listed map follows its own files.
+    for (const path of found) if (!this.isListed(path)) await this.open(path);
   }
 
   private async open(path: string): Promise<void> {
     try {
       const { LocalMap } = await (this.loading ??= loadReader());
-      const map = this.known.get(path) ?? new LocalMap(path, rootOf(path) ?? dirname(path), this.maps);
+      const map = this.known.get(path) ?? new LocalMap(path, this.finder.rootOf(path) ?? dirname(path), this.maps);
       this.known.set(path, map);
       await map.refresh();
     } catch (error) {
@@ -104,11 +91,4 @@ async function loadReader() {
   const loaded = await import('./local-map');
   await sleep(1);
   return loaded;
-}
-
-/** The innermost, since one workspace folder can lie inside another. */
-function rootOf(path: string): string | undefined {
-  return workspaceRoots()
-    .filter((root) => isInside(root, path))
-    .sort((a, b) => b.length - a.length)[0];
 }

@@ -6,10 +6,15 @@ const SKIPPED = new Set(['node_modules', '.git']);
 const AT_ONCE = 16;
 
 /** Every map.md under `root`, git-ignored or not. Whether each is a Wayfinder map shows when it is read. */
-export async function findMapFiles(root: string, start = root): Promise<string[]> {
+export async function findMapFiles(
+  root: string,
+  start = root,
+  beforeReading?: (folder: string) => void,
+): Promise<string[]> {
   const found: string[] = [];
   const pending = (await isSearched(root, start)) ? [start] : [];
   const visit = async (folder: string) => {
+    beforeReading?.(folder);
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
     if (folder !== root && entries.some((entry) => entry.name === '.git') && (await isWorktree(folder))) return;
     for (const entry of entries) {
