@@ -6,6 +6,8 @@ import { eventually } from './eventually';
 const LOAD_TIMEOUT_MS = 120_000;
 /** For a step that is tried again, because the workbench redraws and moves the focus while it starts. */
 const ATTEMPT = { timeout: 3000 };
+export const LOST_ROW = 'The list changed as you clicked';
+const REFUSAL_MS = 750;
 
 const escapeRegExp = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 /** Labels are whole strings or regular expressions. */
@@ -152,9 +154,28 @@ export class EditorWindow {
 
   async clickInlineAction(label, action) {
     const row = this.row(label);
+    await this.#untilRowIsKept(() =>
+      eventually(async () => {
+        await row.hover(ATTEMPT);
+        await row.getByRole('button', { name: whole(action) }).click(ATTEMPT);
+      }),
+    );
+  }
+
+  /** A click that falls in a redraw is refused, and a person would click again. */
+  async #untilRowIsKept(click) {
+    const refusal = this.notification(LOST_ROW);
     await eventually(async () => {
-      await row.hover(ATTEMPT);
-      await row.getByRole('button', { name: whole(action) }).click(ATTEMPT);
+      await click();
+      const isRefused = await refusal.waitFor({ timeout: REFUSAL_MS }).then(
+        () => true,
+        () => false,
+      );
+      if (!isRefused) return;
+      await refusal.hover();
+      await refusal.getByRole('button', { name: /^Clear Notification/ }).click();
+      await refusal.waitFor({ state: 'hidden' });
+      throw new Error('The click fell in a redraw.');
     });
   }
 
@@ -171,6 +192,11 @@ export class EditorWindow {
   }
 
   async clickContextMenu(label, item) {
+    await this.#untilRowIsKept(async () => (await this.pointAtMenuEntry(label, item))());
+  }
+
+  /** Opens a row's context menu, and returns a function that clicks the entry. */
+  async pointAtMenuEntry(label, item) {
     const menu = this.page.locator('.monaco-menu');
     const entry = menu.locator('.action-label', { hasText: whole(item) });
     await eventually(async () => {
@@ -180,10 +206,11 @@ export class EditorWindow {
       await entry.and(menu.locator('.action-item:not(.disabled) *')).hover(ATTEMPT);
     });
     // A menu ignores the mouse for a moment after it opens.
-    await eventually(async () => {
-      if (await menu.isVisible()) await entry.click(ATTEMPT);
-      await menu.waitFor({ state: 'hidden', timeout: 500 });
-    });
+    return () =>
+      eventually(async () => {
+        if (await menu.isVisible()) await entry.click(ATTEMPT);
+        await menu.waitFor({ state: 'hidden', timeout: 500 });
+      });
   }
 
   /** Hovers over a row and returns the text of its tooltip. */

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { InputError } from '../../model/errors';
 import type { App } from '../app';
 import { showFailure } from '../notices';
 import { targetOfFile, type Target } from '../target';
@@ -94,10 +95,21 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   cleanUpWorktrees: async () => (await turns()).cleanUp,
 };
 
+function isInRowMenu({ context }: App, name: string): boolean {
+  const { contributes } = context.extension.packageJSON as {
+    contributes: { menus: { 'view/item/context': { command: string }[] } };
+  };
+  return contributes.menus['view/item/context'].some(({ command }) => command === `wayfinder.${name}`);
+}
+
 export function registerCommands(app: App, mapsFound: Promise<void>): vscode.Disposable {
   const register = ([name, load]: [string, () => Promise<Command>]) =>
-    vscode.commands.registerCommand(`wayfinder.${name}`, async (argument?: Target | vscode.Uri) => {
+    vscode.commands.registerCommand(`wayfinder.${name}`, async (argument?: Target | vscode.Uri, ...rest: unknown[]) => {
       try {
+        // A row's menu passes the row and the selection. The editor drops the row in a redraw, and
+        // the command would then choose a ticket itself.
+        if (!argument && rest.length > 0 && isInRowMenu(app, name))
+          throw new InputError('The list changed as you clicked, so nothing was done. Try again.');
         await mapsFound;
         const target =
           argument instanceof vscode.Uri ? { ...targetOfFile(app.maps, argument), file: argument } : argument;

@@ -3,6 +3,7 @@ import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { chartPage, fillChart, openChart, previewChart, supersede } from '../../support/chart-steps';
 import { eventually, openEditor, scratchRepository } from '../../support/editor';
+import { LOST_ROW } from '../../support/editor-window';
 import { advance, field, fill, press, resolve, ticketPage } from '../../support/ticket-steps';
 
 const ticket = (title, header) => `# ${title}\n\n${header}\n\n## Question\n\nWhich?\n`;
@@ -77,6 +78,19 @@ describe('the less travelled ways', () => {
     page = await ticketPage(editor, 'Oven');
     await press(page, 'Resolve');
     await eventually(() => assert.match(readFileSync(path, 'utf8'), /Status: resolved[^]*Gas\.[^]*Cheaper\./));
+    await editor.close();
+  });
+
+  it('claims no other ticket when the row that was clicked is gone', async () => {
+    const editor = await openEditor({ folder: scratchRepository(FILES) });
+    await editor.openView();
+    const click = await editor.pointAtMenuEntry('Van', 'Advance');
+    rmSync(join(editor.folder, 'docs/tickets/03-van.md'));
+    await editor.row('Van').waitFor({ state: 'hidden' });
+    await click();
+    await editor.notification(LOST_ROW).waitFor();
+    const oven = 'docs/tickets/01-oven.md';
+    assert.equal(readFileSync(join(editor.folder, oven), 'utf8'), FILES[oven]);
     await editor.close();
   });
 
