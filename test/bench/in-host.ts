@@ -85,7 +85,7 @@ describe('timing the extension host', () => {
     const opened = new Set();
     fs.openSync = (file, ...rest) => (opened.add(file), openSync(file, ...rest));
     for (let round = 0; round < 5; round++) {
-      const drawn = nextDraw(() => mapRow().children()[0].label === `Next: Saved ${round}`);
+      const drawn = nextDraw(() => wayfinder.rows.getChildren(mapRow())[0].label === `Next: Saved ${round}`);
       const start = performance.now();
       await fs.promises.writeFile(path, text.replace(/^# .*/m, `# Saved ${round}`));
       await drawn;

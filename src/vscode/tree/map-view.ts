@@ -4,7 +4,6 @@ import { plural } from '../../model/words';
 import type { App } from '../app';
 import { isRead } from '../maps';
 import { setContext } from '../workspace';
-import { repositoryRows } from './github-rows';
 import { rootRows } from './root-rows';
 import { RowProvider } from './row-provider';
 
@@ -39,12 +38,8 @@ export function showMapView(app: App): { rows: RowProvider } & vscode.Disposable
     polling = view.visible ? app.githubMaps.keepPolling() : undefined;
   };
   pollWhileVisible();
-  // A redraw closes an open tooltip, so a window with nothing from GitHub is left alone.
-  let hadRows = false;
   const polls = app.githubMaps.onDidPoll(() => {
-    const hasRows = repositoryRows(app).length > 0 || app.githubMaps.all.length > 0;
-    if (hasRows || hadRows) rows.refresh();
-    hadRows = hasRows;
+    rows.refresh();
   });
   const visibility = view.onDidChangeVisibility(pollWhileVisible);
   const reveal = vscode.commands.registerCommand('wayfinder.revealMap', async (location: string) => {

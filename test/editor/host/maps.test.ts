@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { eventually } from '../../support/eventually';
 
@@ -19,11 +20,13 @@ function write(folder, files) {
 describe('maps in the extension host', () => {
   const [first, second] = vscode.workspace.workspaceFolders.map((folder) => folder.uri.fsPath);
   const effort = join(first, '.scratch/bakery');
+  const outside = join(first, '../outside');
   let wayfinder;
+  let activatedAt;
 
   const rowsAt = (...labels) =>
     labels.reduce(
-      (rows, label) => rows.find((row) => row.label === label)?.children() ?? [],
+      (rows, label) => rows.filter((row) => row.label === label).flatMap((row) => wayfinder.rows.getChildren(row)),
       wayfinder.rows.getChildren(),
     );
   const shows = (path, labels) =>
@@ -33,11 +36,14 @@ describe('maps in the extension host', () => {
         labels,
       ),
     );
+  /** Otherwise a search that is still due, from an event or from start-up, could find what the next event should. */
+  const searchesEnd = () => sleep(Math.max(1500, activatedAt + 22_000 - Date.now()));
   const problems = (name) =>
     vscode.languages.getDiagnostics(vscode.Uri.file(join(effort, name))).filter(({ source }) => source === 'Wayfinder');
 
   before(async () => {
     wayfinder = await vscode.extensions.getExtension('wayfinder.wayfinder').activate();
+    activatedAt = Date.now();
     await wayfinder.mapsFound;
     write(first, { '.gitignore': '.scratch/\n' });
   });
@@ -57,6 +63,27 @@ describe('maps in the extension host', () => {
     });
     await shows([], ['Bakery', 'Café']);
     await shows(['Bakery', 'Frontier'], ['Oven']);
+  });
+
+  it('redraws the tree only for a change that shows, in a row or in a tooltip that was seen', async () => {
+    write(effort, { 'issues/01-oven.md': ticket('Oven'), 'map.md': MAP });
+    await shows(['Bakery', 'Frontier'], ['Oven']);
+    const tooltip = async () =>
+      (await wayfinder.rows.resolveTreeItem({}, rowsAt('Bakery', 'Frontier')[0])).tooltip.value;
+    const ask = async (question) => {
+      write(effort, { 'issues/01-oven.md': ticket('Oven').replace('Which?', question) });
+      await wayfinder.app.refresh();
+    };
+    let redraws = 0;
+    const listener = wayfinder.rows.onDidChangeTreeData(() => redraws++);
+    await ask('Gas or wood?');
+    assert.match(await tooltip(), /Gas or wood/);
+    await wayfinder.app.refresh();
+    assert.equal(redraws, 0);
+    await ask('How large?');
+    await eventually(() => assert.equal(redraws, 1));
+    assert.match(await tooltip(), /How large/);
+    listener.dispose();
   });
 
   it('loads no library to show a map, and lists only the gravest of very many findings', async () => {
@@ -84,7 +111,7 @@ describe('maps in the extension host', () => {
     const numbers = Array.from({ length: 200 }, (_, at) => at + 1);
     for (const n of numbers) {
       write(effort, { [`issues/${n}-q.md`]: ticket(`Q${n}`) });
-      if (n % 20 === 0) await new Promise((resolve) => setTimeout(resolve, 15));
+      if (n % 20 === 0) await sleep(15);
     }
     for (const n of numbers.slice(2))
       write(effort, { [`issues/${n}-q.md`]: ticket(`Q${n}`, 'Status: open\nBlocked by: 2') });
@@ -190,5 +217,38 @@ describe('maps in the extension host', () => {
     await document.save();
     await vscode.commands.executeCommand('wayfinder.advance', target);
     assert.match(readFileSync(document.fileName, 'utf8'), /Status: claimed[^]*Gas or wood/);
+  });
+
+  it('finds a map that is written later into folders that appeared all at once', async () => {
+    mkdirSync(join(outside, 'shops/north/bakery'), { recursive: true });
+    renameSync(outside, join(first, '.scratch'));
+    await searchesEnd();
+    write(first, { '.scratch/shops/north/bakery/map.md': MAP });
+    await shows([], ['Bakery']);
+  });
+
+  it('finds a map in a folder that takes the place of another', async () => {
+    write(outside, { 'bakery/map.md': MAP });
+    mkdirSync(join(first, '.scratch'));
+    await searchesEnd();
+    rmdirSync(join(first, '.scratch'));
+    renameSync(outside, join(first, '.scratch'));
+    await shows([], ['Bakery']);
+  });
+
+  it('finds a map that appears in a new workspace folder before the editor watches it', async () => {
+    const third = join(first, '../third');
+    write(third, {
+      '.vscode/settings.json': JSON.stringify({ 'files.watcherExclude': { '**/plans/**': true } }),
+      'plans/mill/map.md': MAP.replace('Bakery', 'Mill'),
+    });
+    vscode.workspace.updateWorkspaceFolders(2, 0, { uri: vscode.Uri.file(third) });
+    try {
+      await shows([], ['Mill']);
+      write(third, { 'plans/bakery/map.md': MAP });
+      await shows([], ['Bakery', 'Mill']);
+    } finally {
+      vscode.workspace.updateWorkspaceFolders(2, 1);
+    }
   });
 });
