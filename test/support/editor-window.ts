@@ -213,15 +213,15 @@ export class EditorWindow {
       });
   }
 
-  /** Hovers over a row and returns the text of its tooltip. */
+  /** Hovers over a ticket's row and returns the text of its tooltip. */
   async tooltipOf(label) {
     return eventually(async () => {
       const tooltip = this.page.locator('.workbench-hover:visible');
       await this.page.mouse.move(0, 0);
       await tooltip.waitFor({ state: 'hidden', ...ATTEMPT });
       await this.row(label).locator('.label-name').hover(ATTEMPT);
-      await tooltip.filter({ hasNotText: /^Loading/ }).waitFor(ATTEMPT);
-      return tooltip.innerText(ATTEMPT);
+      // A banner that comes or goes moves another row under the pointer.
+      return tooltip.filter({ hasText: label }).innerText(ATTEMPT);
     });
   }
 
