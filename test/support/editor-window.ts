@@ -87,6 +87,8 @@ export class EditorWindow {
       .locator('.quick-input-box input');
     await input.fill(text);
     await input.press('Enter');
+    // The box stays until the extension has validated the text, and a next step could cancel it.
+    await input.waitFor({ state: 'hidden' });
   }
 
   async pick(label) {
