@@ -137,15 +137,15 @@ export class EditorWindow {
   }
 
   async expand(label) {
-    await this.#setExpanded(label, true);
+    await this.setExpanded(this.row(label), true);
   }
 
   async collapse(label) {
-    await this.#setExpanded(label, false);
+    await this.setExpanded(this.row(label), false);
   }
 
-  async #setExpanded(label, expanded) {
-    const row = this.row(label);
+  /** Takes a locator, for a row whose label is in both trees. */
+  async setExpanded(row, expanded) {
     await eventually(async () => {
       if ((await row.getAttribute('aria-expanded', ATTEMPT)) !== String(expanded)) {
         await row.locator('.monaco-tl-twistie').click(ATTEMPT);

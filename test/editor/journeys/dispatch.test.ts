@@ -105,11 +105,9 @@ describe('dispatch', () => {
     await editor.reload();
     await toggle('running 2 of 2').waitFor();
     await editor.openView();
-    // The first tick after a reload redraws the view, which can swallow a click or reuse the element for another row.
+    // The first tick after a reload redraws the view, which can swallow a click.
     await eventually(async () => {
-      const row = session(/^Power supply, session running/);
-      if ((await row.getAttribute('aria-expanded')) !== 'true')
-        await row.locator('.monaco-tl-twistie').click({ timeout: 3000 });
+      await editor.setExpanded(session(/^Power supply, session running/), true);
       await session(`Session, ${paseo.agents[2].id}`).waitFor({ timeout: 3000 });
     });
     paseo.askPermission(paseo.agents[1], 'Search the web');
