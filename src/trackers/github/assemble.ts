@@ -21,9 +21,15 @@ import {
 import { hasLooseBlockers, readBody, resolveMentions, withRealLines } from './body';
 import { handoffIn, readThread } from './comments';
 import { isMapLabel, isModeLabel, isTypeLabel, statusOfIssue, typeOfLabels } from './labels';
-import { isTrusted, LONGEST_BODY, MOST_CHILDREN, trustedComments, type Issue, type MapState } from './state';
-
-const NEARLY = 0.9;
+import {
+  isNearLimit,
+  isTrusted,
+  LONGEST_BODY,
+  MOST_CHILDREN,
+  trustedComments,
+  type Issue,
+  type MapState,
+} from './state';
 
 /** Makes an effort of what was read from GitHub. */
 export function effortFrom(state: MapState): Effort {
@@ -206,9 +212,9 @@ function noticesFor(state: MapState): string[] {
     !features.subIssues &&
       'This server has no sub-issues, so tickets join the map by “Part of” lines and its task list.',
     !features.dependencies && 'This server has no issue dependencies, so blockers are kept as “Blocked by” lines.',
-    subIssues >= MOST_CHILDREN * NEARLY &&
+    isNearLimit(subIssues, MOST_CHILDREN) &&
       `The map has ${subIssues} of the ${MOST_CHILDREN} sub-issues that GitHub allows.`,
-    map.body.length >= LONGEST_BODY * NEARLY &&
+    isNearLimit(map.body.length, LONGEST_BODY) &&
       `The map’s text has ${map.body.length} of the ${LONGEST_BODY} characters that GitHub allows.`,
   ].filter((notice) => notice !== false);
 }

@@ -13,7 +13,7 @@ import { GitHubTracker } from './github-tracker';
 import { labelsFor, MAP_LABEL } from './labels';
 import { listMaps } from './list-maps';
 import { checkLength, RepositoryWrites } from './repository-writes';
-import { LONGEST_BODY, MOST_CHILDREN } from './state';
+import { isNearLimit, LONGEST_BODY, MOST_CHILDREN } from './state';
 
 /** Where a repository's new GitHub maps go. */
 export class GitHubHome implements MapHome {
@@ -45,7 +45,7 @@ export class GitHubHome implements MapHome {
     const numbered = (number: number) => ({ ...this.repository, number });
     const place = (title: string) =>
       numbered(tickets.findIndex((ticket) => titleKey(ticket.title) === titleKey(title)) + 2);
-    const nearLimit = tickets.length >= MOST_CHILDREN * 0.9 || body.length >= LONGEST_BODY * 0.9;
+    const nearLimit = isNearLimit(tickets.length, MOST_CHILDREN) || isNearLimit(body.length, LONGEST_BODY);
     const warning = nearLimit
       ? `This is near GitHub’s limits of ${MOST_CHILDREN} sub-issues and ${LONGEST_BODY} characters.`
       : undefined;

@@ -3,6 +3,9 @@ import type { IssueAddress } from './address';
 export const MOST_CHILDREN = 100;
 export const LONGEST_BODY = 65_536;
 
+/** Close enough to one of GitHub's limits to warn of it. */
+export const isNearLimit = (size: number, limit: number): boolean => size >= limit * 0.9;
+
 export interface Author {
   login: string;
   association: string;
