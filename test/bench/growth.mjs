@@ -9,7 +9,8 @@ import { generateMaps } from './generate.mjs';
 const MOST_GROWTH = 20;
 /** Work below this share of start-up is lost in its scatter, and counts as this much. */
 const SCATTER = 0.15;
-const ROUNDS = 2;
+/** The ratio's divisor is a small difference of two times, so each needs enough rounds to meet a quiet one. */
+const ROUNDS = 9;
 const LONGEST_RUN_MS = 20_000;
 /** Leaves room under the 2 MiB limit for the rest of the file, and for what a write adds. */
 const LARGEST_TEXT = 2 * 2 ** 20 - 2000;
@@ -119,25 +120,28 @@ const CASES = [
   ['Claim and resolve a 2 MiB ticket of nested brackets', LARGEST_TEXT, claimedAndResolved(nested)],
 ];
 
-/** The least CPU time of the rounds, which a busy machine disturbs far less than the clock. */
+/** CPU time, which a busy machine disturbs far less than the clock. */
 function cpuMs(cli, commands) {
-  const rounds = Array.from({ length: ROUNDS }, () => {
-    let total = 0;
-    commands((args, input = '') => {
-      const { status, output, error } = spawnSync(process.execPath, ['--require', CPU_TIME, cli, ...args, '--json'], {
-        input,
-        stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
-        encoding: 'utf8',
-        maxBuffer: 2 ** 28,
-        timeout: LONGEST_RUN_MS,
-      });
-      if (status !== 0) throw new Error(`${args[0]} failed: ${error?.message ?? (output[2] || output[1])}`);
-      total += Number(output[3]);
-      return JSON.parse(output[1]);
+  let total = 0;
+  commands((args, input = '') => {
+    const { status, output, error } = spawnSync(process.execPath, ['--require', CPU_TIME, cli, ...args, '--json'], {
+      input,
+      stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+      encoding: 'utf8',
+      maxBuffer: 2 ** 28,
+      timeout: LONGEST_RUN_MS,
     });
-    return total;
+    if (status !== 0) throw new Error(`${args[0]} failed: ${error?.message ?? (output[2] || output[1])}`);
+    total += Number(output[3]);
+    return JSON.parse(output[1]);
   });
-  return Math.min(...rounds);
+  return total;
+}
+
+/** The inputs take turns, so that a slow spell of the machine falls on all of them. */
+function leastCpuMs(cli, inputs) {
+  const rounds = Array.from({ length: ROUNDS }, () => inputs.map((commands) => cpuMs(cli, commands)));
+  return inputs.map((_, at) => Math.min(...rounds.map((round) => round[at])));
 }
 
 /** Times are net of start-up, which is what the same commands cost on an input a thousandth of the size. */
@@ -145,9 +149,10 @@ export async function measureGrowth({ cli, scratch }) {
   const target = `at most ${MOST_GROWTH}× a tenth of it`;
   return CASES.map(([work, size, prepare], at) => {
     try {
-      const [startUp, small, large] = [size / 1000, size / 10, size].map((n, step) =>
-        cpuMs(cli, prepare(Math.round(n), join(scratch, `growth-${at}-${step}`))),
+      const inputs = [size / 1000, size / 10, size].map((n, step) =>
+        prepare(Math.round(n), join(scratch, `growth-${at}-${step}`)),
       );
+      const [startUp, small, large] = leastCpuMs(cli, inputs);
       const [tenth, whole] = [small, large].map((ms) => Math.max(ms - startUp, startUp * SCATTER));
       const measured = `${(whole / tenth).toFixed(1)}× (${Math.round(tenth)} to ${Math.round(whole)} ms of CPU)`;
       return { work, measured, target, ok: whole / tenth <= MOST_GROWTH };
