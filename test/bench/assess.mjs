@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { generateMaps } from './generate.mjs';
-import { median } from './rows.mjs';
+import { median, timesInTurn } from './rows.mjs';
 
 const SIZES = [
   { tickets: 1_000, rounds: 41, mostTimesFloor: 2 },
@@ -22,12 +22,6 @@ function runNode(args) {
   return { ms, stdout, stderr };
 }
 
-/** The commands take turns, so that a busy spell on the machine slows them all alike. */
-function medianTimes(commands, rounds) {
-  const times = Array.from({ length: rounds }, () => commands.map((args) => runNode(args).ms));
-  return commands.map((_, at) => median(times.map((round) => round[at])));
-}
-
 /** An untimed run, which also checks the answer. */
 function peakMibOf(args, frontier) {
   const { stdout, stderr } = runNode(['--require', beside('peak-memory.cjs'), ...args]);
@@ -40,7 +34,7 @@ function measure(cli, { tickets, rounds, mostTimesFloor }, root) {
   const floor = [beside('floor.cjs'), maps.find(({ name }) => name === 'contract').folder];
   const commands = maps.map(({ folder }) => [cli, 'assess', folder, '--json']);
   const peaks = maps.map(({ frontier }, at) => peakMibOf(commands[at], frontier));
-  const [floorMs, ...times] = medianTimes([floor, ...commands], rounds);
+  const [floorMs, ...times] = timesInTurn([floor, ...commands], rounds, (args) => runNode(args).ms).map(median);
   return maps.map(({ name }, at) => {
     const peakMib = peaks[at];
     const ratio = times[at] / floorMs;

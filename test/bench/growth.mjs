@@ -5,6 +5,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { generateMaps } from './generate.mjs';
+import { timesInTurn } from './rows.mjs';
 
 const MOST_GROWTH = 20;
 /** Work below this share of start-up is lost in its scatter, and counts as this much. */
@@ -138,12 +139,6 @@ function cpuMs(cli, commands) {
   return total;
 }
 
-/** The inputs take turns, so that a slow spell of the machine falls on all of them. */
-function leastCpuMs(cli, inputs) {
-  const rounds = Array.from({ length: ROUNDS }, () => inputs.map((commands) => cpuMs(cli, commands)));
-  return inputs.map((_, at) => Math.min(...rounds.map((round) => round[at])));
-}
-
 /** Times are net of start-up, which is what the same commands cost on an input a thousandth of the size. */
 export async function measureGrowth({ cli, scratch }) {
   const target = `at most ${MOST_GROWTH}× a tenth of it`;
@@ -152,7 +147,8 @@ export async function measureGrowth({ cli, scratch }) {
       const inputs = [size / 1000, size / 10, size].map((n, step) =>
         prepare(Math.round(n), join(scratch, `growth-${at}-${step}`)),
       );
-      const [startUp, small, large] = leastCpuMs(cli, inputs);
+      const times = timesInTurn(inputs, ROUNDS, (commands) => cpuMs(cli, commands));
+      const [startUp, small, large] = times.map((rounds) => Math.min(...rounds));
       const [tenth, whole] = [small, large].map((ms) => Math.max(ms - startUp, startUp * SCATTER));
       const measured = `${(whole / tenth).toFixed(1)}× (${Math.round(tenth)} to ${Math.round(whole)} ms of CPU)`;
       return { work, measured, target, ok: whole / tenth <= MOST_GROWTH };
