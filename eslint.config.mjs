@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
-import { layers, pureFiles } from './scripts/lint/layers.mjs';
+import { layers, namesNoTracker, pureFiles } from './scripts/lint/layers.mjs';
 import { noCycles } from './scripts/lint/no-cycles.mjs';
 import { root } from './scripts/lib/project.mjs';
 
@@ -15,15 +15,35 @@ export default defineConfig(
     files: ['{src,webview}/**/*.{ts,tsx}'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: root } },
-    plugins: { wayfinder: { rules: { layers, 'no-cycles': noCycles } } },
+    plugins: { wayfinder: { rules: { layers, 'names-no-tracker': namesNoTracker, 'no-cycles': noCycles } } },
     rules: {
       'wayfinder/layers': 'error',
       'wayfinder/no-cycles': 'error',
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
       // The editor's API takes anything with a `dispose` where its types name the Disposable class.
       '@typescript-eslint/no-unsafe-class-instance-assignment': 'off',
       '@typescript-eslint/restrict-template-expressions': [
         'error',
         { allowNumber: true, allowAny: false, allowBoolean: false, allowNullish: false, allowRegExp: false },
+      ],
+    },
+  },
+  { files: ['src/{model,app,dispatch}/**'], rules: { 'wayfinder/names-no-tracker': 'error' } },
+  {
+    files: ['src/{cli,mcp,vscode}/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'MemberExpression[property.name="change"]:matches([object.name=/tracker$/i], [object.property.name=/tracker$/i])',
+          message: 'A front end changes a map only through execute, which checks the operation’s rule.',
+        },
+        {
+          selector:
+            'BinaryExpression > :matches(Identifier[name="backend"], MemberExpression[property.name="backend"])',
+          message: 'A backend’s name is only shown. Ask the tracker for a fact.',
+        },
       ],
     },
   },

@@ -1,4 +1,4 @@
-// npm test [-- [unit|host|journeys] [mocha arguments]]
+// npm test [-- [quick|unit|host|journeys] [mocha arguments]]
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from './lib/build.mjs';
@@ -11,17 +11,18 @@ const onCi = ['true', '1'].includes(process.env.CI);
 
 await runScript(async () => {
   ensureDependencies();
-  build();
   // These import packages, which exist only now.
-  const { runUnitSuite, runJourneys } = await import('./lib/mocha-suites.mjs');
+  const { runQuickSuite, runUnitSuite, runJourneys } = await import('./lib/mocha-suites.mjs');
   const { runHostSuite } = await import('./lib/host-suite.mjs');
-  const suites = { unit: runUnitSuite, host: runHostSuite, journeys: runJourneys };
+  const suites = { quick: runQuickSuite, unit: runUnitSuite, host: runHostSuite, journeys: runJourneys };
 
   const args = process.argv.slice(2);
-  const names = Object.hasOwn(suites, args[0]) ? [args.shift()] : Object.keys(suites);
+  // The quick suite is a part of the unit suite.
+  const names = Object.hasOwn(suites, args[0]) ? [args.shift()] : ['unit', 'host', 'journeys'];
   if (names.length > 1 && args.length > 0 && !args[0].startsWith('-')) {
-    throw new SetupError('Usage: npm test [-- [unit|host|journeys] [mocha arguments]]');
+    throw new SetupError('Usage: npm test [-- [quick|unit|host|journeys] [mocha arguments]]');
   }
+  if (names[0] !== 'quick') build();
   const results = [];
   for (const name of names) {
     console.log(`\n== ${name} ==`);

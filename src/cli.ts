@@ -1,36 +1,30 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { assess } from './model/assessment';
 import { InputError, messageOf } from './model/errors';
-import { runCommandLine } from './tools/command-line';
-import type { Services } from './tools/operation';
-import { checkoutOf } from './trackers/local/checkout';
+import { runCommandLine } from './cli/command-line';
+import type { Services } from './cli/commands/command';
+import { githubProvider } from './trackers/github/provider';
 import { NotAMapError } from './trackers/local/effort-reader';
 import { locateFolder } from './trackers/local/layout';
-import { LocalTracker } from './trackers/local/local-tracker';
-
-const github = () => import('./trackers/github/cli-access');
-const isUrl = (map: string) => /^https?:\/\//i.test(map);
+import { localProvider } from './trackers/local/provider';
 
 function servicesFor(state: string | undefined): Services {
-  const openMap = async (map: string) =>
-    isUrl(map) ? (await github()).openMap(map, checkoutOf(process.cwd()), state) : new LocalTracker(map);
+  const github = githubProvider(state);
+  const providerOf = (location = '') =>
+    [localProvider, github].find((provider) => provider.owns(location)) ?? localProvider;
+  const openMap = async (map: string) => providerOf(map).open(map);
   const stateFolder = async () => resolve(state ?? (await import('./system/state-folder')).defaultStateFolder());
   return {
     openMap,
     stateFolder,
-    async openHome(where) {
-      const checkout = checkoutOf(process.cwd());
-      if (where !== undefined && isUrl(where)) return (await github()).openHome(where, checkout, state);
-      return (await import('./trackers/local/local-home')).chooseLocalHome(checkout, where);
-    },
+    openHome: (where) => providerOf(where).openHome(where),
     personAt: async (tracker) => tracker.login ?? (await import('./system/git')).userName(tracker.roots.at(-1) ?? '.'),
     async findMaps(folder, { onGitHub }) {
-      const { findMapFiles } = await import('./trackers/local/discover');
       const root = locateFolder(folder);
-      const maps = (await findMapFiles(root)).map((path) => relative('.', path));
-      if (onGitHub) maps.push(...(await (await github()).findMapUrls(root)));
+      const maps = await localProvider.discover(root);
+      if (onGitHub) maps.push(...(await github.discover(root)));
       const found = [];
       for (const map of maps) {
         try {
@@ -42,13 +36,20 @@ function servicesFor(state: string | undefined): Services {
       }
       return found;
     },
-    setGrant: async (repository, granted) => (await github()).setGrant(repository, granted, state),
+    setGrant: async (repository, granted) =>
+      (await import('./trackers/github/cli-access')).setGrant(repository, granted, state),
     async dispatcher() {
-      const [{ createDispatcher }, { accessFor }] = await Promise.all([import('./wiring/dispatcher'), github()]);
+      const { createDispatcher } = await import('./dispatch/create-dispatcher');
+      const { runnerOpener } = await import('./runners/open-runner');
+      const { localSources } = await import('./trackers/local/dispatch-source');
+      const { githubSources } = await import('./trackers/github/dispatch-source');
+      const { accessFor } = await import('./trackers/github/cli-access');
+      const folder = await stateFolder();
       return createDispatcher({
-        stateFolder: await stateFolder(),
+        stateFolder: folder,
         build: __dirname,
-        accessFor: (host, checkout) => accessFor(host, checkout, state),
+        providers: [localSources(), githubSources((host, checkout) => accessFor(host, checkout, state))],
+        runnerFor: runnerOpener(folder, __dirname),
       });
     },
     async watchMap(map, onRead) {

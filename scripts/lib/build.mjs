@@ -6,8 +6,8 @@ import { runNode } from './programs.mjs';
 import { readJson, root, vsix } from './project.mjs';
 import { makeScratchFolder, removeFolder } from './scratch.mjs';
 
-/** V8's code cache fits only the Node that made it, which is not an editor's. The SVG is the source of the icon. */
-const NOT_FOR_AN_EDITOR = /(\.cache|marketplace\.svg|\.DS_Store)$/;
+/** The SVG is the source of the icon. */
+const NOT_FOR_AN_EDITOR = /(marketplace\.svg|\.DS_Store)$/;
 const FOR_DEVELOPMENT = ['scripts', 'devDependencies', 'prettier', 'mocha'];
 
 export function build() {

@@ -1,4 +1,5 @@
 // The architecture's import rules, as an ESLint rule. docs/architecture.md gives the reasons.
+import { readdirSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { forEachImport, projectPath } from './imports.mjs';
@@ -8,7 +9,12 @@ const PURE_LAYERS = { model: ['model'], markdown: ['markdown'], format: ['format
 const PURE_BUILTINS = /^(node:)?(assert|buffer|crypto|path|string_decoder|url|util)(\/|$)/;
 const IO_PACKAGES = /^(@octokit|@modelcontextprotocol|cross-spawn|sql\.js|ws)(\/|$)/;
 
+const anyCase = (word) => word.replace(/./g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 const layerOf = (path) => /^src\/([^/]+)/.exec(path ?? '')?.[1];
+const ENTRY_POINTS = ['src/cli.ts', 'src/extension.ts'];
+const TRACKERS = readdirSync(new URL('../../src/trackers', import.meta.url));
+const trackerOf = (path) =>
+  TRACKERS.find((name) => ['trackers', 'vscode'].some((layer) => `${path}/`.startsWith(`src/${layer}/${name}/`)));
 const isEditorCode = (path) => /^src\/(vscode(\/|$)|extension(\.[jt]s)?$)/.test(path);
 
 /** Each check gets the importing file, the specifier and, for a relative one, its target. It returns what is wrong. */
@@ -32,9 +38,15 @@ const CHECKS = [
   },
 
   function protocolUsesInterfaces({ file, target }) {
-    const crosses =
-      ['workflow', 'dispatch'].includes(layerOf(file)) && ['trackers', 'runners'].includes(layerOf(target));
+    const crosses = ['app', 'dispatch'].includes(layerOf(file)) && ['trackers', 'runners'].includes(layerOf(target));
     return crosses && `${layerOf(file)}/ knows ${layerOf(target)} only through their interface.`;
+  },
+
+  function trackersAreProviders({ file, target }) {
+    const tracker = trackerOf(target);
+    if (!tracker || !file.startsWith('src/') || ENTRY_POINTS.includes(file) || trackerOf(file) === tracker)
+      return false;
+    return `Only the entry points and the ${tracker} tracker's own folders may import it.`;
   },
 
   function toolkitHasOneImporter({ file, specifier }) {
@@ -61,6 +73,22 @@ export const layers = {
       if (message) context.report({ node, message });
     });
   },
+};
+
+/** Refuses a tracker's name in code, strings and comments alike. */
+export const namesNoTracker = {
+  meta: { type: 'problem', schema: [] },
+  create: (context) => ({
+    Program() {
+      const { sourceCode } = context;
+      // camelCase and snake_case are split into words, so `isLocal` counts and `localeCompare` does not.
+      const asWords = TRACKERS.map((name) => `(?<![a-z])${name}|${name[0].toUpperCase()}${anyCase(name.slice(1))}`);
+      for (const found of sourceCode.text.matchAll(new RegExp(`(?:${asWords.join('|')})(?![a-z])`, 'g'))) {
+        const message = `This layer names no tracker. Ask the tracker for a fact, and do not mention ${found[0]}.`;
+        context.report({ loc: sourceCode.getLocFromIndex(found.index), message });
+      }
+    },
+  }),
 };
 
 export const pureFiles = Object.keys(PURE_LAYERS).map((layer) => `src/${layer}/**`);

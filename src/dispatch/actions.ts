@@ -1,17 +1,16 @@
-/** What is done to a binding outside a tick. None of it starts a session, sends a prompt or deletes anything outside. */
+/** Changes to a binding that are made outside a tick. They write only to the ledger and the configuration. */
 import { Blocked, InputError } from '../model/errors';
-import { isFinished } from '../model/ticket';
-import { CLOSING, holdsClaim, keyText, type Binding, type TicketKey, type Trouble } from './binding';
-import { ticketsWithKey, type Placed } from './board';
-import { describeScope } from './config';
-import type { Book } from './ledger';
+import { isFinished, type TicketKey } from '../model/ticket';
+import { CLOSING, keyText, type Binding, type Trouble } from './binding';
+import { ticketsWithKey, holdsClaim, type LocatedTicket } from './source';
+import type { LockedLedger } from './ledger';
 import { newBinding } from './new-binding';
-import { onwardPhase, sessionsOf } from './recover';
-import { DISPATCH_LABEL, ISSUE_LABEL } from './runner';
+import { phaseAfterClaim, sessionsOf } from './recover';
+import { DISPATCH_LABEL, TICKET_LABEL } from './runner';
 import { revisionOf } from './snapshot';
 import { TickContext, type Dispatcher } from './tick-context';
 
-/** For each stuck state: what the user should check, and what Resume then does. Adopt and Forget are always open. */
+/** For each stuck state: what the user should check, and what Resume then does. Adopt and Forget are always offered. */
 const RESUMING: Record<Trouble | 'resting' | 'paused', string | undefined> = {
   claim: 'Nobody else is working on it: carry on',
   'claim-lost': 'Claim it again once it is free, for the same session',
@@ -38,22 +37,22 @@ function withTicket<T>(
   dispatcher: Dispatcher,
   checkout: string,
   key: TicketKey,
-  work: (tick: TickContext, placed: Placed, owner: string) => Promise<T>,
+  work: (tick: TickContext, located: LocatedTicket, owner: string) => Promise<T>,
 ): Promise<T> {
-  return dispatcher.ledger.open(async (book) => {
+  return dispatcher.ledger.open(async (ledger) => {
     const config = await dispatcher.configs.get(checkout);
     if (!config) throw new Blocked('Dispatch has not been set up for this checkout.');
     const source = await dispatcher.sourceFor(config);
     await source.check();
-    const reading = await source.read([book.get(key) ?? []].flat());
-    const [placed, other] = ticketsWithKey(reading.boards, key);
-    if (!placed || (other && !other.ticket.issue))
+    const reading = await source.read([ledger.get(key) ?? []].flat());
+    const [located, other] = ticketsWithKey(reading.maps, key);
+    if (!located || (other && !other.ticket.permanentKey))
       throw new Blocked('That is not one ticket of the map that is being dispatched.');
     const runner = await (await dispatcher.runnerFor(config)).connect();
     try {
-      const tick = new TickContext(dispatcher, config, book, source, runner, true);
-      await tick.lookAtSessions();
-      return await work(tick, placed, reading.owner);
+      const tick = new TickContext(dispatcher, config, ledger, source, runner, true);
+      await tick.refreshSessions();
+      return await work(tick, located, reading.owner);
     } finally {
       runner.close();
     }
@@ -67,9 +66,9 @@ export function adoptSession(
   key: TicketKey,
   sessionId: string,
 ): Promise<Binding> {
-  return withTicket(dispatcher, checkout, key, async (tick, placed, owner) => {
-    const { book, runner, config } = tick;
-    const present = book.get(key);
+  return withTicket(dispatcher, checkout, key, async (tick, located, owner) => {
+    const { ledger, runner, config } = tick;
+    const present = ledger.get(key);
     if (present?.agentId && present.agentId !== sessionId)
       throw new Blocked(
         `It is bound to the session ${present.agentId}, which cannot be replaced. Forget the binding first.`,
@@ -77,38 +76,39 @@ export function adoptSession(
     const session = tick.sessions.find(({ id }) => id === sessionId);
     if (!session) throw new InputError(`There is no session whose id is exactly “${sessionId}”.`);
     if (session.state === 'archived') throw new Blocked('That session is archived.');
-    if ((session.labels[ISSUE_LABEL] ?? keyText(key)) !== keyText(key))
+    if ((session.labels[TICKET_LABEL] ?? keyText(key)) !== keyText(key))
       throw new Blocked('That session was started for another ticket.');
     const workspace = (await runner.workspaces()).find(({ id }) => id === session.workspaceId);
     if (!workspace) throw new Blocked('That session is not in a live worktree of this checkout.');
 
     // Its worker reports under the dispatch id that it was started with.
     const base = present ?? {
-      ...newBinding(tick, placed, owner),
+      ...newBinding(tick, located, owner),
       ...(session.labels[DISPATCH_LABEL] ? { dispatchId: session.labels[DISPATCH_LABEL] } : {}),
     };
-    const isOurs = holdsClaim(base, placed.ticket);
-    const isFree = placed.ticket.status !== 'CLAIMED' && (present !== undefined || !placed.ticket.issue);
+    const isOurs = holdsClaim(base, located);
+    const isByToken = located.rules.claimsBy === 'token';
+    const isFree = located.ticket.status !== 'CLAIMED' && (present !== undefined || isByToken);
     if (!isOurs && !isFree) {
       throw new Blocked(
-        placed.ticket.issue
-          ? `The issue must be assigned to ${owner} alone, with no other claim on it.`
-          : 'Someone else has claimed the ticket. Release that claim first.',
+        isByToken
+          ? 'Someone else has claimed the ticket. Release that claim first.'
+          : `The ticket must be assigned to ${owner} alone, with no other claim on it.`,
       );
     }
-    return book.save(base, {
-      ...revisionOf(placed, base),
-      handle: placed.ticket.handle,
-      map: placed.tracker.location,
+    return ledger.save(base, {
+      ...revisionOf(located, base),
+      handle: located.ticket.handle,
+      map: located.tracker.location,
       checkout: config.checkout,
-      scope: describeScope(config.scope),
+      scope: tick.source.scopeName,
       runner: runner.identity,
       branch: workspace.branch,
       workspaceId: workspace.id,
       directory: workspace.directory,
       agentId: session.id,
       sessionState: session.state,
-      phase: isOurs && !isFinished(placed.ticket) ? 'active' : 'closed',
+      phase: isOurs && !isFinished(located.ticket) ? 'active' : 'closed',
       trouble: null,
       diagnostic: null,
       pendingRevision: null,
@@ -117,82 +117,75 @@ export function adoptSession(
   });
 }
 
-/** Carries on from a stuck state, on the user's word. The next tick still looks for a session before it starts one. */
+/** Leaves a stuck state because the user asked. The next tick still looks for a session before it starts one. */
 export function resumeBinding(dispatcher: Dispatcher, checkout: string, key: TicketKey): Promise<Binding> {
-  return withTicket(dispatcher, checkout, key, async (tick, placed) => {
-    let binding = requireBinding(tick.book, key);
-    if (!howToResume(binding))
+  return withTicket(dispatcher, checkout, key, async (tick, located) => {
+    const stored = requireBinding(tick.ledger, key);
+    if (!howToResume(stored))
       throw new Blocked('There is nothing to resume. Adopt its session, or forget the binding.');
-    if (!binding.agentId) {
-      const { workspaceId, branch } = binding;
-      const workspaces = await tick.runner.workspaces();
-      const workspace =
-        workspaces.find(({ id }) => id === workspaceId) ?? workspaces.find(({ slug }) => slug === branch);
-      binding = {
-        ...binding,
-        workspaceId: workspace?.id ?? null,
-        directory: workspace?.directory ?? null,
-        branch: workspace?.branch ?? branch,
-      };
-    }
-    const { workspaceId, directory, branch } = binding;
-    return tick.move(binding, phaseOnResuming(tick, binding, placed), {
-      ...deliveryOnResuming(binding, placed),
+    const worktree = stored.agentId ? {} : await findWorktree(tick, stored);
+    const binding = { ...stored, ...worktree };
+    return tick.move(binding, phaseOnResuming(tick, binding, located), {
+      ...deliveryOnResuming(binding, located),
       ...(isLaunchSettled(tick, binding) ? { writtenAt: 0 } : {}),
-      workspaceId,
-      directory,
-      branch,
-      handle: placed.ticket.handle,
+      ...worktree,
+      handle: located.ticket.handle,
       deliveries: 0,
       attempt: binding.attempt + (TRIED_AGAIN.includes(binding.trouble) ? 1 : 0),
     });
   });
 }
 
-function phaseOnResuming(tick: TickContext, binding: Binding, { ticket }: Placed): Binding['phase'] {
-  // A session that the ledger missed is recovered as if its reply had been lost.
-  if (!binding.agentId && binding.trouble !== 'launch' && sessionsOf(tick, binding).length > 0) return 'starting';
-  // A closed binding waits for its ticket to be free, and knows its own assignment if a rival leaves that behind.
-  return holdsClaim(binding, ticket) ? onwardPhase(binding) : 'closed';
+async function findWorktree({ runner }: TickContext, { workspaceId, branch }: Binding) {
+  const workspaces = await runner.workspaces();
+  const found = workspaces.find(({ id }) => id === workspaceId) ?? workspaces.find(({ slug }) => slug === branch);
+  return { workspaceId: found?.id ?? null, directory: found?.directory ?? null, branch: found?.branch ?? branch };
 }
 
-/** Nothing more can come of its attempts: each has its session, or the last is long past. */
+function phaseOnResuming(tick: TickContext, binding: Binding, located: LocatedTicket): Binding['phase'] {
+  // A session that the ledger missed is recovered as if its reply had been lost.
+  if (!binding.agentId && binding.trouble !== 'launch' && sessionsOf(tick, binding).length > 0) return 'starting';
+  // A closed binding claims its ticket again once it is free, or once ours is the only claim left.
+  return holdsClaim(binding, located) ? phaseAfterClaim(binding) : 'closed';
+}
+
+/** No earlier attempt can still start a session: each already has one, or the last was long ago. */
 function isLaunchSettled(tick: TickContext, binding: Binding): boolean {
   if (binding.trouble !== 'launch') return false;
   return sessionsOf(tick, binding).length > binding.attempt || !tick.isUnsettled(binding);
 }
 
-/** The user vouches for a delivery only when that is what they were asked about. */
-function deliveryOnResuming(binding: Binding, placed: Placed): Partial<Binding> {
+/** An uncertain update counts as delivered only if that is what the user was asked to check. */
+function deliveryOnResuming(binding: Binding, located: LocatedTicket): Partial<Binding> {
   const { trouble, pendingRevision, agentId } = binding;
   if (trouble === 'send') return { revision: pendingRevision ?? binding.revision, pendingRevision: null };
   if (trouble !== 'restored' || pendingRevision !== null) return {};
-  // The save that a restored copy lacks may be the one before a start or a send.
+  // A restored ledger lacks its last save, which may have recorded a start or a send.
   if (!agentId) return { revision: null };
-  const { revision, rejection } = revisionOf(placed, binding);
-  return revision === binding.revision || isFinished(placed.ticket) ? {} : { pendingRevision: revision, rejection };
+  const { revision, rejection } = revisionOf(located, binding);
+  return revision === binding.revision || isFinished(located.ticket) ? {} : { pendingRevision: revision, rejection };
 }
 
-function requireBinding(book: Book, key: TicketKey): Binding {
-  const binding = book.get(key);
+function requireBinding(ledger: LockedLedger, key: TicketKey): Binding {
+  const binding = ledger.get(key);
   if (!binding) throw new InputError('That ticket has no binding.');
   return binding;
 }
 
 /** Its session, worktree and claim stay as they are, and a live session still keeps a second from starting. */
-export function forgetBinding({ ledger }: Pick<Dispatcher, 'ledger'>, key: TicketKey): Promise<void> {
-  return ledger.open((book) => book.remove(requireBinding(book, key)));
+export function forgetBinding(dispatcher: Pick<Dispatcher, 'ledger'>, key: TicketKey): Promise<void> {
+  return dispatcher.ledger.open((ledger) => ledger.remove(requireBinding(ledger, key)));
 }
 
 async function changeIfBound(
-  { ledger }: Pick<Dispatcher, 'ledger'>,
+  dispatcher: Pick<Dispatcher, 'ledger'>,
   key: TicketKey,
   changesFor: (binding: Binding) => Partial<Binding>,
 ): Promise<void> {
-  if (!(await ledger.bindings()).some((binding) => keyText(binding) === keyText(key))) return;
-  await ledger.open(async (book) => {
-    const binding = book.get(key);
-    if (binding) await book.save(binding, changesFor(binding));
+  if (!(await dispatcher.ledger.bindings()).some((binding) => keyText(binding) === keyText(key))) return;
+  await dispatcher.ledger.open(async (ledger) => {
+    const binding = ledger.get(key);
+    if (binding) await ledger.save(binding, changesFor(binding));
   });
 }
 
@@ -213,7 +206,7 @@ export function notePersonActed(dispatcher: Pick<Dispatcher, 'ledger'>, key: Tic
   }));
 }
 
-/** Its ticket has come to rest. If it is reopened before a tick has seen that, its session must still be told. */
+/** Records that the ticket was finished or set aside, so that its session is told of a reopening before the next tick. */
 export function noteClosing(dispatcher: Pick<Dispatcher, 'ledger'>, key: TicketKey): Promise<void> {
   return changeIfBound(dispatcher, key, ({ phase }) =>
     phase === 'active' || phase === 'paused' ? { revision: CLOSING } : {},

@@ -1,18 +1,17 @@
 import { digestOf } from '../model/digest';
-import type { Effort } from '../model/effort';
 import { whyMapIsClosed, whyNotClaimable } from '../model/eligibility';
 import { unansweredBlockers } from '../model/findings';
 import { describeStatus, type Ticket } from '../model/ticket';
-import { keyOf, keyText, type Binding, type TicketKey } from './binding';
-import type { Placed } from './board';
+import { keyOf, keyText, type Binding } from './binding';
+import type { DispatchedMap, LocatedTicket, Refusal } from './source';
 import type { Config } from './config';
+import type { LockedLedger } from './ledger';
 
 export type ReasonCode =
   | 'map'
   | 'not-on-frontier'
   | 'readiness'
-  | 'other-repository'
-  | 'blocked-label'
+  | Refusal['code']
   | 'loose-blockers'
   | 'needs-approval'
   | 'attended'
@@ -31,10 +30,10 @@ export interface Reason {
   sessionId?: string;
 }
 
-export type FindBinding = (key: TicketKey) => Binding | undefined;
-
-/** Every closing that passes the gate leaves this line, and the gate never lets a worker close a HITL ticket. */
-const GATE_RECORD = /^- (?:Decided|Recorded|Verified) at: /m;
+interface Records {
+  config: Config;
+  ledger: LockedLedger;
+}
 
 /** What the user approves to confirm the closing, when a bound HITL ticket was closed with no person on record. */
 export function unconfirmedClosing(
@@ -42,34 +41,35 @@ export function unconfirmedClosing(
   binding: Binding | undefined,
   config: Pick<Config, 'approved'>,
 ): string | undefined {
-  if (!binding?.agentId || ticket.mode !== 'HITL' || ticket.status !== 'RESOLVED' || GATE_RECORD.test(ticket.details))
+  if (!binding?.agentId || ticket.mode !== 'HITL' || ticket.status !== 'RESOLVED' || ticket.passedGate)
     return undefined;
   const approval = digestOf(['closing', keyText(binding), binding.reopenings, ticket.answer]);
   return config.approved.includes(approval) ? undefined : approval;
 }
 
-export function whyMapIsNotDispatched(effort: Effort): string | undefined {
+export function whyMapIsNotDispatched({ rules, route: { effort } }: DispatchedMap): string | undefined {
   if (effort.status === 'CHARTING') return 'The map is still being charted.';
   if (effort.status === 'RECONCILE_REQUIRED') return 'The map needs reconciling.';
-  if (effort.issue?.open === false) return 'The map is closed.';
-  if (effort.issue && !effort.issue.wayfinderLabels.includes('wayfinder:map'))
-    return 'The map lacks the wayfinder:map label.';
+  if (effort.isClosed) return 'The map is closed.';
   const unreadable = effort.problems.find(({ code }) => code === 'unreadable-file');
-  return whyMapIsClosed(effort) ?? unreadable?.message;
+  return rules.whyMapIsRefused(effort) ?? whyMapIsClosed(effort) ?? unreadable?.message;
 }
 
 /** Text by someone without write access reaches no worker until the user has approved exactly that text. */
-export function whyUnapproved({ route: { effort }, ticket }: Placed, { approved }: Config): Reason | undefined {
+export function whyUnapproved(
+  { route: { effort }, ticket }: Pick<LocatedTicket, 'route' | 'ticket'>,
+  { approved }: Config,
+): Reason | undefined {
   const texts = [
     {
       what: 'The map',
-      trusted: effort.issue?.trusted,
+      trusted: effort.isTrusted,
       text: [effort.title, effort.destination, effort.notes, effort.outOfScope.map(({ text }) => text)],
     },
-    { what: 'It', trusted: ticket.issue?.trusted, text: [ticket.title, ticket.question] },
+    { what: 'It', trusted: ticket.isTrusted, text: [ticket.title, ticket.question] },
   ];
   for (const { what, trusted, text } of texts) {
-    const approval = trusted === false ? digestOf(['text', text]) : undefined;
+    const approval = trusted ? undefined : digestOf(['text', text]);
     if (approval === undefined || approved.includes(approval)) continue;
     return {
       code: 'needs-approval',
@@ -80,18 +80,18 @@ export function whyUnapproved({ route: { effort }, ticket }: Placed, { approved 
   return undefined;
 }
 
-export function whyBlockersNeedApproval(
-  { route, tracker, ticket }: Placed,
-  config: Config,
-  findBinding: FindBinding,
-): Reason | undefined {
+/** What the user must approve before a worker is told about the ticket: its text, or how a blocker finished. */
+export function whyAwaitsApproval(located: LocatedTicket, { config, ledger }: Records): Reason | undefined {
+  const { route, tracker, ticket } = located;
+  const aboutText = whyUnapproved(located, config);
+  if (aboutText) return aboutText;
   for (const blocker of unansweredBlockers(route, ticket)) {
     const approval = digestOf(['unanswered', ticket.handle, blocker.handle, blocker.status]);
     const message = `Its blocker “${blocker.title}” is ${describeStatus(blocker)}, with no answer to build on.`;
     if (!config.approved.includes(approval)) return { code: 'needs-approval', message, approval };
   }
   for (const blocker of route.blockersOf(ticket)) {
-    const approval = unconfirmedClosing(blocker, findBinding(keyOf(tracker.location, blocker)), config);
+    const approval = unconfirmedClosing(blocker, ledger.get(keyOf(tracker.location, blocker)), config);
     if (approval)
       return {
         code: 'needs-approval',
@@ -102,36 +102,24 @@ export function whyBlockersNeedApproval(
   return undefined;
 }
 
-function whyIssueIsRefused({ route: { effort }, ticket: { issue, type, typeWord } }: Placed): Reason | undefined {
-  if (issue && effort.issue && issue.repositoryId !== effort.issue.repositoryId) {
-    return { code: 'other-repository', message: `It is in ${issue.repository}, which is not this checkout.` };
-  }
-  const labels = issue?.wayfinderLabels;
-  if (labels && (labels.length !== 1 || !/^wayfinder:(?:grilling|research|prototype|task)$/.test(labels[0] ?? ''))) {
-    return {
-      code: 'blocked-label',
-      message: `It needs exactly one known wayfinder: type label, and has ${labels.join(', ') || 'none'}.`,
-    };
-  }
+function whyMalformed({ type, typeWord, hasLooseBlockers }: Ticket): Reason | undefined {
   if (type === 'OTHER')
     return {
       code: 'blocked-label',
       message: typeWord ? `“${typeWord}” is not a type that can be dispatched.` : 'It has no type.',
     };
-  if (!issue?.looseBlockers) return undefined;
+  if (!hasLooseBlockers) return undefined;
   return { code: 'loose-blockers', message: 'Its text names blockers loosely. Turn them into native dependencies.' };
 }
 
-/** The frontier, narrowed by the dispatcher's own checks. Anything unknown blocks. */
-export function whyNotEligible(placed: Placed, config: Config, findBinding: FindBinding): Reason | undefined {
-  const { route, ticket } = placed;
-  const aboutMap = whyMapIsNotDispatched(route.effort);
+/** Why a ticket may not be dispatched, judged from its map. It must be on the frontier and pass dispatch's own checks. */
+export function whyNotEligible(located: LocatedTicket, records: Records): Reason | undefined {
+  const { route, ticket } = located;
+  const aboutMap = whyMapIsNotDispatched(located);
   if (aboutMap) return { code: 'map', message: aboutMap };
   if (ticket.isReadinessGate) return { code: 'readiness', message: 'Only the product acceptor decides readiness.' };
-  const duplicate = ticket.problems.find(({ code }) => code === 'duplicate-id')?.message;
-  const aboutTicket = whyNotClaimable(route, ticket) ?? duplicate;
+  const fault = ticket.problems.find(({ code }) => code === 'duplicate-id' || code === 'not-utf8')?.message;
+  const aboutTicket = whyNotClaimable(route, ticket) ?? fault;
   if (aboutTicket) return { code: 'not-on-frontier', message: aboutTicket.replace(`“${ticket.title}”`, 'It') };
-  return (
-    whyIssueIsRefused(placed) ?? whyUnapproved(placed, config) ?? whyBlockersNeedApproval(placed, config, findBinding)
-  );
+  return located.rules.whyTicketIsRefused(located) ?? whyMalformed(ticket) ?? whyAwaitsApproval(located, records);
 }

@@ -1,4 +1,4 @@
-import type { Ticket } from '../model/ticket';
+import type { Ticket, TicketKey } from '../model/ticket';
 import type { SessionState } from './runner';
 
 /** A phase ending in -ing is saved before its outside write, so finding one later means that the result is unknown. */
@@ -14,19 +14,13 @@ export type Phase =
   | 'closed'
   /** The user released the claim. */
   | 'resting'
-  /** Too many deliveries with no word from a person. */
+  /** It has had too many updates with no action by a person. */
   | 'paused'
   | 'needs-recovery';
 
 /** What is uncertain or wrong, which decides the ways out. */
 export type Trouble =
   'claim' | 'claim-lost' | 'leftover' | 'workspace' | 'launch' | 'session' | 'send' | 'ticket' | 'restored';
-
-export interface TicketKey {
-  /** On GitHub, the two immutable ids. Locally, the map's real path and the ticket's id. */
-  repositoryId: string;
-  issueId: string;
-}
 
 export interface Binding extends TicketKey {
   number: string;
@@ -35,11 +29,11 @@ export interface Binding extends TicketKey {
   /** The location of the tracker that holds the ticket. */
   map: string;
   dispatchId: string;
-  /** What it was made under. It is not worked under anything else. */
+  /** The setup that it was made under. A tick stops if any of these three has changed. */
   checkout: string;
   scope: string;
   runner: string;
-  /** Who the ticket is assigned to, on GitHub. */
+  /** Who the ticket is assigned to, where the dispatcher claims by assigning. */
   owner: string;
   branch: string;
   workspaceId: string | null;
@@ -63,22 +57,16 @@ export interface Binding extends TicketKey {
   sessionState: SessionState | null;
 }
 
-/** The owner that the dispatcher's local claims name. */
+/** The owner that is named in the dispatcher's claims by token. */
 export const DISPATCH_OWNER = 'Wayfinder dispatch';
 
-/** In place of a revision: its ticket was seen at rest, so finding it open again is a reopening. */
+/** Stored as the revision once the ticket is finished or set aside. If the ticket is then found open, it was reopened. */
 export const CLOSING = 'closing';
 
-export function keyOf(map: string, ticket: Pick<Ticket, 'id' | 'issue'>): TicketKey {
-  return ticket.issue ?? { repositoryId: map, issueId: ticket.id };
+export function keyOf(map: string, ticket: Pick<Ticket, 'id' | 'permanentKey'>): TicketKey {
+  return ticket.permanentKey ?? { repositoryId: map, issueId: ticket.id };
 }
 
 export function keyText({ repositoryId, issueId }: TicketKey): string {
   return `${repositoryId}:${issueId}`;
-}
-
-/** A local claim carries the dispatch id as its token. On GitHub it is the sole assignee, with no claim comment. */
-export function holdsClaim(binding: Binding, ticket: Ticket): boolean {
-  if (!ticket.issue) return ticket.claim?.token === binding.dispatchId;
-  return ticket.claim?.token === undefined && ticket.issue.assignees.join() === binding.owner;
 }

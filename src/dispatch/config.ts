@@ -1,45 +1,41 @@
 import { isAbsolute, join } from 'node:path';
 import { z } from 'zod';
+import { RUNNABLE_AGENTS } from '../agents';
+import { PERMISSIONS } from '../agents/agent';
 import { Blocked } from '../model/errors';
 import { TICKET_TYPES } from '../model/ticket';
 import { StoredJson } from '../system/stored';
 
 const name = z.string().min(1);
 /** A relative one would name whatever repository the command line happens to be run in. */
-const fullPath = name.refine(isAbsolute, 'It must be a full path.');
-const hostName = name.regex(/^[^@?#]*$/, 'A host is given with no credentials in it.');
+export const fullPath = name.refine(isAbsolute, 'It must be a full path.');
 const skillNames = z.array(z.string().regex(/^\w[\w.-]*$/, 'A skill’s name is a folder’s name.'));
 
 export const isDaemonUrl = (url: string) => /^wss?:\/\/[^\s@#]+$/.test(url) && URL.canParse(url);
 
-const scopeSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('local'), map: fullPath, branch: name }),
-  /** With no map, every issue of the repository. */
-  z.object({
-    kind: z.literal('github'),
-    host: hostName,
-    owner: name,
-    name,
-    map: z.number().int().positive().optional(),
-  }),
-]);
+/** Which tickets are dispatched. Each tracker has a `kind` of its own, and decides the other fields. */
+const scopeSchema = z.looseObject({ kind: name });
+export type Scope = z.infer<typeof scopeSchema>;
 
-export const AGENT_NAMES = ['claude', 'codex', 'gemini', 'copilot', 'opencode'] as const;
-export type AgentName = (typeof AGENT_NAMES)[number];
+export interface ScopeKind {
+  kind: string;
+  /** The scope's fields, other than `kind`. */
+  fields: z.ZodRawShape;
+  /** Null if a worker on another machine can reach the tracker. */
+  whyNoRemoteWorkers: string | null;
+}
 
 export const agentSchema = z
   .object({
     kind: z.literal('builtin'),
-    agent: z.enum([...AGENT_NAMES, 'custom']),
+    agent: z.enum([...RUNNABLE_AGENTS.map((agent) => agent.name), 'custom']),
     /** For `custom`: the program and its arguments. */
     command: z.array(name).optional(),
-    /** Read and search the web; also edit the worktree; or whatever the agent itself allows. */
-    permissions: z.enum(['read', 'edit', 'agent']),
+    permissions: z.enum(PERMISSIONS),
     models: z.partialRecord(z.enum(TICKET_TYPES), z.string().regex(/^\w\S*$/)).default({}),
   })
   .refine(({ agent, command = [] }) => agent !== 'custom' || command.length > 0, 'A custom agent needs a command.');
 export type AgentSettings = z.infer<typeof agentSchema>;
-export type Permissions = AgentSettings['permissions'];
 
 const runnerSchema = z.discriminatedUnion('kind', [
   agentSchema,
@@ -53,50 +49,49 @@ const runnerSchema = z.discriminatedUnion('kind', [
   }),
 ]);
 
-export const configSchema = z
-  .object({
-    enabled: z.boolean(),
-    /** The real path of the canonical checkout, which identifies this configuration. */
-    checkout: fullPath,
-    scope: scopeSchema,
-    runner: runnerSchema,
-    capacity: z.number().int().min(1).max(64).default(2),
-    /** Paseo cuts a slug at 50 characters, from the end where the number is. */
-    prefix: z
-      .string()
-      .regex(/^[a-z0-9](?:[a-z0-9-]{0,18}[a-z0-9])?$/, 'A prefix is up to 20 lower-case letters, digits and hyphens.')
-      .default('wayfinder'),
-    types: z.enum(['unattended', 'all']).default('unattended'),
-    researchClosesItself: z.boolean().default(false),
-    skills: z
-      .object({
-        DECISION: skillNames.default(['grilling', 'domain-modeling']),
-        EVIDENCE: skillNames.default(['research']),
-        PROTOTYPE: skillNames.default(['prototype']),
-        PREREQUISITE: skillNames.default([]),
-      })
-      .prefault({}),
-    /** Tickets that the user has asked to start, whatever their type. */
-    requested: z.array(z.string()).default([]),
-    /** Digests of exact texts and states that the user has looked at and let through. */
-    approved: z.array(z.string()).default([]),
-  })
-  .refine(
-    ({ scope, runner }) => scope.kind === 'github' || !isRemote(runner),
-    'A daemon on another machine can only work GitHub maps.',
-  );
+export const configSchema = z.object({
+  enabled: z.boolean(),
+  /** The real path of the canonical checkout, which identifies this configuration. */
+  checkout: fullPath,
+  scope: scopeSchema,
+  runner: runnerSchema,
+  capacity: z.number().int().min(1).max(64).default(2),
+  /** Paseo cuts a slug at 50 characters, from the end where the number is. */
+  prefix: z
+    .string()
+    .regex(/^[a-z0-9](?:[a-z0-9-]{0,18}[a-z0-9])?$/, 'A prefix is up to 20 lower-case letters, digits and hyphens.')
+    .default('wayfinder'),
+  types: z.enum(['unattended', 'all']).default('unattended'),
+  researchClosesItself: z.boolean().default(false),
+  skills: z
+    .object({
+      DECISION: skillNames.default(['grilling', 'domain-modeling']),
+      EVIDENCE: skillNames.default(['research']),
+      PROTOTYPE: skillNames.default(['prototype']),
+      PREREQUISITE: skillNames.default([]),
+    })
+    .prefault({}),
+  /** Tickets that the user has asked to start, whatever their type. */
+  requested: z.array(z.string()).default([]),
+  /** Digests of exact texts and states that the user has looked at and let through. */
+  approved: z.array(z.string()).default([]),
+});
+
+function schemaFor(kinds: readonly ScopeKind[]): z.ZodType<Config> {
+  const scopes = kinds.map(({ kind, fields }) => z.object({ ...fields, kind: z.literal(kind) }));
+  return configSchema
+    .extend({ scope: z.discriminatedUnion('kind', scopes as [(typeof scopes)[number]]) })
+    .superRefine(({ scope, runner }, context) => {
+      const refusal = kinds.find(({ kind }) => kind === scope.kind)?.whyNoRemoteWorkers;
+      if (refusal && isRemote(runner)) context.addIssue(refusal);
+    });
+}
 
 export type Config = z.infer<typeof configSchema>;
 export type PaseoSettings = Extract<Config['runner'], { kind: 'paseo' }>;
-type Scope = Config['scope'];
 
 export function isRemote(runner: z.infer<typeof runnerSchema>): boolean {
   return 'remoteCheckout' in runner && runner.remoteCheckout !== undefined;
-}
-
-export function describeScope(scope: Scope): string {
-  if (scope.kind === 'local') return scope.map;
-  return `${scope.host}/${scope.owner}/${scope.name}${scope.map === undefined ? '' : `/issues/${scope.map}`}`;
 }
 
 function invalid(checkout: string, faults: string[]): Blocked {
@@ -105,8 +100,8 @@ function invalid(checkout: string, faults: string[]): Blocked {
   );
 }
 
-function parse(checkout: string, given: unknown): Config {
-  const parsed = configSchema.safeParse(given);
+function parse(schema: z.ZodType<Config>, checkout: string, given: unknown): Config {
+  const parsed = schema.safeParse(given);
   if (parsed.success) return parsed.data;
   throw invalid(
     checkout,
@@ -123,8 +118,8 @@ function unknownKeys(stored: unknown, parsed: unknown): string[] {
 }
 
 /** The file may be edited by hand, and passing over a misspelt `map` would dispatch a whole repository. */
-function parseStored(checkout: string, stored: unknown): Config {
-  const config = parse(checkout, stored);
+function parseStored(schema: z.ZodType<Config>, checkout: string, stored: unknown): Config {
+  const config = parse(schema, checkout, stored);
   const faults = unknownKeys(stored, config).map((key) => `${key}: there is no such setting`);
   if (config.checkout !== checkout) faults.push('checkout: it differs from the path that it is stored under');
   if (faults.length > 0) throw invalid(checkout, faults);
@@ -134,8 +129,10 @@ function parseStored(checkout: string, stored: unknown): Config {
 /** Each checkout's configuration, kept beside the ledger where no repository can write it. */
 export class Configs {
   private readonly file;
+  private readonly schema;
 
-  constructor(stateFolder: string) {
+  constructor(stateFolder: string, kinds: readonly ScopeKind[]) {
+    this.schema = schemaFor(kinds);
     // Each is checked apart, so that one bad configuration stops only its own repository.
     this.file = new StoredJson(join(stateFolder, 'dispatch.json'), z.record(z.string(), z.unknown()));
   }
@@ -150,19 +147,19 @@ export class Configs {
 
   async get(checkout: string): Promise<Config | undefined> {
     const stored = (await this.file.read())[checkout];
-    return stored === undefined ? undefined : parseStored(checkout, stored);
+    return stored === undefined ? undefined : parseStored(this.schema, checkout, stored);
   }
 
   put(config: z.input<typeof configSchema>): Promise<void> {
-    return this.file.update((all) => (all[config.checkout] = parse(config.checkout, config)));
+    return this.file.update((all) => (all[config.checkout] = parse(this.schema, config.checkout, config)));
   }
 
   change(checkout: string, change: (config: Config) => void): Promise<void> {
     return this.file.update((all) => {
       if (all[checkout] === undefined) throw new Blocked(`Dispatch has not been set up for ${checkout}.`);
-      const config = parseStored(checkout, all[checkout]);
+      const config = parseStored(this.schema, checkout, all[checkout]);
       change(config);
-      all[checkout] = parse(checkout, config);
+      all[checkout] = parse(this.schema, checkout, config);
     });
   }
 

@@ -5,7 +5,7 @@ import { Blocked } from '../model/errors';
 import { replaceFile } from '../system/atomic-write';
 import { git } from '../system/git';
 import { isInside } from '../system/paths';
-import { fileOnlyIn, forkPoint, nameIn } from '../workflow/worker-files';
+import { fileOnlyIn, forkPoint, nameIn } from '../app/worker-files';
 
 export interface StrandedFile {
   /** From the root of either tree. */

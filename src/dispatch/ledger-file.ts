@@ -1,7 +1,7 @@
 import { mkdir, readFile, realpath, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { replaceFile } from '../system/atomic-write';
-import { hasErrorCode } from '../system/error-code';
+import { unlessMissing } from '../system/error-code';
 import { withLock } from '../system/lock';
 
 export type Copy = 'current' | 'previous';
@@ -21,18 +21,14 @@ const LOCK_WAIT_MS = 5 * 60_000;
 
 export function ledgerFile(stateFolder: string): LedgerStorage {
   const pathOf = (copy: Copy) => join(stateFolder, copy === 'current' ? 'bindings.sqlite' : 'bindings.previous.sqlite');
-  const unlessMissing = (error: unknown) => {
-    if (!hasErrorCode(error, 'ENOENT')) throw error;
-    return undefined;
-  };
   return {
     name: pathOf('current'),
     async exclusively(work) {
       await mkdir(stateFolder, { recursive: true });
       return withLock(`ledger in ${await realpath(stateFolder)}`, work, { waitMs: LOCK_WAIT_MS });
     },
-    read: (copy) => readFile(pathOf(copy)).catch(unlessMissing),
+    read: (copy) => unlessMissing(readFile(pathOf(copy))),
     write: (copy, bytes) => replaceFile(pathOf(copy), bytes),
-    setAside: () => rename(pathOf('current'), `${pathOf('current')}.${Date.now()}.replaced`).catch(unlessMissing),
+    setAside: () => unlessMissing(rename(pathOf('current'), `${pathOf('current')}.${Date.now()}.replaced`)),
   };
 }

@@ -1,6 +1,7 @@
 import type { Database, SqlJsStatic } from 'sql.js';
 import { Blocked, messageOf } from '../model/errors';
-import { keyText, type Binding, type TicketKey } from './binding';
+import type { TicketKey } from '../model/ticket';
+import { keyText, type Binding } from './binding';
 import type { LedgerStorage } from './ledger-file';
 
 export const LEDGER_VERSION = 1;
@@ -63,7 +64,7 @@ function rowsOf(database: Database): Binding[] {
 }
 
 /** The ledger while its lock is held. A change is on disk before its promise resolves. */
-export class Book {
+export class LockedLedger {
   private readonly bindings: Map<string, Binding>;
   /** After a failed save, what is on disk is unknown until the ledger is loaded again. */
   private failure?: LedgerNotSaved;
@@ -131,13 +132,13 @@ export class Ledger {
   }
 
   /** Takes the one lock that all windows and processes share, and loads the ledger inside it. */
-  open<T>(work: (book: Book) => Promise<T>): Promise<T> {
+  open<T>(work: (ledger: LockedLedger) => Promise<T>): Promise<T> {
     return this.storage.exclusively(() =>
-      this.using((database, bytes) => work(new Book(database, this.storage, bytes))),
+      this.using((database, bytes) => work(new LockedLedger(database, this.storage, bytes))),
     );
   }
 
-  /** The previous copy may lack the last transition, so nothing unfinished in it is believed. Turn dispatch off first. */
+  /** The previous copy may lack the last transition, so every unfinished binding in it needs recovery. Turn dispatch off first. */
   restore(): Promise<void> {
     return this.storage.exclusively(async () => {
       await this.bindings().catch((error: unknown) => {

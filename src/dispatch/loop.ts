@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Effort } from '../model/effort';
-import type { Steps } from '../model/steps';
 import { coalesce } from '../system/coalesce';
-import { inSlices } from '../system/slices';
 import { describeBusy, type Runner } from './runner';
 import { runTick, type TickOptions, type TickReport } from './tick';
 import type { Dispatcher } from './tick-context';
@@ -18,14 +16,15 @@ export function tryTick(dispatcher: Dispatcher, checkout: string, options?: Tick
 
 export interface Pace {
   tickMs?: number;
-  /** In place of the runner's own. */
-  glanceMs?: number;
+  /** Overrides the runner's own interval between polls. */
+  pollMs?: number;
 }
 
 const TICK_MS = 5 * 60_000;
-const UNHURRIED_GLANCE_MS = 5000;
+const SLOW_POLL_MS = 5000;
 
 const READ_BY_A_TICK = [
+  'tickets',
   'foreign',
   'destination',
   'notes',
@@ -33,24 +32,18 @@ const READ_BY_A_TICK = [
   'status',
   'chartPlan',
   'problems',
-  'issue',
+  'isClosed',
+  'isTrusted',
+  'labels',
+  'permanentKey',
 ] as const;
-
-function* differs(before: Effort, after: Effort): Steps<boolean> {
-  if (before.tickets.length !== after.tickets.length) return true;
-  for (const [at, ticket] of after.tickets.entries()) {
-    if (!isDeepStrictEqual(ticket, before.tickets[at])) return true;
-    yield;
-  }
-  return READ_BY_A_TICK.some((key) => !isDeepStrictEqual(before[key], after[key]));
-}
 
 /** Ticks one checkout: now, every five minutes, and when its map changes or a worker finishes. */
 export class DispatchLoop {
   /** Resolves once a tick that began after the call has ended. */
   readonly tick = coalesce(() => this.run());
   private readonly tickTimer: NodeJS.Timeout;
-  private glanceTimer: NodeJS.Timeout | undefined;
+  private pollTimer: NodeJS.Timeout | undefined;
   private readonly maps = new Map<string, Effort>();
   /** The busy sessions as the last tick left them; nothing when there is none to wait for. */
   private busy: string | undefined;
@@ -66,18 +59,17 @@ export class DispatchLoop {
     this.tickTimer = setInterval(() => void this.tick(), pace.tickMs ?? TICK_MS);
   }
 
-  /** A map is read far more often than it changes. */
+  /** Ticks only if a part of the map that a tick reads has changed. */
   noticeMap(location: string, effort: Effort): void {
     const before = this.maps.get(location);
     this.maps.set(location, effort);
-    if (!before) void this.tick();
-    else void inSlices(differs(before, effort)).then((hasChanged) => (hasChanged ? this.tick() : undefined));
+    if (!before || READ_BY_A_TICK.some((key) => !isDeepStrictEqual(before[key], effort[key]))) void this.tick();
   }
 
   stop(): void {
     this.stopped = true;
     clearInterval(this.tickTimer);
-    clearTimeout(this.glanceTimer);
+    clearTimeout(this.pollTimer);
   }
 
   private async run(): Promise<void> {
@@ -86,7 +78,7 @@ export class DispatchLoop {
     const report = 'report' in result ? result.report : undefined;
     this.busy = report && (report.busy > 0 || report.sessionStates !== '') ? report.sessionStates : undefined;
     this.isSlotWanted = report?.waiting.some(({ code }) => code === 'capacity') ?? false;
-    await this.glanceLater();
+    await this.pollLater();
     await this.onTick(result);
   }
 
@@ -95,21 +87,21 @@ export class DispatchLoop {
     return config?.enabled ? this.dispatcher.runnerFor(config) : undefined;
   }
 
-  private async glanceLater(): Promise<void> {
+  private async pollLater(): Promise<void> {
     const runner = this.busy === undefined ? undefined : await this.runnerWhileOn();
-    clearTimeout(this.glanceTimer);
+    clearTimeout(this.pollTimer);
     if (!runner || this.stopped) return;
-    const waitMs = this.pace.glanceMs ?? (this.isSlotWanted ? runner.glanceMs : UNHURRIED_GLANCE_MS);
-    this.glanceTimer = setTimeout(() => void this.glance(), waitMs);
+    const waitMs = this.pace.pollMs ?? (this.isSlotWanted ? runner.pollMs : SLOW_POLL_MS);
+    this.pollTimer = setTimeout(() => void this.poll(), waitMs);
   }
 
   /** Asks the runner alone whether a worker has finished. */
-  private async glance(): Promise<void> {
+  private async poll(): Promise<void> {
     try {
       const runner = await (await this.runnerWhileOn())?.connect();
       const sessions = await runner?.sessions().finally(runner.close.bind(runner));
       if (sessions && describeBusy(sessions) === this.busy) {
-        await this.glanceLater();
+        await this.pollLater();
         return;
       }
     } catch {

@@ -1,27 +1,26 @@
 import type { Binding } from './binding';
-import type { Placed } from './board';
-import { describeScope } from './config';
-import { slugFor } from './names';
+import type { LocatedTicket } from './source';
 import type { TickContext } from './tick-context';
 
 export function newBinding(
-  { config, runner, dispatcher }: Pick<TickContext, 'config' | 'runner' | 'dispatcher'>,
-  placed: Placed,
+  { config, source, runner, dispatcher }: Pick<TickContext, 'config' | 'source' | 'runner' | 'dispatcher'>,
+  located: LocatedTicket,
   owner: string,
 ): Binding {
-  const { ticket, key, tracker } = placed;
+  const { rules, ticket, key, tracker } = located;
+  const { number, slug } = rules.namesOf(located, config.prefix);
   return {
     ...key,
-    number: ticket.issue ? String(ticket.issue.number) : ticket.id,
+    number,
     handle: ticket.handle,
     title: ticket.title,
     map: tracker.location,
     dispatchId: dispatcher.newId(),
     checkout: config.checkout,
-    scope: describeScope(config.scope),
+    scope: source.scopeName,
     runner: runner.identity,
     owner,
-    branch: slugFor(config.prefix, placed),
+    branch: slug,
     workspaceId: null,
     directory: null,
     agentId: null,

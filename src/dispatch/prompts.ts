@@ -1,13 +1,13 @@
 import { fenced } from '../markdown/inline';
-import { HANDLER_INSTRUCTIONS, OTHER_RESULTS, RESULT_TEMPLATES } from '../model/instructions';
-import type { KnownType } from '../model/ticket';
+import { HANDLER_INSTRUCTIONS, OTHER_RESULTS, RESULT_TEMPLATES, TYPED_RESULT } from '../model/instructions';
+import type { KnownType, Mode } from '../model/ticket';
 import type { Binding } from './binding';
-import type { Placed } from './board';
+import type { LocatedTicket } from './source';
 import { isRemote, type Config } from './config';
 import { snapshotOf } from './snapshot';
 
 export interface Briefing {
-  placed: Placed;
+  located: LocatedTicket;
   binding: Binding;
   config: Config;
   /** The path of the command that a worker reports through. */
@@ -36,12 +36,12 @@ function untrustedData(data: object): string {
   );
 }
 
-function dataFor({ placed }: Briefing): string {
-  const { ticket, tracker } = placed;
+function dataFor({ located }: Briefing): string {
+  const { ticket, tracker } = located;
   return untrustedData({
     map: tracker.location,
     ticket_handle: ticket.handle,
-    ...snapshotOf(placed),
+    ...snapshotOf(located),
     rejected_proposal: ticket.rejection || undefined,
   });
 }
@@ -58,54 +58,42 @@ function quoted(path: string): string {
   return /^[\w./:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }
 
-function howToReport({ binding, config, launcher, placed: { ticket } }: Briefing, type: KnownType): string {
+function howToReport({ binding, config, launcher, located: { rules, ticket } }: Briefing, type: KnownType): string {
   const template = `${fenced(RESULT_TEMPLATES[type], 'yaml')}\n\n${OTHER_RESULTS}`;
   if (config.runner.kind === 'builtin') {
     const asks =
       ticket.mode === 'HITL'
         ? ' Nobody is watching this turn: put your question, and end it. The person will answer in this conversation.'
         : '';
-    return `Any map in your worktree is only a copy. Hand in your result with the wayfinder \`resolve\` tool, in this form. If it refuses, it says what is missing.${asks}\n\n${template}`;
+    return `Any map in your worktree is only a copy. Hand in your result with the wayfinder \`resolve\` tool, in this form. If it refuses, it says what is missing.${asks}\n\n${template} ${TYPED_RESULT}`;
   }
-  if (!isRemote(config.runner)) {
+  if (!isRemote(config.runner) || !rules.howToPost) {
     const command = `${quoted(launcher)} resolve --dispatch ${binding.dispatchId} --file RESULT.yaml`;
     const lead =
       'Any map in your worktree is only a copy: the real one is at the `map` address above. Write your result to a file, in this form:';
     return `${lead}\n\n${template}\n\nThen run this. If it refuses, it says what is missing.\n\n${fenced(command, 'sh')}`;
   }
-  const post = 'Post your result with `gh issue comment`, on the issue at the `ticket_handle` address above';
-  const sources = 'Nobody else can open the files of this machine, so cite URLs, and quote what has none.';
-  const proposal = 'the heading `## Proposed resolution`, then a fenced YAML block';
-  const closes =
+  const mayClose =
     ticket.mode === 'AFK' && (type === 'PREREQUISITE' || (type === 'EVIDENCE' && config.researchClosesItself));
-  return closes
-    ? `${post}, under the heading \`## Resolution\`, with its evidence under \`## Rationale and sources\`. ${sources} Then close it with \`gh issue close\`.\n\nIf you cannot finish, leave it open, and post ${proposal} with \`kind: blocked\` and a \`reason\`.`
-    : `${post}: ${proposal} in this form. ${sources} Leave the issue open.\n\n${template}`;
+  return rules.howToPost(template, mayClose);
 }
 
-function typeOf({ placed: { ticket } }: Briefing): KnownType {
-  return ticket.type === 'OTHER' ? 'PREREQUISITE' : ticket.type;
+function compose(opening: (type: KnownType, mode: Mode) => string, briefing: Briefing): string {
+  const { ticket } = briefing.located;
+  const type = ticket.type === 'OTHER' ? 'PREREQUISITE' : ticket.type;
+  const parts = [LIMITS, howToWork(briefing, type), dataFor(briefing), howToReport(briefing, type)];
+  return [opening(type, ticket.mode), ...parts].join('\n\n');
 }
 
 export function firstPrompt(briefing: Briefing): string {
-  const type = typeOf(briefing);
-  return [
-    `You are working one ${type} ticket of a Wayfinder map, in ${briefing.placed.ticket.mode} mode. It is already claimed for you.`,
-    LIMITS,
-    howToWork(briefing, type),
-    dataFor(briefing),
-    howToReport(briefing, type),
-  ].join('\n\n');
+  const opening = (type: KnownType, mode: Mode) =>
+    `You are working one ${type} ticket of a Wayfinder map, in ${mode} mode. It is already claimed for you.`;
+  return compose(opening, briefing);
 }
 
 /** It repeats the limits, which an adopted session has never been given. */
 export function updatePrompt(briefing: Briefing): string {
-  const type = typeOf(briefing);
-  return [
-    `Your ticket, or what it builds on, has changed, was reopened, or had its proposal rejected. It is now a ${type} ticket in ${briefing.placed.ticket.mode} mode. If a blocker is open, wait for the next update.`,
-    LIMITS,
-    howToWork(briefing, type),
-    dataFor(briefing),
-    howToReport(briefing, type),
-  ].join('\n\n');
+  const opening = (type: KnownType, mode: Mode) =>
+    `Your ticket, or what it builds on, has changed, was reopened, or had its proposal rejected. It is now a ${type} ticket in ${mode} mode. If a blocker is open, wait for the next update.`;
+  return compose(opening, briefing);
 }

@@ -1,26 +1,26 @@
-/** Settles writes whose result is unknown. Only evidence moves a binding on; its absence is never leave to try again. */
-import { holdsClaim, keyText, type Binding } from './binding';
-import type { Placed } from './board';
-import { DISPATCH_LABEL, ISSUE_LABEL, type Session } from './runner';
+/** Settles writes whose result is unknown. If the result cannot be found, the user is asked, and nothing is retried. */
+import { keyText, type Binding } from './binding';
+import { holdsClaim, type LocatedTicket } from './source';
+import { DISPATCH_LABEL, TICKET_LABEL, type Session } from './runner';
 import { revisionOf } from './snapshot';
 import type { TickContext } from './tick-context';
 
-/** Where a binding that holds its claim goes on from, so that it makes nothing that it already has. */
-export function onwardPhase({ agentId, workspaceId }: Binding): Binding['phase'] {
+/** The phase of a binding that holds its claim. It skips a worktree or session that it already has. */
+export function phaseAfterClaim({ agentId, workspaceId }: Binding): Binding['phase'] {
   return agentId ? 'active' : workspaceId ? 'workspace-ready' : 'claimed';
 }
 
-export function recover(tick: TickContext, binding: Binding, placed: Placed): Promise<Binding> {
+export function recover(tick: TickContext, binding: Binding, located: LocatedTicket): Promise<Binding> {
   const { phase, trouble } = binding;
-  if (phase === 'claiming') return recoverClaim(tick, binding, placed);
+  if (phase === 'claiming') return recoverClaim(tick, binding, located);
   if (phase === 'creating-workspace' || trouble === 'workspace') return recoverWorkspace(tick, binding);
-  if (phase === 'starting' || trouble === 'launch') return recoverLaunch(tick, binding, placed);
+  if (phase === 'starting' || trouble === 'launch') return recoverLaunch(tick, binding, located);
   if (binding.pendingRevision !== null && phase !== 'needs-recovery' && phase !== 'resting')
-    return doubtDelivery(tick, binding);
+    return markDeliveryUncertain(tick, binding);
   return Promise.resolve(binding);
 }
 
-export function doubtDelivery(tick: TickContext, binding: Binding): Promise<Binding> {
+export function markDeliveryUncertain(tick: TickContext, binding: Binding): Promise<Binding> {
   return tick.needsRecovery(
     binding,
     'send',
@@ -28,15 +28,14 @@ export function doubtDelivery(tick: TickContext, binding: Binding): Promise<Bind
   );
 }
 
-/** A local claim carries our token, so the file says whether it was ours. An assignee could be anyone with this login. */
-function recoverClaim(tick: TickContext, binding: Binding, { ticket }: Placed): Promise<Binding> {
-  if (ticket.issue)
+function recoverClaim(tick: TickContext, binding: Binding, located: LocatedTicket): Promise<Binding> {
+  if (located.rules.claimsBy === 'assignee')
     return tick.needsRecovery(
       binding,
       'claim',
-      'It is not known whether the dispatcher assigned this issue. Check that nobody else is working on it.',
+      'It is not known whether the dispatcher assigned this ticket. Check that nobody else is working on it.',
     );
-  if (holdsClaim(binding, ticket)) return tick.move(binding, onwardPhase(binding));
+  if (holdsClaim(binding, located)) return tick.move(binding, phaseAfterClaim(binding));
   return tick.move(binding, binding.agentId ? 'closed' : 'reserved');
 }
 
@@ -54,11 +53,11 @@ export async function recoverWorkspace(tick: TickContext, binding: Binding): Pro
 
 export function sessionsOf({ sessions }: TickContext, binding: Binding): Session[] {
   return sessions.filter(
-    ({ labels }) => labels[ISSUE_LABEL] === keyText(binding) && labels[DISPATCH_LABEL] === binding.dispatchId,
+    ({ labels }) => labels[TICKET_LABEL] === keyText(binding) && labels[DISPATCH_LABEL] === binding.dispatchId,
   );
 }
 
-export function recoverLaunch(tick: TickContext, binding: Binding, placed: Placed): Promise<Binding> {
+export function recoverLaunch(tick: TickContext, binding: Binding, located: LocatedTicket): Promise<Binding> {
   const labelled = sessionsOf(tick, binding);
   const live = labelled.filter(({ state }) => state !== 'archived');
   // To try again, the user archives what an earlier attempt left.
@@ -73,7 +72,7 @@ export function recoverLaunch(tick: TickContext, binding: Binding, placed: Place
   else if (session.workspaceId !== binding.workspaceId) fault = `Its session ${session.id} is in another worktree.`;
   if (fault) return tick.needsRecovery(binding, 'launch', fault.trim());
   // A restored ledger may have no record of what the session was told.
-  const unknown = binding.revision === null ? revisionOf(placed, binding) : undefined;
+  const unknown = binding.revision === null ? revisionOf(located, binding) : undefined;
   const doubt = unknown && { pendingRevision: unknown.revision, rejection: unknown.rejection };
   return tick.move(binding, 'active', { agentId: session.id, sessionState: session.state, ...doubt });
 }

@@ -1,14 +1,14 @@
 import { Blocked, InputError, messageOf } from '../model/errors';
-import type { Conclusion } from '../workflow/advance';
-import type { Tracker } from '../workflow/tracker';
+import type { Standing } from '../app/operations/conclude';
+import type { Tracker } from '../app/tracker';
 import { noteClosing } from './actions';
 import { CLOSING, type Binding } from './binding';
-import { findPlaced, isAtRest, ownTicket, ticketsWithKey, type Placed } from './board';
+import { isAtRest, ownTicket, readAgain, ticketsWithKey, type LocatedTicket } from './source';
 import type { Config } from './config';
 import { revisionOf } from './snapshot';
 import type { Dispatcher } from './tick-context';
 
-export interface Assignment extends Placed {
+export interface Assignment extends LocatedTicket {
   binding: Binding;
   config: Config;
 }
@@ -27,25 +27,25 @@ export async function findAssignment(
   } catch (error) {
     throw new Blocked(`${messageOf(error)} Keep your result, and report it again later.`);
   }
-  const { boards, unread } = await source.read([{ ...binding, phase: 'active' }]);
+  const { maps, unread } = await source.read([{ ...binding, phase: 'active' }]);
   const fault = unread.find(({ map }) => map === binding.map)?.message;
   if (fault !== undefined)
     throw new Blocked(`The map cannot be read now: ${fault} Keep your result, and report it again later.`);
-  const placed = ownTicket(binding, ticketsWithKey(boards, binding));
-  if (!placed)
+  const located = ownTicket(binding, ticketsWithKey(maps, binding));
+  if (!located)
     throw new Blocked(
       `“${binding.title}” is no longer in the map that is being dispatched. Keep your result, and tell the user.`,
     );
-  return { ...placed, tracker: notingClosing(dispatcher, placed), binding, config };
+  return { ...located, tracker: trackerThatNotesClosing(dispatcher, located), binding, config };
 }
 
-/** The worker's way to its map. Dispatch may be off, so no tick is counted on to see the ticket closed. */
-function notingClosing(dispatcher: Pick<Dispatcher, 'ledger'>, assigned: Placed): Tracker {
+/** Records in the ledger when a change closes the ticket. Dispatch may be off, so a tick may never see it. */
+function trackerThatNotesClosing(dispatcher: Pick<Dispatcher, 'ledger'>, assigned: LocatedTicket): Tracker {
   const { tracker, key } = assigned;
   const { location, mapHandle, roots, login } = tracker;
-  const look = async () => {
-    const placed = await findPlaced(assigned, await tracker.read());
-    if (placed && isAtRest(placed)) await noteClosing(dispatcher, key);
+  const noteIfClosed = async () => {
+    const located = await readAgain(assigned);
+    if (located && isAtRest(located)) await noteClosing(dispatcher, key);
   };
   return {
     ...{ location, mapHandle, roots, login },
@@ -53,26 +53,26 @@ function notingClosing(dispatcher: Pick<Dispatcher, 'ledger'>, assigned: Placed)
     async change(work) {
       const result = await tracker.change(work);
       // The result is safe in the tracker, so the worker must not hear of a failure.
-      await look().catch(() => undefined);
+      await noteIfClosed().catch(() => undefined);
       return result;
     },
   };
 }
 
-/** How a worker stands before the gate. One that has not yet heard of a change to its ticket can only propose. */
-export function workerRequest(assignment: Assignment): Conclusion {
-  const { binding, config, ticket } = assignment;
+/** Who the worker is, for the closing gate. One that has not been told of a change to its ticket can only propose. */
+export function workerRequest(assignment: Assignment): Standing {
+  const { binding, config, rules, ticket } = assignment;
   const isRepeat = binding.revision === CLOSING && isAtRest(assignment);
   const isUpToDate =
     isRepeat || [binding.revision, binding.pendingRevision].includes(revisionOf(assignment, binding).revision);
   return {
-    handle: ticket.handle,
+    ticket: ticket.handle,
     actor: {
       kind: 'worker',
       name: `the worker on ${binding.branch}`,
       closesOwnResearch: config.researchClosesItself && isUpToDate,
     },
-    by: ticket.issue ? { assignee: binding.owner } : { token: binding.dispatchId },
+    by: rules.claimsBy === 'assignee' ? { assignee: binding.owner } : { token: binding.dispatchId },
     worktree: binding.directory ?? undefined,
     onlyProposes: !isUpToDate,
   };

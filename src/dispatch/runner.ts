@@ -3,7 +3,7 @@ import type { KnownType } from '../model/ticket';
 /** Where workers run. The tick knows nothing else about it. */
 export interface Runner {
   /** How often it may be asked whether a worker has finished, while a ticket waits for its slot. */
-  readonly glanceMs: number;
+  readonly pollMs: number;
   /** One connection serves one tick. */
   connect(): Promise<RunnerConnection>;
 }
@@ -77,7 +77,7 @@ export interface RunnerConnection {
   close(): void;
 }
 
-export const ISSUE_LABEL = 'wayfinder.issue';
+export const TICKET_LABEL = 'wayfinder.issue';
 export const DISPATCH_LABEL = 'wayfinder.dispatch';
 
 export function holdsSlot({ state }: Session): boolean {

@@ -1,13 +1,14 @@
 import { digestOf } from '../model/digest';
 import { describeStatus } from '../model/ticket';
+import { withoutFormatting } from '../model/words';
 import type { Binding } from './binding';
-import type { Placed } from './board';
+import type { LocatedTicket } from './source';
 
 /**
- * All that a worker is told about its ticket, and so all that can wake it. The ticket's own claim and answer, the
- * map's index and every timestamp are left out, so that a worker wakes neither itself nor the others.
+ * What a worker is told about its ticket. Only a change to this sends it an update. The ticket's own claim
+ * and answer, the map's index and every timestamp are left out, so that a worker's own writes cause no updates.
  */
-export function snapshotOf({ route, ticket }: Placed) {
+export function snapshotOf({ route, ticket }: Pick<LocatedTicket, 'route' | 'ticket'>) {
   const { effort } = route;
   return {
     destination: effort.destination,
@@ -19,22 +20,42 @@ export function snapshotOf({ route, ticket }: Placed) {
     mode: ticket.mode,
     blockers: route.blockersOf(ticket).map((blocker) => ({
       // An answer always comes from someone with write access; a title need not.
-      title: blocker.issue?.trusted === false ? blocker.id : blocker.title,
+      title: blocker.isTrusted ? blocker.title : blocker.id,
       status: blocker.status === 'CLAIMED' ? 'open' : describeStatus(blocker),
       answer: blocker.status === 'RESOLVED' ? blocker.answer : '',
     })),
   };
 }
 
-/** A rejection is news when it comes, but not when the worker's next proposal takes its place. */
+/** A new rejection changes the revision. Its removal by the worker's next proposal does not. */
 export function revisionOf(
-  placed: Placed,
-  binding: Pick<Binding, 'reopenings' | 'rejection'>,
+  located: LocatedTicket,
+  binding: Pick<Binding, 'reopenings' | 'rejection' | 'revision' | 'pendingRevision'>,
 ): { revision: string; rejection: string | null } {
-  const rejection = placed.ticket.rejection ? digestOf(placed.ticket.rejection) : binding.rejection;
-  const snapshot = snapshotOf(placed);
-  const ids = placed.route.blockersOf(placed.ticket).map(({ id }) => id);
-  // Of a blocker, only its state and answer count: not its title, nor its place in the list.
-  const blockers = snapshot.blockers.map(({ status, answer }, at) => JSON.stringify([ids[at], status, answer])).sort();
-  return { revision: digestOf([{ ...snapshot, blockers }, binding.reopenings, rejection]), rejection };
+  const exact = digestsOf(located, binding, (text) => text);
+  // Version 1 took the text as it stood, and its workers are not woken until that changes.
+  const isVersion1 = [binding.revision, binding.pendingRevision].includes(exact.revision);
+  return isVersion1 ? exact : digestsOf(located, binding, withoutFormatting);
+}
+
+function digestsOf(
+  located: LocatedTicket,
+  binding: Pick<Binding, 'reopenings' | 'rejection'>,
+  normalise: (text: string) => string,
+) {
+  const rejection = located.ticket.rejection ? digestOf(normalise(located.ticket.rejection)) : binding.rejection;
+  const snapshot = snapshotOf(located);
+  const ids = located.route.blockersOf(located.ticket).map(({ id }) => id);
+  const told = {
+    ...snapshot,
+    destination: normalise(snapshot.destination),
+    notes: normalise(snapshot.notes),
+    out_of_scope: snapshot.out_of_scope.map(normalise),
+    question: normalise(snapshot.question),
+    // Of a blocker, only its state and answer count: not its title, nor its place in the list.
+    blockers: snapshot.blockers
+      .map(({ status, answer }, at) => JSON.stringify([ids[at], status, normalise(answer)]))
+      .sort(),
+  };
+  return { revision: digestOf([told, binding.reopenings, rejection]), rejection };
 }

@@ -1,8 +1,8 @@
-import { whyBlockersNeedApproval, whyUnapproved, type Reason } from './admission';
+import type { Reason } from './admission';
 import type { Binding, Trouble } from './binding';
-import { findPlaced, type Placed, type Source } from './board';
+import type { LocatedTicket, Source } from './source';
 import type { Config, Configs } from './config';
-import type { Book, Ledger } from './ledger';
+import type { LockedLedger, Ledger } from './ledger';
 import { DISPATCH_LABEL, holdsSlot, type Runner, type RunnerConnection, type Session } from './runner';
 
 /** Everything outside that the dispatcher touches. */
@@ -40,7 +40,7 @@ export class TickContext {
   constructor(
     readonly dispatcher: Dispatcher,
     readonly config: Config,
-    readonly book: Book,
+    readonly ledger: LockedLedger,
     readonly source: Source,
     readonly runner: RunnerConnection,
     /** The user asked for this one run, so the toggle does not apply. */
@@ -50,7 +50,7 @@ export class TickContext {
   get busy(): number {
     const running = this.sessions.filter(holdsSlot);
     const mayStart = (binding: Binding) => binding.workspaceId !== null && this.isUnsettled(binding);
-    const unseen = this.book.all.filter(
+    const unseen = this.ledger.all.filter(
       (binding) =>
         this.reserved.has(binding.dispatchId) || (binding.runner === this.runner.identity && mayStart(binding)),
     );
@@ -64,7 +64,7 @@ export class TickContext {
     return this.busy < this.config.capacity;
   }
 
-  /** Its last write to the runner is unconfirmed, and too recent for finding nothing to mean anything. */
+  /** Its last write to the runner is unconfirmed, and recent enough that it may still take effect. */
   isUnsettled({ agentId, pendingRevision, writtenAt }: Binding): boolean {
     if (agentId !== null && pendingRevision === null) return false;
     return writtenAt !== 0 && Math.abs(this.dispatcher.now() - writtenAt) < UNCERTAIN_FOR_MS;
@@ -74,39 +74,29 @@ export class TickContext {
     this.reserved.add(dispatchId);
   }
 
-  async lookAtSessions(): Promise<void> {
+  async refreshSessions(): Promise<void> {
     this.sessions = await this.runner.sessions();
   }
 
   /** Asked before each outside write, so that turning dispatch off anywhere stops this process too. */
   async requireAuthority(): Promise<void> {
     const present = await this.dispatcher.configs.get(this.config.checkout);
-    const essence = (config: Config | undefined) => JSON.stringify({ ...config, requested: [], approved: [] });
-    if (essence(present) !== essence(this.config) || !(this.config.enabled || this.isExplicit))
+    const settingsOf = (config: Config | undefined) => JSON.stringify({ ...config, requested: [], approved: [] });
+    if (settingsOf(present) !== settingsOf(this.config) || !(this.config.enabled || this.isExplicit))
       throw new Halted('Dispatch was turned off or changed.');
     await this.source.check();
+    await this.source.requireGrant?.();
   }
 
-  /** The ticket as it is at this moment, or nothing if it is gone. */
-  async reread(placed: Placed): Promise<Placed | undefined> {
-    return findPlaced(placed, await placed.tracker.read());
-  }
-
-  /** What the user must approve before a worker is told about the ticket: its text, or how a blocker finished. */
-  whyAwaitsApproval(placed: Placed): Reason | undefined {
-    const { config, book } = this;
-    return whyUnapproved(placed, config) ?? whyBlockersNeedApproval(placed, config, (key) => book.get(key));
-  }
-
-  wait({ tracker, ticket }: Placed, reason: Reason): void {
+  wait({ tracker, ticket }: LocatedTicket, reason: Reason): void {
     this.waiting.push({ ...reason, map: tracker.location, handle: ticket.handle, title: ticket.title });
   }
 
   move(binding: Binding, phase: Binding['phase'], changes: Partial<Binding> = {}): Promise<Binding> {
-    return this.book.save(binding, { phase, trouble: null, diagnostic: null, ...changes });
+    return this.ledger.save(binding, { phase, trouble: null, diagnostic: null, ...changes });
   }
 
   needsRecovery(binding: Binding, trouble: Trouble, diagnostic: string): Promise<Binding> {
-    return this.book.save(binding, { phase: 'needs-recovery', trouble, diagnostic });
+    return this.ledger.save(binding, { phase: 'needs-recovery', trouble, diagnostic });
   }
 }

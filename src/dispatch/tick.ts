@@ -1,11 +1,10 @@
-import { inSlices } from '../system/slices';
-import { alone } from './alone';
+import { catchFailure } from './catch-failure';
 import { keyText } from './binding';
-import { placeTickets, type Reading, type Source } from './board';
+import { locateTickets, type Reading } from './source';
 import type { Config } from './config';
-import { follow } from './follow';
-import { takeIn } from './intake';
-import { validate } from './moved';
+import { stepBinding } from './step-binding';
+import { startTickets } from './start-tickets';
+import { ownBindings } from './setup-changed';
 import { describeBusy, holdsSlot, type Session } from './runner';
 import { Halted, TickContext, type Dispatcher, type Waiting } from './tick-context';
 
@@ -30,7 +29,7 @@ export interface TickReport {
   waiting: Waiting[];
 }
 
-/** Reconciles one checkout from its present state. The ledger's lock keeps ticks from overlapping, in any process. */
+/** Checks one checkout's map and sessions, and does whatever is due. The ledger's lock keeps ticks from overlapping, in any process. */
 export async function runTick(
   dispatcher: Dispatcher,
   checkout: string,
@@ -52,24 +51,24 @@ export async function runTick(
   };
   if (!(await readConfig())) return report;
 
-  return dispatcher.ledger.open(async (book) => {
+  return dispatcher.ledger.open(async (ledger) => {
     // The wait for the lock may have been long.
     const config = await readConfig();
     if (!config) return report;
     const source = await dispatcher.sourceFor(config);
-    const writtenAt = new Map(book.all.map((binding) => [binding.dispatchId, binding.writtenAt]));
+    const writtenAt = new Map(ledger.all.map((binding) => [binding.dispatchId, binding.writtenAt]));
     let tick: TickContext | undefined;
     let firstSeen: Session[] = [];
     try {
       await source.check();
       const runner = await (await dispatcher.runnerFor(config)).connect();
-      tick = new TickContext(dispatcher, config, book, forWriting(source), runner, only !== undefined);
+      tick = new TickContext(dispatcher, config, ledger, source, runner, only !== undefined);
       await runner.validate();
-      const reading = await source.read(book.all.filter((binding) => binding.checkout === checkout));
+      const reading = await source.read(ledger.all.filter((binding) => binding.checkout === checkout));
       report.notes = reading.unread.map(({ map, message }) => `${map}: ${message}`);
-      await tick.lookAtSessions();
+      await tick.refreshSessions();
       firstSeen = [...tick.sessions];
-      await reconcile(tick, reading, options);
+      await stepAll(tick, reading, options);
       report.state = 'ran';
     } catch (error) {
       if (!(error instanceof Halted)) throw error;
@@ -82,43 +81,32 @@ export async function runTick(
       ...report,
       busy: tick?.busy ?? 0,
       capacity: config.capacity,
-      sessionStates: tick ? describeBusy(takenForBusy(tick, firstSeen, writtenAt)) : '',
+      sessionStates: tick ? describeBusy(busyDuringTick(tick, firstSeen, writtenAt)) : '',
       started: tick?.started ?? [],
       waiting: tick?.waiting ?? [],
     };
   });
 }
 
-/** Reading and previewing need no grant, but every outside write does: a worktree and a turn as much as a claim. */
-function forWriting(source: Source): Source {
-  return {
-    read: (bound) => source.read(bound),
-    async check() {
-      await source.check();
-      await source.requireGrant?.();
-    },
-  };
-}
-
-async function reconcile(tick: TickContext, reading: Reading, { dryRun, only }: TickOptions): Promise<void> {
-  const tickets = await inSlices(placeTickets(reading.boards));
-  for (const binding of validate(tick, reading.boards, tickets)) {
+async function stepAll(tick: TickContext, reading: Reading, { dryRun, only }: TickOptions): Promise<void> {
+  const tickets = locateTickets(reading.maps);
+  for (const binding of ownBindings(tick, reading.maps, tickets)) {
     const key = keyText(binding);
     const isUnread = reading.unread.some(({ map }) => map === binding.map);
     if (dryRun || isUnread || (only ?? key) !== key) continue;
-    const failure = await alone(() => follow(tick, binding, tickets.get(key) ?? []));
-    if (failure !== undefined && tick.book.get(binding)) await tick.book.save(binding, { diagnostic: failure });
+    const failure = await catchFailure(() => stepBinding(tick, binding, tickets.get(key) ?? []));
+    if (failure !== undefined && tick.ledger.get(binding)) await tick.ledger.save(binding, { diagnostic: failure });
   }
-  await takeIn(tick, tickets, { owner: reading.owner, isDryRun: Boolean(dryRun), only });
+  await startTickets(tick, tickets, { owner: reading.owner, isDryRun: Boolean(dryRun), only });
 }
 
-/** A turn that ended during the tick, or that the tick began, still counts: its end must show as a change later. */
-function takenForBusy(
-  { book, sessions }: TickContext,
+/** Includes turns that began or ended during the tick, so that the loop later sees their end as a change. */
+function busyDuringTick(
+  { ledger, sessions }: TickContext,
   firstSeen: Session[],
   writtenAt: Map<string, number>,
 ): Session[] {
-  const woken = book.all.filter((binding) => binding.writtenAt !== writtenAt.get(binding.dispatchId));
+  const woken = ledger.all.filter((binding) => binding.writtenAt !== writtenAt.get(binding.dispatchId));
   const begun = sessions
     .filter(({ id }) => woken.some(({ agentId }) => agentId === id))
     .map((session): Session => ({ ...session, state: 'running' }));

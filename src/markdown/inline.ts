@@ -10,27 +10,13 @@ const LINK_TEXT = String.raw`(?:[^[\]\\]|\\.|\[[^[\]]{0,200}\]){0,600}`;
 const LINK_TARGET = String.raw`<[^<>\n]{0,2000}>|(?:[^()\n]|\([^()\n]{0,200}\)){0,2000}`;
 const LINK_OR_CODE = new RegExp(String.raw`\[(${LINK_TEXT})\]\((${LINK_TARGET})\)|\\.|\x60[^\x60\n]{0,2000}\x60`, 'g');
 
-/** Text whose only brackets are those of one simple link, as in most lines of a map. */
-const ONE_PLAIN_LINK = /^([^[\\`]*)\[([^[\]\\]{0,600})\]\(([\w./-]{0,2000})\)[^[]*$/;
-
 export function findLinks(markdown: string): Link[] {
-  if (!markdown.includes('](')) return [];
-  const plain = ONE_PLAIN_LINK.exec(markdown);
-  if (!plain) return findAnyLinks(markdown);
-  const start = plain[1]?.length ?? 0;
-  const text = plain[2] ?? '';
-  const target = plain[3] ?? '';
-  return [{ start, end: start + text.length + target.length + '[]()'.length, text, target }];
-}
-
-function findAnyLinks(markdown: string): Link[] {
   const links: Link[] = [];
-  LINK_OR_CODE.lastIndex = 0;
+  if (!markdown.includes('](')) return links;
   for (let match = LINK_OR_CODE.exec(markdown); match; match = LINK_OR_CODE.exec(markdown)) {
-    const text = match[1];
-    const target = match[2];
+    const { 0: whole, 1: text, 2: target, index } = match;
     if (text === undefined || target === undefined) continue;
-    links.push({ start: match.index, end: LINK_OR_CODE.lastIndex, text, target: bareTarget(target) });
+    links.push({ start: index, end: index + whole.length, text, target: bareTarget(target) });
   }
   return links;
 }
@@ -44,7 +30,6 @@ function bareTarget(written: string): string {
 
 /** The file that a relative link names: no fragment, no percent escapes, forward slashes. */
 export function linkPath(target: string): string {
-  if (!/[#?%\\]/.test(target)) return target;
   const path = target.replace(/[#?].*/s, '').replaceAll('\\', '/');
   try {
     return decodeURIComponent(path);
@@ -72,15 +57,29 @@ export function withoutComments(markdown: string): string {
   return kept + markdown.slice(from);
 }
 
+// Marks inside a word, and the underscores of a name like __proto__, are not emphasis.
 const MARKUP =
-  /\\([!-/:-@[-`{-~])|(`+)([^`]{1,2000})\2|(\*\*|__|~~)(?=\S)(.{1,600}?)\4|(?<![\w*])([*_])(?=\S)([^*_]{0,600}[^\s*_\\])\6(?![\w*])/g;
+  /\\([!-/:-@[-`{-~])|(`+)([^`]{1,2000})\2|(?<![\w*])(\*\*|__(?!\w+__)|~~)(?=[^\s/])(.{0,600}?\S)\4(?!\w)|(?<![\w*])([*_])(?=[^\s./])([^*_]{0,600}[^\s*_\\])\6(?![\w*])/g;
 
 /** The words of one line of Markdown, without its links' targets and its emphasis. */
 export function plainText(markdown: string): string {
+  return toText(markdown.slice(0, 4000), ({ text }) => text);
+}
+
+/** The same with nothing left out: each link is followed by its address. */
+export function wholeText(markdown: string): string {
+  return toText(markdown, ({ text, target }) => (text === target ? text : `${text} (${escapeInline(target)})`));
+}
+
+function toText(markdown: string, wordsOf: (link: Link) => string): string {
   if (!/[\\`*_~[<]/.test(markdown)) return markdown.trim();
-  let text = withoutComments(markdown.slice(0, 4000));
-  for (const link of findLinks(text).reverse()) text = text.slice(0, link.start) + link.text + text.slice(link.end);
-  return withoutMarkup(text).trim();
+  const source = withoutComments(markdown);
+  let [text, from] = ['', 0];
+  for (const link of findLinks(source)) {
+    text += source.slice(from, link.start) + wordsOf(link);
+    from = link.end;
+  }
+  return withoutMarkup(text + source.slice(from)).trim();
 }
 
 function withoutMarkup(text: string): string {
@@ -102,7 +101,12 @@ export function escapeInline(text: string): string {
 export function formatLink(text: string, target: string): string {
   const escape = (character: string) => `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
   const safe = target.replace(isUrl(target) ? /[ \t\n()<>]/g : /[ \t\n()<>%#?]/g, escape);
-  return `[${escapeInline(text)}](${safe})`;
+  // A title from front matter or from an issue has its code spans as they were typed.
+  const label = escapeInline(text).replace(
+    /\\`((?:[^\\`]|\\[_*~#])+)\\`/g,
+    (_, code: string) => `\`${code.replaceAll('\\', '')}\``,
+  );
+  return `[${label}](${safe})`;
 }
 
 /** A code block whose fence is longer than any in its content. */

@@ -33,12 +33,15 @@ export interface Outline {
 
 export const VERBATIM_MARK = '<!-- verbatim -->';
 
+/** Prettier leaves alone the block after the first of these, and all between the other two. */
+export const KEEP_NEXT = '<!-- prettier-ignore -->';
+export const KEEP_START = '<!-- prettier-ignore-start -->';
+export const KEEP_END = '<!-- prettier-ignore-end -->';
+
 const FRONT_MATTER = /^(?:[ \t]*\n)*(?:(---)[a-z]*|(\+\+\+))[ \t]*\n/;
 // A no-break space is an easy slip on a Mac, where Option types both it and, on many layouts, the hash.
 const ATX = /^(#{1,6})(?:[ \t\u00a0]|$)/;
 const PLAIN_HEADING = /^#{1,6} \w.*[\w?]$/;
-const DASH = 45;
-const PLAIN_BULLET = /^- [[A-Za-z]/;
 const FENCE = /^(?:`{3,}(?![^]*`)|~{3,})/;
 const UNDERLINE = /^(?:=+|-+)[ \t]*$/;
 const RULE = /^([-*_])[ \t]*\1[ \t]*\1[-*_ \t]*$/;
@@ -48,12 +51,12 @@ const LIST_MARKER = /^(?:[-*+]|\d{1,9}[.)])(?: {1,4}(?! )|[ \t]|$)/;
 export function outline(text: string): Outline {
   const lines: Line[] = [];
   const headings: Heading[] = [];
-  const result: Outline = { text, frontMatter: undefined, lines, headings, closer: undefined };
+  const result: Outline = { text, lines, headings };
   let number = 1;
   let start = 0;
-  const opening = text[0] === '#' ? null : FRONT_MATTER.exec(text);
+  const opening = FRONT_MATTER.exec(text);
   if (opening) {
-    const firstLine = opening[0] === '---\n' ? 2 : opening[0].split('\n').length;
+    const firstLine = opening[0].split('\n').length;
     result.frontMatter = readFrontMatter(text, opening, firstLine);
     if (result.frontMatter) {
       start = result.frontMatter.span.end + 1;
@@ -110,20 +113,15 @@ class BlockScanner {
     return closer ? ' '.repeat(this.blockIndent) + closer : undefined;
   }
 
-  /** Most lines are empty, plain prose, a plain bullet or a plain heading, and need no look at indents or lists. */
+  /** Most lines are empty, plain prose or a plain heading, and need no look at indents or lists. */
   classify(line: Line, at: number): void {
     const { text } = line;
-    const first = text === '' ? 0 : text.charCodeAt(0);
     if (this.fence || this.inComment || this.inVerbatim) this.classifyAny(line);
     else if (text === '') {
       line.kind = 'blank';
       this.endParagraph();
-    } else if (first === DASH && PLAIN_BULLET.test(text)) {
-      this.paragraph = -1;
-      this.itemIndent = 2;
-      this.nestedParagraph = true;
     } else if (this.itemIndent > 0 || this.nestedParagraph) this.classifyAny(line);
-    else if (isLetter(first)) {
+    else if (isLetter(text.charCodeAt(0))) {
       if (this.paragraph < 0) this.paragraph = at;
     } else if (PLAIN_HEADING.test(text)) this.addPlainHeading(line, at);
     else this.classifyAny(line);
@@ -141,13 +139,8 @@ class BlockScanner {
     const { text } = line;
     let at = 0;
     let indent = 0;
-    // Reading past the end would make the optimiser throw its code away.
-    for (; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      if (code !== 32 && code !== 9) break;
-      indent += code === 9 ? 4 - (indent % 4) : 1;
-    }
-    const content = at === 0 ? text : text.slice(at);
+    for (; text[at] === ' ' || text[at] === '\t'; at++) indent += text[at] === '\t' ? 4 - (indent % 4) : 1;
+    const content = text.slice(at);
     if ((this.fence || this.inComment || this.inVerbatim) && this.continueBlock(line, content, indent)) return;
     if (content === '') {
       line.kind = 'blank';
@@ -170,6 +163,12 @@ class BlockScanner {
 
   private continueBlock(line: Line, content: string, indent: number): boolean {
     if (this.inVerbatim) {
+      // A formatter puts a blank line between the mark and its quotation.
+      const isGap = content === '' && this.outline.text[line.end + 1] === '>';
+      if (this.outline.lines.at(-2)?.kind === 'comment' && (isGap || content === KEEP_NEXT)) {
+        line.kind = 'comment';
+        return true;
+      }
       this.inVerbatim = line.text.startsWith('>');
       if (this.inVerbatim) line.kind = 'quoted';
       return this.inVerbatim;
@@ -247,7 +246,6 @@ function isLetter(code: number): boolean {
 
 function withoutClosingHashes(heading: string): string {
   const text = heading.trimEnd();
-  if (!text.endsWith('#')) return text.trimStart();
   let end = text.length;
   while (text[end - 1] === '#') end--;
   return (/[ \t]/.test(text.charAt(end - 1)) ? text.slice(0, end) : text).trim();

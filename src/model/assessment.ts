@@ -1,10 +1,9 @@
 import type { Effort } from './effort';
-import { checkExitGate, type ExitGate } from './exit-gate';
+import { checkExitGate, whyPartlyUnread, type ExitGate } from './exit-gate';
 import { findFindings, isHandoffStale } from './findings';
 import { chooseNextStep, hasLeftoverClaim, type NextStep } from './next-step';
 import type { Finding } from './problem';
 import { Route } from './route';
-import { atOnce, type Steps } from './steps';
 import { isFinished } from './ticket';
 
 export interface Assessment {
@@ -20,15 +19,9 @@ export interface Assessment {
 }
 
 export function assess(effort: Effort, now: number): Assessment {
-  return atOnce(assessInSteps(effort, now));
-}
-
-export function* assessInSteps(effort: Effort, now: number): Steps<Assessment> {
-  const route = yield* Route.inSteps(effort);
-  const findings = yield* findFindings(route, now);
-  yield;
+  const route = new Route(effort);
+  const findings = findFindings(route, now);
   const gate = checkExitGate(route);
-  yield;
   const interrupted =
     effort.status === 'RECONCILE_REQUIRED' || effort.chartPlan !== undefined || effort.tickets.some(hasLeftoverClaim);
   return {
@@ -48,5 +41,6 @@ function isMapFinished(effort: Effort): boolean {
   // A route that moved on after its handoff needs attention again.
   if (isHandoffStale(effort)) return false;
   if (status === 'READY_FOR_SPEC' || status === 'DESTINATION_COMPLETE_WITHOUT_SPEC') return true;
-  return tickets.length > 0 && fog.length === 0 && tickets.every(isFinished);
+  if (!tickets.every(isFinished)) return false;
+  return effort.isClosed || (tickets.length > 0 && fog.length === 0 && whyPartlyUnread(effort) === undefined);
 }

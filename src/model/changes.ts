@@ -35,6 +35,10 @@ export type TicketChange =
   | { kind: 'question'; question: string }
   | { kind: 'type'; type: KnownType; mode: Mode }
   | { kind: 'blockers'; blockers: Ticket[] }
+  /** Where this ticket names `other` by its title, it names it by its id instead. `longerTitles` hold that title. */
+  | { kind: 'name-by-id'; other: Ticket; longerTitles: string[] }
+  /** Replaces the record of what the answer was built on. */
+  | { kind: 'built-on'; basis: readonly string[] }
   | { kind: 'still-holds'; blocker: Ticket };
 
 export interface NewTicket {

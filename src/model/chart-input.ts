@@ -1,9 +1,16 @@
 import { z } from 'zod';
-import { draftTicketSchema } from './plan';
-import { isHumanChoice } from './ticket';
+import { isHumanChoice, TICKET_TYPES } from './ticket';
 
 const text = z.string().default('');
 const list = z.array(z.string()).default([]);
+
+export const draftTicketSchema = z.object({
+  title: z.string(),
+  question: text,
+  type: z.enum(TICKET_TYPES).default('DECISION'),
+  mode: z.enum(['HITL', 'AFK']).optional(),
+  blockers: list,
+});
 
 /** One with a durable `handle` is only referenced. Any other becomes a resolved ticket with exactly this value. */
 export const acceptedDecisionSchema = z.object({

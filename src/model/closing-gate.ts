@@ -1,4 +1,4 @@
-import { routeDigest } from './digest';
+import { isSameRoute } from './digest';
 import type { Effort } from './effort';
 import { awaitsOnlyReadiness, checkExitGate, isAcceptor } from './exit-gate';
 import type { Outcome, OutcomeOf, Resolution } from './outcome';
@@ -12,6 +12,8 @@ export interface Actor {
   name: string;
   /** The user has chosen to let research close itself. */
   closesOwnResearch?: boolean;
+  /** What the person has just agreed that this agent may do, in the words that they were shown. */
+  agreedTo?: string;
 }
 
 export type FieldErrors = Record<string, string>;
@@ -50,11 +52,6 @@ export function mayRecord(actor: Actor, ticket: Ticket, outcome: Outcome): boole
   return outcome.kind !== 'evidence' || actor.kind === 'agent' || actor.closesOwnResearch === true;
 }
 
-/** Who may accept or reject a proposal: a person, or for unattended work another agent. */
-export function mayReview(actor: Actor, ticket: Ticket): boolean {
-  return actor.kind === 'person' || (actor.kind === 'agent' && ticket.mode === 'AFK');
-}
-
 /** What the outcome lacks, by field. A proposal meets the same gate, except that nobody has verified it yet. */
 export function checkOutcome(
   route: Route,
@@ -69,9 +66,9 @@ export function checkOutcome(
     if (!has) errors[field] ??= message;
   };
   const needAcceptor = (owner: string, what: string) => {
-    const { acceptor, backend } = route.effort;
+    const { acceptor, hasAccounts } = route.effort;
     need('owner', acceptor !== null, `The map names no product acceptor, who alone may ${what}.`);
-    const isThem = isAcceptor(route.effort, owner) && (backend !== 'github' || isAcceptor(route.effort, actor.name));
+    const isThem = isAcceptor(route.effort, owner) && (!hasAccounts || isAcceptor(route.effort, actor.name));
     need('owner', isProposal || isThem, `Only the product acceptor, ${acceptor ?? ''}, may ${what}.`);
   };
   switch (outcome.kind) {
@@ -96,10 +93,10 @@ export function checkOutcome(
     case 'readiness': {
       const gate = checkExitGate(route);
       needAcceptor(outcome.owner, 'approve the route');
-      need('route', awaitsOnlyReadiness(gate), gate.find(({ met }) => !met)?.reason ?? '');
+      need('route', awaitsOnlyReadiness(gate), Object.values(gate).find(({ met }) => !met)?.reason ?? '');
       need(
         'route',
-        outcome.route === routeDigest(route.effort),
+        isSameRoute(route.effort, outcome.route),
         'The route has changed since it was shown. Look at it again.',
       );
       break;
@@ -173,7 +170,7 @@ function checkPrototype(packet: OutcomeOf<'prototype'>, need: Need): void {
 
 /** `mapHandle` is the map's path in its checkout. Without it, the folders before the ticket's handle are not compared. */
 export function whyMisaddressed(effort: Effort, ticket: Ticket, written: string, mapHandle = ''): string | undefined {
-  const folder = effort.backend === 'local' ? mapHandle.slice(0, mapHandle.lastIndexOf('/') + 1) : '';
+  const folder = ticket.handle.includes('://') ? '' : mapHandle.slice(0, mapHandle.lastIndexOf('/') + 1);
   const name = written.trim().replaceAll('\\', '/').replace(/^\.\//, '');
   return namesTicket(effort, name, ticket, `/${folder}${ticket.handle}`)
     ? undefined
@@ -183,7 +180,7 @@ export function whyMisaddressed(effort: Effort, ticket: Ticket, written: string,
 function namesTicket(effort: Effort, name: string, ticket: Ticket, path: string): boolean {
   // A worker's absolute path leads through its own copy of the checkout.
   if (path.endsWith(`/${name}`) || name.endsWith(path)) return true;
-  if (effort.backend === 'github' && ticket.handle.endsWith(`/${name.replace('#', '/issues/')}`)) return true;
+  if (ticket.aliases.includes(name)) return true;
   return (
     idKey(name) === idKey(ticket.id) &&
     effort.tickets.every((other) => other === ticket || idKey(other.id) !== idKey(name))

@@ -1,18 +1,53 @@
 import type { Effort } from './effort';
 import { loadCrypto } from './lazy';
-import { describeStatus } from './ticket';
-import { oneLine } from './words';
+import { describeStatus, type Ticket } from './ticket';
+import { oneLine, withoutFormatting } from './words';
 
 export function digestOf(value: unknown): string {
   return loadCrypto().createHash('sha256').update(JSON.stringify(value)).digest('hex');
 }
 
-/** Identifies the route that the product acceptor approves. Rewrapping text or reordering tickets leaves it alone. */
+/** Short enough to keep in a comment, and the same after a Markdown formatter. */
+export function textDigest(markdown: string): string {
+  return digestOf(withoutFormatting(markdown)).slice(0, 8);
+}
+
+function routeParts({ destination, outOfScope, fog, tickets }: Effort, normalise: (text: string) => string) {
+  return [
+    normalise(destination),
+    [outOfScope, fog].map((entries) => entries.map((entry) => normalise(entry.text))),
+    tickets
+      .filter((ticket) => !ticket.isReadinessGate)
+      .map((ticket) => JSON.stringify([ticket.id, describeStatus(ticket), normalise(ticket.answer)]))
+      .sort(),
+  ];
+}
+
+/** Identifies the route that the product acceptor approves. Formatting text or reordering tickets leaves it alone. */
 export function routeDigest(effort: Effort): string {
-  const tickets = effort.tickets
-    .filter((ticket) => !ticket.isReadinessGate)
-    .map((ticket) => JSON.stringify([ticket.id, describeStatus(ticket), oneLine(ticket.answer)]))
-    .sort();
-  const lists = [effort.outOfScope, effort.fog].map((entries) => entries.map((entry) => oneLine(entry.text)));
-  return `sha256:${digestOf([oneLine(effort.destination), lists, tickets])}`;
+  const decided = effort.index.filter(({ isMapDecision }) => isMapDecision).map(({ text }) => withoutFormatting(text));
+  return `sha256:${digestOf([...routeParts(effort, withoutFormatting), decided.sort()])}`;
+}
+
+/** The usual changes that a formatter makes, each undone. */
+const UNFORMATTINGS: [RegExp, string][] = [
+  [/(?<![\w\\])_([^_\n]+)_(?!\w)/g, '*$1*'],
+  [/\*\*(\w+)\*\*/g, '__$1__'],
+  [/^( *)- /gm, '$1* '],
+  [/\\([*_])/g, '$1'],
+];
+
+export function isSameRoute(effort: Effort, recorded: string): boolean {
+  return recorded === routeDigest(effort) || isVersion1Digest(effort, recorded);
+}
+
+/** Version 1 left out the decisions that only the map holds, and took each answer's marks as they were then. */
+function isVersion1Digest(effort: Effort, recorded: string): boolean {
+  let versions = [effort.tickets];
+  for (const [formatted, former] of UNFORMATTINGS) {
+    if (!effort.tickets.some(({ answer }) => answer.search(formatted) >= 0)) continue;
+    const undone = (ticket: Ticket) => ({ ...ticket, answer: ticket.answer.replace(formatted, former) });
+    versions = versions.flatMap((tickets) => [tickets, tickets.map(undone)]);
+  }
+  return versions.some((tickets) => recorded === `sha256:${digestOf(routeParts({ ...effort, tickets }, oneLine))}`);
 }

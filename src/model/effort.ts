@@ -1,5 +1,5 @@
 import type { Problem } from './problem';
-import type { IssueFacts, Ticket } from './ticket';
+import type { Ticket, TrackerFacts } from './ticket';
 
 export const MAP_STATUSES = [
   'CHARTING',
@@ -20,7 +20,11 @@ export interface MapEntry {
   title: string;
   /** Its Markdown, without the bullet. */
   text: string;
+  /** Its words on one line, with no markup or escapes. A link keeps its address. */
+  plain: string;
   line: number;
+  /** Digests of the line as Wayfinder wrote it, and of the answer or reason that it then summed up. */
+  stamp?: { line: string; source: string };
 }
 
 export interface IndexEntry extends MapEntry {
@@ -29,6 +33,10 @@ export interface IndexEntry extends MapEntry {
   /** Where it points when that is a record outside the effort. */
   record?: string;
   struck: boolean;
+  /** A current decision that no ticket holds: a plain bullet, or a link to a record. */
+  isMapDecision: boolean;
+  /** Its ticket has changed since it was written, and this is whose wording it is. */
+  outdated?: 'ours' | 'theirs';
 }
 
 export interface Handoff {
@@ -39,11 +47,21 @@ export interface Handoff {
   route?: string;
 }
 
-export interface Effort {
-  backend: 'local' | 'github';
+export interface MapFacts extends TrackerFacts {
+  /** The tracker's name. It is only shown, never tested. */
+  backend: string;
+  /** People sign in to the tracker, so only the acceptor's own account may act as the acceptor. */
+  hasAccounts: boolean;
+  /** It has been closed in the tracker, whatever its status says. */
+  isClosed: boolean;
+}
+
+export interface Effort extends MapFacts {
   /** The map's own handle, in the form that its tickets' handles have. */
   handle: string;
   title: string;
+  /** The map's own Markdown. */
+  text: string;
   status: MapStatus | null;
   destination: string;
   /** The destination without its scope and acceptance. */
@@ -72,7 +90,6 @@ export interface Effort {
   notices?: string[];
   /** The tracker will refuse any write by this user. */
   isReadOnly?: boolean;
-  issue?: IssueFacts;
 }
 
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;

@@ -1,4 +1,5 @@
 import type { Effort } from './effort';
+import type { FindingCode } from './problem';
 import type { Route } from './route';
 import { describeStatus, type Ticket } from './ticket';
 import { quoteTitles } from './words';
@@ -13,6 +14,15 @@ export function whyMapIsClosed(effort: Effort): string | undefined {
   if (effort.status === 'SUPERSEDED') return `“${effort.title}” is superseded, so its tickets are no longer worked.`;
   if (effort.chartPlan !== undefined)
     return `${effort.status === 'CHARTING' ? 'Charting' : 'A change to'} “${effort.title}” was interrupted. Reconcile the map first.`;
+  return undefined;
+}
+
+/** A route that was not read exactly, as in a merge conflict, may not have changed at all. */
+export function whyRouteIsUnknown(effort: Effort, ...causes: FindingCode[]): string | undefined {
+  for (const { handle, problems } of [effort, ...effort.tickets]) {
+    const problem = problems.find(({ code }) => causes.includes(code));
+    if (problem) return `${handle} cannot be read exactly. ${problem.message}`;
+  }
   return undefined;
 }
 

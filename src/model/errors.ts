@@ -32,3 +32,18 @@ export function required(field: string, text: string, message: string): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A file names an id that several tickets have, and nothing shows which of them it means. */
+export class UnclearReference extends Blocked {
+  constructor(
+    readonly file: string,
+    line: number,
+    readonly id: string,
+    readonly candidates: readonly { handle: string; title: string }[],
+  ) {
+    const choices = candidates.map(({ handle }) => handle).join(' or ');
+    super(
+      `Does ${id} on line ${line} of ${file} mean ${choices}? Write the file’s name there, or use set-blockers, and try again.`,
+    );
+  }
+}

@@ -1,5 +1,6 @@
-import { routeDigest } from './digest';
+import { isSameRoute } from './digest';
 import type { Effort } from './effort';
+import { whyRouteIsUnknown } from './eligibility';
 import type { Route } from './route';
 import { isFinished, isHumanChoice, type Ticket } from './ticket';
 import { plural, quoteTitles, sameWordsKey } from './words';
@@ -31,7 +32,8 @@ export interface Condition {
 }
 
 type Verdict = Omit<Condition, 'condition' | 'title'>;
-export type ExitGate = [Condition, Condition, Condition, Condition, Condition];
+/** In the protocol's order. */
+export type ExitGate = Record<'boundaries' | 'decisions' | 'fog' | 'work' | 'readiness', Condition>;
 
 const met = (reason: string): Verdict => ({ met: true, reason });
 const unmet = (reason: string, action: Action, ticket?: Ticket): Verdict => ({
@@ -44,18 +46,27 @@ const unmet = (reason: string, action: Action, ticket?: Ticket): Verdict => ({
 export function checkExitGate(route: Route): ExitGate {
   const { effort } = route;
   const unfinished = effort.tickets.filter((ticket) => !isFinished(ticket) && !ticket.isReadinessGate);
-  const first: [Condition, Condition, Condition, Condition] = [
-    { condition: 1, title: 'Boundaries are explicit', ...checkBoundaries(effort) },
-    { condition: 2, title: 'Decisions are settled', ...checkDecisions(route, unfinished) },
-    { condition: 3, title: 'No fog remains', ...checkFog(effort) },
-    { condition: 4, title: 'No ticket is left to work', ...checkWorkLeft(route, unfinished) },
-  ];
-  const earlierMet = first.every((condition) => condition.met);
-  return [...first, { condition: 5, title: 'The acceptor says it is ready', ...checkReadiness(effort, earlierMet) }];
+  const first: Omit<ExitGate, 'readiness'> = {
+    boundaries: { condition: 1, title: 'Boundaries are explicit', ...checkBoundaries(effort) },
+    decisions: { condition: 2, title: 'Decisions are settled', ...checkDecisions(route, unfinished) },
+    fog: { condition: 3, title: 'No fog remains', ...checkFog(effort) },
+    work: { condition: 4, title: 'No ticket is left to work', ...checkWorkLeft(route, unfinished) },
+  };
+  const earlierMet = Object.values(first).every((condition) => condition.met);
+  const readiness: Condition = {
+    condition: 5,
+    title: 'The acceptor says it is ready',
+    ...checkReadiness(effort, earlierMet),
+  };
+  return { ...first, readiness };
+}
+
+export function isWorkLeft({ decisions, fog, work }: ExitGate): boolean {
+  return !decisions.met || !fog.met || !work.met;
 }
 
 export function awaitsOnlyReadiness(gate: ExitGate): boolean {
-  return gate.slice(0, 4).every((condition) => condition.met);
+  return gate.boundaries.met && !isWorkLeft(gate);
 }
 
 export function readinessTicket(effort: Effort): Ticket | undefined {
@@ -76,13 +87,13 @@ export function whyApprovalIsVoid(effort: Effort, ticket: Ticket): string | unde
   if (ticket.type !== 'DECISION') return 'The readiness ticket is not a decision.';
   if (!isAcceptor(effort, ticket.decidedBy)) return 'Readiness was not decided by the product acceptor.';
   if (!ticket.approvedRoute) return 'The readiness decision does not record the route that it approved.';
-  if (ticket.approvedRoute !== routeDigest(effort)) return 'The route changed after it was approved.';
+  if (!isSameRoute(effort, ticket.approvedRoute)) return 'The route changed after it was approved.';
   return undefined;
 }
 
-/** Unknown is not none: what could not be read may hold more tickets or fog. */
+/** A file that could not be read may hold more tickets or fog. */
 export function whyPartlyUnread({ problems }: Effort): string | undefined {
-  return problems.find(({ code }) => code === 'unreadable-file')?.message;
+  return problems.find(({ code }) => code === 'unreadable-file' || code === 'not-understood')?.message;
 }
 
 function checkBoundaries(effort: Effort): Verdict {
@@ -138,6 +149,8 @@ function checkReadiness(effort: Effort, earlierMet: boolean): Verdict {
   const ticket = readinessTicket(effort);
   if (ticket?.status === 'RESOLVED') {
     const why = whyApprovalIsVoid(effort, ticket);
+    const unknown = why && whyRouteIsUnknown(effort, 'not-utf8');
+    if (unknown) return unmet(`The approval cannot be checked. ${unknown}`, 'none');
     return why ? unmet(why, 'reconcile', ticket) : met(`${effort.acceptor} approved this route.`);
   }
   if (!earlierMet) return unmet(`${effort.acceptor} is asked once the other four hold.`, 'none');

@@ -17,8 +17,8 @@ export type Groups = Record<Group, Ticket[]>;
 /** Whether a claimed ticket is the user's to pick up, which the map alone cannot tell. */
 export type AwaitsUser = (ticket: Ticket) => boolean;
 
-export function isAssignedWithoutClaim({ status, claim, issue }: Ticket, login: string | undefined): boolean {
-  return status === 'CLAIMED' && claim?.token === undefined && issue?.assignees.some((name) => name === login) === true;
+export function isAssignedWithoutClaim({ status, claim, assignees }: Ticket, login: string | undefined): boolean {
+  return status === 'CLAIMED' && claim?.token === undefined && assignees.some((name) => name === login);
 }
 
 export function groupOf(route: Route, ticket: Ticket, awaitsUser?: AwaitsUser): Group {

@@ -1,13 +1,9 @@
 import type { Assessment } from './assessment';
-import type { Effort, HandoffOutcome } from './effort';
+import type { HandoffOutcome } from './effort';
 import type { Condition } from './exit-gate';
-import { describeStatus, isFinished, isHumanChoice, type Ticket } from './ticket';
+import { summariseRoute } from './route-summary';
+import { describeStatus, type Ticket } from './ticket';
 import { oneLine } from './words';
-
-/** What the acceptor must see before approving: every ticket that the route goes on without. */
-export function looseEnds({ tickets }: Effort): Ticket[] {
-  return tickets.filter((ticket) => !ticket.isReadinessGate && (ticket.status === 'DEFERRED' || !isFinished(ticket)));
-}
 
 /** The `wayfinder-to-spec-v1` packet, with exactly the protocol's fields, in its order. */
 export function buildHandoffPacket(
@@ -17,9 +13,13 @@ export function buildHandoffPacket(
   timestamp: string,
 ) {
   const handles = (fits: (ticket: Ticket) => boolean) => effort.tickets.filter(fits).map(({ handle }) => handle);
-  const resolved = (decides: boolean) =>
-    handles((ticket) => ticket.status === 'RESOLVED' && isHumanChoice(ticket.type) === decides);
-  const records = effort.index.flatMap(({ record, struck }) => (record === undefined || struck ? [] : [record]));
+  const summary = summariseRoute(route);
+  const handlesOf = (tickets: Ticket[]) => tickets.map(({ handle }) => handle);
+  // A plain bullet has no record but the map, so its words go with its handle.
+  const inMap = summary.mapDecisions.map(
+    ({ record, plain }) => record ?? `${effort.handle}#decisions-so-far (${plain})`,
+  );
+  const approvals = handles(({ isReadinessGate, status }) => isReadinessGate && status === 'RESOLVED');
   const describeLooseEnd = (ticket: Ticket) => {
     const waitsFor = route.waitsFor(ticket).map(({ handle }) => handle);
     const why = oneLine(ticket.reason) || (waitsFor.length > 0 ? `waits for ${waitsFor.join(', ')}` : '');
@@ -34,15 +34,19 @@ export function buildHandoffPacket(
     outcome,
     destination: effort.goal,
     map_handle: mapHandle,
-    decision_handles: [...records, ...resolved(true)],
+    decision_handles: [...inMap, ...handlesOf(summary.decisions), ...approvals],
     scope: effort.scope,
-    out_of_scope: effort.outOfScope.map(({ text }) => oneLine(text)),
-    evidence_handles: resolved(false),
+    out_of_scope: effort.outOfScope.map(({ plain }) => plain),
+    evidence_handles: handlesOf(summary.findings),
     assumptions_and_nonblocking_deferrals: [
-      ...gate.filter(({ met }) => !met).map(describeFailure),
-      ...looseEnds(effort).map(describeLooseEnd),
+      ...Object.values(gate)
+        .filter(({ met }) => !met)
+        .map(describeFailure),
+      ...summary.looseEnds.map(describeLooseEnd),
     ],
-    stale_or_superseded_handles: handles((ticket) => ticket.status === 'SUPERSEDED' || route.isInDoubt(ticket)),
+    stale_or_superseded_handles: handles(
+      (ticket) => ticket.status === 'SUPERSEDED' || summary.inDoubt.includes(ticket),
+    ),
     persistence: 'confirmed',
     readiness_owner: effort.acceptor,
     timestamp,

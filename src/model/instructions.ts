@@ -21,42 +21,61 @@ export const HANDLER_INSTRUCTIONS: Record<KnownType, string> = {
     'else can check. If you cannot do it, report it as blocked, with an exact checklist for a person.',
 };
 
+// In a block scalar, YAML gives no character a meaning, so nothing that is filled in can be cut.
+const text = (key: string, hint: string) => `${key}: |\n  <${hint}>`;
+const list = (key: string, hint: string) => `${key}:\n  - |\n    <${hint}>`;
+
 /** The result to hand in for each type, as YAML. */
 export const RESULT_TEMPLATES: Record<KnownType, string> = {
-  DECISION:
-    'kind: decision\nvalue: <what the person chose>\nowner: <their name>\nrationale: <why>\nrejected_alternatives: []',
+  DECISION: [
+    'kind: decision',
+    text('value', 'what the person chose'),
+    text('owner', 'their name'),
+    text('rationale', 'why'),
+    list('rejected_alternatives', 'one item for each, or none'),
+  ].join('\n'),
   EVIDENCE: [
     'schema: wayfinder-evidence-v1',
     'outcome: RESOLVED',
-    'ticket_handle: <the ticket’s handle>',
-    'finding: <the answer>',
+    text('ticket_handle', 'the ticket’s handle'),
+    text('finding', 'the answer'),
     'confidence: <Confirmed, Likely, Plausible, Unconfirmed, Conflicted, Stale or Unsupported>',
-    'primary_source_handles: [<URLs, paths or git refs>]',
-    'contradictions_or_limitations: []',
+    list('primary_source_handles', 'one item for each URL, path or git ref'),
+    list('contradictions_or_limitations', 'one item for each, or none'),
     'freshness_checked_at: <today, as YYYY-MM-DD>',
-    'artifact_handle: <a file with your notes, or none>',
-    'durable_context_handles: []',
+    text('artifact_handle', 'a file with your notes, or none'),
+    list('durable_context_handles', 'one item for each file that later sessions need, or none'),
     'parent_verification: <passed once the sources are inspected, else pending>',
   ].join('\n'),
   PROTOTYPE: [
     'schema: wayfinder-prototype-v1',
     'outcome: RESOLVED',
-    'ticket_handle: <the ticket’s handle>',
+    text('ticket_handle', 'the ticket’s handle'),
     'branch: <LOGIC or UI>',
-    'artifact_handle: <path of the prototype>',
-    'run_command_or_url: <how to run it>',
+    text('artifact_handle', 'path of the prototype'),
+    text('run_command_or_url', 'how to run it'),
     'smoke_verification: <passed or failed>',
-    'human_owner: <who tried it>',
-    'human_reaction: <what they said>',
-    'accepted_decision: <what they chose>',
+    text('human_owner', 'who tried it'),
+    text('human_reaction', 'what they said'),
+    text('accepted_decision', 'what they chose'),
   ].join('\n'),
-  PREREQUISITE:
-    'kind: prerequisite\ndone: <what was done>\nevidence: <how it can be seen>\nside_effects: <true or false>\nauthority: <who agreed to them>',
+  PREREQUISITE: [
+    'kind: prerequisite',
+    text('done', 'what was done'),
+    text('evidence', 'how it can be seen'),
+    'side_effects: <true or false>',
+    text('authority', 'who agreed to them'),
+  ].join('\n'),
 };
 
 export const OTHER_RESULTS =
   'Other results are `kind: blocked` or `kind: deferred`, each with a `reason`, and for a decision ' +
-  '`kind: prototype-required` with a `question` and a `branch` (LOGIC or UI).';
+  '`kind: prototype-required` with a `question` and a `branch` (LOGIC or UI). In YAML, keep every line of free text ' +
+  'indented under its `|`.';
+
+export const TYPED_RESULT =
+  'The `resolve` tool takes these fields directly, as an object in `result`, so you need write no YAML for it. ' +
+  'There, give `kind: evidence` or `kind: prototype` in place of `schema`.';
 
 const READINESS_INSTRUCTIONS =
   'Only the product acceptor can say that the route is ready. Summarise it for them, with every deferred or unfinished ticket, and hand in `kind: readiness` with any `rationale` of theirs.';
@@ -65,7 +84,7 @@ const READINESS_INSTRUCTIONS =
 export function howToWork({ type, isReadinessGate }: Pick<Ticket, 'type' | 'isReadinessGate'>): string {
   if (isReadinessGate) return READINESS_INSTRUCTIONS;
   if (type === 'OTHER') return 'It has no type yet. Ask the user to give it one.';
-  return `${HANDLER_INSTRUCTIONS[type]}\n\nThe result has this form:\n\n${RESULT_TEMPLATES[type]}\n\n${OTHER_RESULTS}`;
+  return `${HANDLER_INSTRUCTIONS[type]}\n\nThe result has this form:\n\n${RESULT_TEMPLATES[type]}\n\n${OTHER_RESULTS} ${TYPED_RESULT}`;
 }
 
 const CHOOSING_A_LEVEL =

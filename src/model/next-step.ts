@@ -1,5 +1,13 @@
+import { describeDoubt } from './basis';
 import type { Effort, HandoffOutcome } from './effort';
-import { awaitsOnlyReadiness, readinessTicket, whyPartlyUnread, type Action, type ExitGate } from './exit-gate';
+import {
+  awaitsOnlyReadiness,
+  isWorkLeft,
+  readinessTicket,
+  whyPartlyUnread,
+  type Action,
+  type ExitGate,
+} from './exit-gate';
 import { isHandoffStale } from './findings';
 import type { Route } from './route';
 import { isFinished, type Ticket } from './ticket';
@@ -42,8 +50,8 @@ export function standingHandoff(effort: Effort, gate: ExitGate): HandoffOutcome 
   const outcome = effort.handoff?.outcome;
   const stands =
     outcome === 'BLOCKED'
-      ? gate.some(({ met }) => !met) && !isHandoffStale(effort)
-      : isHandedOff(effort) && gate.slice(1, 4).every(({ met }) => met);
+      ? Object.values(gate).some(({ met }) => !met) && !isHandoffStale(effort)
+      : isHandedOff(effort) && !isWorkLeft(gate);
   return stands ? outcome : undefined;
 }
 
@@ -81,11 +89,15 @@ function ticketStep(route: Route, gate: ExitGate): NextStep | undefined {
   const { tickets } = route.effort;
   const proposed = tickets.find((ticket) => ticket.proposal && !isFinished(ticket));
   if (proposed) return about('review', proposed, `Accept or reject the proposal for “${proposed.title}”.`);
-  const inDoubt = tickets.find((ticket) => route.isInDoubt(ticket));
+  const inDoubt = tickets.find((ticket) => route.canStillHold(ticket));
   const first = firstOnFrontier(route, gate);
   // Other questions may bear on whether it holds, so it comes after them, and before the acceptor is asked.
-  if (inDoubt && !gate[4].met && (!first || first.isReadinessGate))
-    return about('mend', inDoubt, `Check that “${inDoubt.title}” still holds: it rests on a superseded answer.`);
+  if (inDoubt && !gate.readiness.met && (!first || first.isReadinessGate))
+    return about(
+      'mend',
+      inDoubt,
+      `Check that “${inDoubt.title}” still holds. ${route.doubtsAbout(inDoubt).map(describeDoubt).join(' ')}`,
+    );
   if (first) return about('advance', first, `Advance “${first.title}”.`);
   const held = tickets.find((ticket) => route.heldBecause(ticket) !== undefined);
   if (held) return about('mend', held, `Mend “${held.title}”. ${route.heldBecause(held) ?? ''}`);
@@ -97,23 +109,27 @@ function ticketStep(route: Route, gate: ExitGate): NextStep | undefined {
 function exitStep(route: Route, gate: ExitGate): NextStep {
   const { effort } = route;
   const [fog] = effort.fog;
+  const isAllFinished = effort.tickets.every(isFinished);
+  if (effort.isClosed && isAllFinished)
+    return { action: 'none', message: 'This map is finished: its owner has closed it.' };
   const unread = whyPartlyUnread(effort);
   if (unread) return { action: 'none', message: unread };
   if (effort.tickets.length === 0 && effort.index.length === 0) {
     return { action: 'add-ticket', message: 'Add the first question.' };
   }
   if (fog) {
-    const lead = effort.tickets.every(isFinished) ? 'No tickets are left' : 'No ticket can be worked';
+    const lead = isAllFinished ? 'No tickets are left' : 'No ticket can be worked';
     return { action: 'graduate-fog', message: `${lead}, but fog remains. Turn “${fog.title}” into tickets.` };
   }
-  if (!gate[1].met || !gate[3].met) {
+  if (!gate.decisions.met || !gate.work.met) {
     const stuck = effort.tickets.find(
       (ticket) => !isFinished(ticket) && (ticket.status === 'DEFERRED' || ticket.status === 'BLOCKED'),
     );
     if (stuck) return about('unblock', stuck, `Reopen or settle “${stuck.title}”.`);
   }
-  const unmet = gate.find((condition) => !condition.met);
+  const unmet = Object.values(gate).find((condition) => !condition.met);
   if (!unmet) return { action: 'hand-off', message: 'Hand off: the exit gate is open.' };
-  const message = unmet.action === 'set-boundaries' ? `State the boundaries. ${unmet.reason}` : unmet.reason;
+  const lead = isAllFinished ? 'Every ticket is finished. To hand the map off, state' : 'State';
+  const message = unmet.action === 'set-boundaries' ? `${lead} the boundaries. ${unmet.reason}` : unmet.reason;
   return { action: unmet.action ?? 'none', handle: unmet.handle, message };
 }

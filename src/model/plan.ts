@@ -1,46 +1,32 @@
-import { z } from 'zod';
+import type { AnswerRecord } from './changes';
 import { findCycles } from './cycles';
 import { MAX_TICKETS } from './effort';
 import { refusal } from './errors';
-import { TICKET_TYPES } from './ticket';
-import { sameWordsKey } from './words';
+import type { KnownType, Mode } from './ticket';
+import { titleKey } from './words';
 
 /** A ticket that does not exist yet. Its blockers are titles from the same plan, or tickets that exist. */
-export const draftTicketSchema = z.object({
-  title: z.string(),
+export interface DraftTicket {
+  title: string;
   /** The title serves where this is empty. */
-  question: z.string().default(''),
-  type: z.enum(TICKET_TYPES).default('DECISION'),
-  mode: z.enum(['HITL', 'AFK']).optional(),
-  blockers: z.array(z.string()).default([]),
-});
-export type DraftTicket = z.infer<typeof draftTicketSchema>;
-
-const record = z.object({ answer: z.string(), rationale: z.string(), constraints: z.string() });
+  question: string;
+  type: KnownType;
+  mode?: Mode;
+  blockers: string[];
+}
 
 /** A change that takes several writes. The map holds it until it is done, so that anyone can finish it. */
-export const planSchema = z.object({
-  tickets: z.array(draftTicketSchema.extend({ resolved: record.optional() })),
-  purpose: z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('chart'), digest: z.string() }),
-    z.object({ kind: z.literal('graduate'), fog: z.string() }),
-    z.object({ kind: z.literal('prototype'), decision: z.string() }),
+export interface Plan {
+  tickets: (DraftTicket & { resolved?: AnswerRecord })[];
+  purpose:
+    | { kind: 'chart'; digest: string }
+    | { kind: 'graduate'; fog: string }
+    | { kind: 'prototype'; decision: string }
     /** With no `successor`, the plan's own ticket is the successor, if it has one. */
-    z.object({
-      kind: z.literal('supersede'),
-      ticket: z.string(),
-      reason: z.string(),
-      successor: z.string().optional(),
-    }),
-  ]),
-});
-export type Plan = z.infer<typeof planSchema>;
+    | { kind: 'supersede'; ticket: string; reason: string; successor?: string };
+}
 
 export const LONGEST_TITLE = 200;
-
-export function titleKey(title: string): string {
-  return sameWordsKey(title) || title.trim();
-}
 
 /** `taken` holds the keys of the titles in use. */
 export function unusedTitle(wanted: string, taken: ReadonlySet<string>): string {
@@ -49,13 +35,17 @@ export function unusedTitle(wanted: string, taken: ReadonlySet<string>): string 
   return title;
 }
 
+export function requireRoomFor(tickets: number): void {
+  if (tickets > MAX_TICKETS)
+    throw refusal('tickets', `A map holds at most ${MAX_TICKETS.toLocaleString('en')} tickets.`);
+}
+
 /** Blockers first, and otherwise as given. Refuses drafts that could not all be written. */
 export function inDependencyOrder<Draft extends DraftTicket>(
   drafts: readonly Draft[],
   exists: (blocker: string) => boolean,
 ): Draft[] {
-  if (drafts.length > MAX_TICKETS)
-    throw refusal('tickets', `A map holds at most ${MAX_TICKETS.toLocaleString('en')} tickets.`);
+  requireRoomFor(drafts.length);
   const byTitle = new Map<string, Draft>();
   const refuse = (draft: Draft, field: string, message: string) =>
     refusal(`tickets.${drafts.indexOf(draft)}.${field}`, message);

@@ -1,11 +1,11 @@
+import { doubtAbout, recordedStates, stateOf, type Doubt } from './basis';
 import { findCycles } from './cycles';
 import type { Effort } from './effort';
 import type { Problem } from './problem';
-import { atOnce, inBatches, type Steps } from './steps';
 import { isFinished, type Ticket } from './ticket';
-import { addTo, fitted, quoteTitles } from './words';
+import { idKey } from './ticket-id';
+import { addTo, quoteTitles } from './words';
 
-const BATCH = 500;
 const NONE: readonly Ticket[] = [];
 
 /** Where a run of superseded tickets, each replaced by the next, stops or comes round again. */
@@ -16,32 +16,32 @@ interface ChainEnd {
 
 /** An effort's tickets as a graph: what waits for what, what is held, and what can be worked now. */
 export class Route {
-  readonly frontier: Ticket[] = [];
+  readonly frontier: Ticket[];
+  private readonly onFrontier: Set<Ticket>;
   private readonly byHandle = new Map<string, Ticket>();
   private readonly blockers = new Map<Ticket, Ticket[]>();
   private readonly graphProblems = new Map<Ticket, Problem[]>();
   private readonly chainEnds = new Map<Ticket, ChainEnd>();
-  private onFrontier?: Set<Ticket>;
   private dependents?: Map<Ticket, Ticket[]>;
 
-  constructor(
-    readonly effort: Effort,
-    isLinkedLater = false,
-  ) {
-    if (!isLinkedLater) atOnce(this.link());
-  }
-
-  static *inSteps(effort: Effort): Steps<Route> {
-    const route = new Route(effort, true);
-    yield* route.link();
-    return route;
+  constructor(readonly effort: Effort) {
+    const { foreign, tickets } = effort;
+    for (const ticket of [...foreign, ...tickets]) this.byHandle.set(ticket.handle, ticket);
+    const blocked = tickets.filter(({ blockedBy }) => blockedBy.length > 0);
+    for (const ticket of blocked) this.blockers.set(ticket, this.followBlockers(ticket));
+    for (const cycle of findCycles(blocked, (ticket) => this.blockersOf(ticket))) {
+      const message = cycle.length === 1 ? 'It is blocked by itself.' : `${quoteTitles(cycle)} wait for each other.`;
+      for (const ticket of cycle) this.hold(ticket, 'blocker-cycle', message);
+    }
+    this.frontier = tickets.filter((ticket) => ticket.status === 'OPEN' && this.isFree(ticket));
+    this.onFrontier = new Set(this.frontier);
   }
 
   ticket(handle: string): Ticket | undefined {
     return this.byHandle.get(handle);
   }
 
-  /** For an unfinished ticket, each superseded blocker is replaced by its successor. */
+  /** A superseded blocker gives way to its successor, unless this ticket was finished before that. */
   blockersOf(ticket: Ticket): readonly Ticket[] {
     return this.blockers.get(ticket) ?? NONE;
   }
@@ -50,17 +50,35 @@ export class Route {
     return this.blockersOf(ticket).filter((blocker) => !isFinished(blocker));
   }
 
-  /** The superseded tickets that a resolved one was built on, until someone records that its answer still holds. */
-  supersededUnder(ticket: Ticket): readonly Ticket[] {
-    if (ticket.status !== 'RESOLVED' || ticket.blockedBy.length === 0) return NONE;
-    return this.blockersOf(ticket).filter(
-      ({ status, successor, handle }) =>
-        status === 'SUPERSEDED' && successor !== ticket.handle && !ticket.stillHolds.includes(handle),
+  /** The blockers of a resolved ticket that no longer say what its answer was built on. */
+  doubtsAbout(ticket: Ticket): Doubt[] {
+    if (ticket.status !== 'RESOLVED') return [];
+    return this.blockersOf(ticket).flatMap(
+      (blocker) => doubtAbout(ticket, blocker, this.recordOf(blocker, ticket)) ?? [],
     );
   }
 
   isInDoubt(ticket: Ticket): boolean {
-    return this.supersededUnder(ticket).length > 0;
+    return this.doubtsAbout(ticket).length > 0;
+  }
+
+  /** While a blocker is open again, there is nothing yet to check the answer against. */
+  canStillHold(ticket: Ticket): boolean {
+    return this.doubtsAbout(ticket).some(({ why }) => why !== 'reopened');
+  }
+
+  /** The states in which `ticket` records that it built on `blocker`. */
+  recordOf(blocker: Ticket, ticket: Ticket): string[] {
+    return ticket.builtOn.length === 0 ? [] : recordedStates(ticket, this.basisKey(blocker));
+  }
+
+  /** By id, which outlasts the renaming of a file. A ticket of another effort may share its id with one of these. */
+  basisKey(blocker: Ticket): string {
+    return encodeURIComponent(this.effort.foreign.includes(blocker) ? blocker.handle : idKey(blocker.id));
+  }
+
+  basisEntry(blocker: Ticket, state = stateOf(blocker)): string {
+    return `${this.basisKey(blocker)}=${state}`;
   }
 
   /** Nothing stands in its way but, perhaps, its own status. */
@@ -69,7 +87,7 @@ export class Route {
   }
 
   isOnFrontier(ticket: Ticket): boolean {
-    return (this.onFrontier ??= new Set(this.frontier)).has(ticket);
+    return this.onFrontier.has(ticket);
   }
 
   /** For a picture that has no room for every ticket. */
@@ -106,35 +124,6 @@ export class Route {
     return problems.find((problem) => problem.holds)?.message;
   }
 
-  private *link(): Steps {
-    const { foreign, tickets } = this.effort;
-    for (const ticket of foreign) this.byHandle.set(ticket.handle, ticket);
-    yield* inBatches(tickets, BATCH, (ticket) => this.byHandle.set(ticket.handle, ticket));
-    yield* inBatches(tickets, BATCH, (ticket) => {
-      if (ticket.blockedBy.length > 0) this.blockers.set(ticket, fitted(this.followBlockers(ticket)));
-    });
-    for (const cycle of findCycles(yield* this.waitingOnLaterTickets(), (ticket) => this.blockersOf(ticket))) {
-      const message = cycle.length === 1 ? 'It is blocked by itself.' : `${quoteTitles(cycle)} wait for each other.`;
-      for (const ticket of cycle) this.hold(ticket, 'blocker-cycle', message);
-    }
-    yield;
-    yield* inBatches(tickets, BATCH, (ticket) => {
-      if (ticket.status === 'OPEN' && this.isFree(ticket)) this.frontier.push(ticket);
-    });
-  }
-
-  /** Every cycle passes through one of these, and most maps have few or none. */
-  private *waitingOnLaterTickets(): Steps<Ticket[]> {
-    const earlier = new Set<Ticket>();
-    const isEarlier = (blocker: Ticket) => earlier.has(blocker);
-    const waiting: Ticket[] = [];
-    yield* inBatches(this.effort.tickets, BATCH, (ticket) => {
-      if (!this.blockersOf(ticket).every(isEarlier)) waiting.push(ticket);
-      earlier.add(ticket);
-    });
-    return waiting;
-  }
-
   private followBlockers(ticket: Ticket): Ticket[] {
     const blockers: Ticket[] = [];
     const finished = isFinished(ticket);
@@ -144,12 +133,24 @@ export class Route {
         this.hold(ticket, 'dangling-blocker', `Its blocker ${handle} could not be read.`);
         continue;
       }
-      const blocker = finished || declared.status !== 'SUPERSEDED' ? declared : this.successorOf(declared, ticket);
+      let blocker = declared;
+      if (declared.status === 'SUPERSEDED')
+        blocker = finished ? this.successorBuiltOn(declared, ticket) : this.successorOf(declared, ticket);
       if (blocker === declared || !(blockers.includes(blocker) || ticket.blockedBy.includes(blocker.handle))) {
         blockers.push(blocker);
       }
     }
     return blockers;
+  }
+
+  private successorBuiltOn(blocker: Ticket, dependent: Ticket): Ticket {
+    const chain = new Set(dependent.builtOn.length > 0 ? [blocker] : []);
+    for (const link of chain) {
+      if (this.recordOf(link, dependent).length > 0) return link;
+      const next = link.status === 'SUPERSEDED' ? this.byHandle.get(link.successor ?? '') : undefined;
+      if (next) chain.add(next);
+    }
+    return blocker;
   }
 
   private successorOf(blocker: Ticket, dependent: Ticket): Ticket {

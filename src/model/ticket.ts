@@ -23,23 +23,31 @@ export interface TicketLines {
   answer?: number;
 }
 
-/** What only a GitHub issue has. */
-export interface IssueFacts {
-  /** These two ids survive a rename. */
+/** Identifies a ticket among all maps. The ledger of dispatch stores both fields under these names. */
+export interface TicketKey {
   repositoryId: string;
   issueId: string;
-  repository: string;
-  number: number;
-  open: boolean;
-  assignees: string[];
-  wayfinderLabels: string[];
-  /** Its body names blockers in a form that the dispatcher does not accept. */
-  looseBlockers: boolean;
-  /** It was written, and last edited, by people with write access. */
-  trusted: boolean;
 }
 
-export interface Ticket {
+/** What every tracker must say about a map and about a ticket, beyond their text. */
+export interface TrackerFacts {
+  /** It was written, and last edited, by people with write access. */
+  isTrusted: boolean;
+  labels: readonly string[];
+  /** Ids that survive a rename. Null if the tracker knows it only by its map's location and its own id. */
+  permanentKey: TicketKey | null;
+}
+
+export interface TicketFacts extends TrackerFacts {
+  /** The accounts that it is assigned to. */
+  assignees: readonly string[];
+  /** Names other than its handle and id by which a packet may address it. */
+  aliases: readonly string[];
+  /** Its text names blockers that should be the tracker's own links. */
+  hasLooseBlockers: boolean;
+}
+
+export interface Ticket extends TicketFacts {
   /** A path relative to the map's folder, or a URL. Unique within an effort, which `id` need not be. */
   handle: string;
   id: string;
@@ -50,6 +58,8 @@ export interface Ticket {
   mode: Mode;
   status: Status;
   statusText: string;
+  /** The ticket itself says where it stands. Otherwise its status is inferred from what it lacks. */
+  statesStatus: boolean;
   nonBlocking: boolean;
   /** Also set on a finished ticket whose claim was never released. */
   claim?: Claim;
@@ -58,14 +68,21 @@ export interface Ticket {
   successor?: string;
   /** Superseded blockers that this ticket's answer is recorded to survive. */
   stillHolds: string[];
+  /** Each blocker as it stood when this ticket was answered. See `basis.ts`. */
+  builtOn: readonly string[];
   question: string;
   answer: string;
+  /** Answers that it had before it was reopened or answered again. */
+  earlierAnswers: readonly string[];
   /** Rationale, sources and constraints, as Markdown. */
   details: string;
   /** Why it is blocked, deferred, ruled out or superseded. */
   reason: string;
   /** An agent's resolution that waits for a person. */
   proposal: string;
+  proposedBy?: string;
+  /** Its answer was recorded through the closing gate, and not written by hand. */
+  passedGate: boolean;
   /** The last proposal that was rejected, and why. */
   rejection: string;
   isReadinessGate: boolean;
@@ -74,7 +91,6 @@ export interface Ticket {
   /** What the reader could not make sense of. */
   problems: Problem[];
   lines: TicketLines;
-  issue?: IssueFacts;
 }
 
 export function isFinished(ticket: Pick<Ticket, 'status' | 'nonBlocking'>): boolean {

@@ -4,13 +4,42 @@ export function oneLine(text: string): string {
 
 /** What is left of a text when only its words matter. */
 export function sameWordsKey(text: string): string {
-  const lower = text.toLowerCase();
-  // The Unicode pattern is slow to compile, and most titles do not need it.
-  if (!/[^ -~]/.test(lower)) return lower.replace(/[^a-z0-9]+/g, ' ').trim();
-  return lower
+  return text
+    .toLowerCase()
     .normalize('NFKC')
     .replace(/[^\p{L}\p{N}\p{M}]+/gu, ' ')
     .trim();
+}
+
+/** Punctuation between words. `string[]`, `C--`, `x?.y`, `!=`, `.NET` and `-5` keep theirs. */
+const BETWEEN_WORDS =
+  /[\s,;:"'`/“”‘’«»¿¡—–…。、·，：；？！（）]|\((?!\))|\[(?!\])|(?<!\()\)|(?<!\[)\]|[?!](?![=\w]|\.\w)|(?<=\S)\.|\.(?!\w)|(?<=[^\s-])-(?!-)|(?<!-)-(?![\w-])|(?<=\w)_(?=[a-z\d])/g;
+
+/** Two titles are one when they differ only in case and punctuation. Symbols count: "C#" is not "C++". */
+export function titleKey(title: string): string {
+  return oneLine(title.toLowerCase().normalize('NFC').replace(BETWEEN_WORDS, ' ')) || title.trim();
+}
+
+/** Markdown without what a formatter chooses: white space, escapes, and the style of its marks and of its code. */
+export function withoutFormatting(markdown: string): string {
+  let [isCode, isQuoted, isNumbered] = [false, false, false];
+  const lines = markdown.split('\n').map((written) => {
+    if (/^[\s>]*(?:```|~~~)/.test(written)) isCode = !isCode;
+    if (isCode) return written.replace(/[;,()'"]/g, '').replace(/^[\s>]*~{3}/, '```');
+    // Only the first line of a quotation keeps its mark, and only the first item of a list its number.
+    let line = isQuoted ? written.replace(/^[\s>]*>/, '') : written;
+    isQuoted = /^\s*>/.test(written);
+    const number = /^\s*\d{1,9}[.)]\s/.exec(line)?.[0];
+    if (number !== undefined) line = (isNumbered ? '#' : number.replace(')', '.')) + line.slice(number.length);
+    isNumbered = number !== undefined || (isNumbered && !/^\S/.test(line));
+    return line.replace(/^(\s*>?\s*)[*+]\s/, '$1-');
+  });
+  return lines
+    .join('')
+    .replace(/\\(?=[!-/:-@[-`{-~])|\s+/g, '')
+    .replaceAll('~~~', '```')
+    .replaceAll('_', '*')
+    .replace(/(?<=\|:?)-+(?=:?\|)|[-*]{3,}/g, '-');
 }
 
 export function shorten(text: string, limit: number): string {
@@ -42,9 +71,4 @@ export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
   const group = groups.get(key);
   if (group) group.push(value);
   else groups.set(key, [value]);
-}
-
-/** A list that was pushed to has room for 17 items, which adds up when one is kept for each ticket. */
-export function fitted<T>(items: T[]): T[] {
-  return items.length > 0 ? items.slice() : items;
 }

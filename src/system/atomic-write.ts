@@ -3,7 +3,7 @@ import { constants, type Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { causeOf, hasErrorCode } from './error-code';
+import { causeOf, hasErrorCode, unlessMissing } from './error-code';
 import { withLock } from './lock';
 import { canonicalPath } from './paths';
 
@@ -114,7 +114,7 @@ async function writeDraft(draft: string, bytes: Uint8Array, original: Stats | un
   try {
     await file.writeFile(bytes);
     if (original) {
-      // Only root may give a file away, and some file systems have neither owners nor modes.
+      // Only root may change a file's owner, and some file systems have neither owners nor modes.
       await file.chown(original.uid, original.gid).catch(ignore);
       await file.chmod(original.mode).catch(ignore);
     }
@@ -158,15 +158,6 @@ async function syncFolder(path: string): Promise<void> {
   const folder = await fs.open(path, 'r').catch(ignore);
   await folder?.sync().catch(ignore);
   await folder?.close();
-}
-
-async function unlessMissing<T>(result: Promise<T>): Promise<T | undefined> {
-  try {
-    return await result;
-  } catch (error) {
-    if (hasErrorCode(error, 'ENOENT')) return undefined;
-    throw error;
-  }
 }
 
 function ignore(): undefined {

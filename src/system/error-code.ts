@@ -22,6 +22,13 @@ export function hasErrorCode(error: unknown, ...codes: string[]): boolean {
   return typeof error === 'object' && error !== null && 'code' in error && codes.includes(String(error.code));
 }
 
+export function unlessMissing<T>(result: Promise<T>): Promise<T | undefined> {
+  return result.catch((error: unknown) => {
+    if (!hasErrorCode(error, 'ENOENT')) throw error;
+    return undefined;
+  });
+}
+
 /** Why a file could not be used, in words that can follow its name and a colon. */
 export function causeOf(error: unknown): string {
   const { code = '', errno = 0 } = error as NodeJS.ErrnoException;

@@ -42,7 +42,7 @@ function scriptFor(runtime: string, cli: string, state: string): string {
 }
 
 async function copyOf(stateFolder: string, build: string): Promise<string> {
-  return join(stateFolder, 'bin', 'builds', digestOf(await readFile(join(build, 'cli-main.js'), 'utf8')).slice(0, 12));
+  return join(stateFolder, 'bin', 'builds', digestOf(await readFile(join(build, 'cli.js'), 'utf8')).slice(0, 12));
 }
 
 /** The script that the launcher runs, for a caller that has the runtime itself. */
@@ -64,7 +64,7 @@ export async function installLauncher(stateFolder: string, build: string): Promi
     if (!existsSync(copy)) {
       await cp(build, `${copy}.partial`, {
         recursive: true,
-        filter: (path) => !/[/\\](?:webview|(?:extension|part-[\w-]+)\.js)$/.test(path),
+        filter: (path) => !/[/\\](?:webview|extension\.js)$/.test(path),
       });
       await rename(`${copy}.partial`, copy);
     }

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { causeOf, hasErrorCode } from './error-code';
 import { foldName } from './paths';
 
@@ -12,6 +14,8 @@ const LONGEST_PAUSE_MS = 40;
 const ABSTRACT_ADDRESS_BYTES = 108;
 /** From macOS's fcntl.h; Node does not export it. */
 const O_EXLOCK = 0x20;
+/** How a socket address, or a file lock, says that someone else holds it. */
+const HELD = ['EADDRINUSE', 'EAGAIN', 'EWOULDBLOCK'];
 
 type Release = () => Promise<void>;
 
@@ -44,6 +48,7 @@ async function acquire(name: string, waitMs: number): Promise<Release> {
   const deadline = performance.now() + waitMs;
   for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
     const release = await tryAcquire(key).catch((error: unknown) => {
+      if (hasErrorCode(error, ...HELD)) return undefined;
       throw new Error(`The system gave no lock on ${name}: ${causeOf(error)}.`, { cause: error });
     });
     if (release) return release;
@@ -53,7 +58,7 @@ async function acquire(name: string, waitMs: number): Promise<Release> {
   }
 }
 
-function tryAcquire(key: string): Promise<Release | undefined> {
+function tryAcquire(key: string): Promise<Release> {
   switch (process.platform) {
     case 'linux':
       return tryListen(`\0${key}`.padEnd(ABSTRACT_ADDRESS_BYTES, '-'));
@@ -67,34 +72,16 @@ function tryAcquire(key: string): Promise<Release | undefined> {
   }
 }
 
-function tryListen(path: string): Promise<Release | undefined> {
-  return new Promise((resolve, reject) => {
-    // A connection left open would keep close() from finishing.
-    const server = createServer((connection) => connection.destroy());
-    const release: Release = () =>
-      new Promise((closed) => {
-        server.close(() => {
-          closed();
-        });
-      });
-    server.on('error', (error) => {
-      if (hasErrorCode(error, 'EADDRINUSE')) resolve(undefined);
-      else reject(error);
-    });
-    server.listen({ path, exclusive: true }, () => {
-      resolve(release);
-    });
-  });
+async function tryListen(path: string): Promise<Release> {
+  // A connection left open would keep close() from finishing, and one that fails must not end the process.
+  const server = createServer((connection) => connection.destroy()).on('error', () => undefined);
+  await once(server.listen({ path, exclusive: true }), 'listening');
+  return promisify(server.close.bind(server));
 }
 
 /** The file is never deleted: two holders could then lock different files of the same name. */
-async function tryLockFile(path: string): Promise<Release | undefined> {
+async function tryLockFile(path: string): Promise<Release> {
   const { O_RDONLY, O_CREAT, O_NONBLOCK, O_NOFOLLOW } = constants;
-  try {
-    const file = await open(path, O_RDONLY | O_CREAT | O_NONBLOCK | O_NOFOLLOW | O_EXLOCK, 0o644);
-    return () => file.close();
-  } catch (error) {
-    if (hasErrorCode(error, 'EAGAIN', 'EWOULDBLOCK')) return undefined;
-    throw error;
-  }
+  const file = await open(path, O_RDONLY | O_CREAT | O_NONBLOCK | O_NOFOLLOW | O_EXLOCK, 0o644);
+  return () => file.close();
 }

@@ -7,7 +7,7 @@ import { requireProgram } from './programs';
 const POLL_MS = 25;
 const GRACE_MS = 5000;
 
-/** A process, told from a later one that reuses its id by when it started. */
+/** Identifies a process. The start time tells it from a later process that reuses its id. */
 export interface ProcessMark {
   pid: number;
   started: string;
@@ -52,11 +52,16 @@ export function isRunning(mark: ProcessMark | undefined): boolean {
   return mark !== undefined && markOf(mark.pid)?.started === mark.started;
 }
 
+/** Returns without an error when the time is up. */
+export async function waitUntil(isDone: () => boolean, longestMs: number): Promise<void> {
+  for (const end = Date.now() + longestMs; !isDone() && Date.now() < end;) await sleep(POLL_MS);
+}
+
 function signalGroup(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(-pid, signal);
   } catch (error) {
-    // macOS says EPERM of a group that holds only zombies.
+    // macOS gives EPERM for a group that holds only zombies.
     if (!hasErrorCode(error, 'ESRCH', 'EPERM')) throw error;
   }
 }
@@ -73,7 +78,7 @@ export async function endGroup(mark: ProcessMark): Promise<void> {
     return;
   }
   signalGroup(mark.pid, 'SIGTERM');
-  for (const end = Date.now() + GRACE_MS; isRunning(mark) && Date.now() < end;) await sleep(POLL_MS);
+  await waitUntil(() => !isRunning(mark), GRACE_MS);
   // Also when the leader has gone, since a child may have ignored the request.
   signalGroup(mark.pid, 'SIGKILL');
 }

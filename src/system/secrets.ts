@@ -1,4 +1,4 @@
-/** Ours and the editor's secrets, and what would make a child behave as part of the editor. */
+/** Variables that no worker gets: our secrets, the editor's, and those that make a child act as part of the editor. */
 const WITHHELD =
   /^(?:(?:GH|GITHUB)_(?:ENTERPRISE_)?TOKEN|PASEO_\w*PASSWORD|(?:HASHED_)?PASSWORD|ELECTRON_RUN_AS_NODE|VSCODE_\w+)$/i;
 const NAMES_A_SECRET = /TOKEN|PASSWORD|SECRET|CREDENTIAL|KEY$/i;
@@ -10,7 +10,7 @@ export function workerEnvironment(env = process.env): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));
 }
 
-/** Another program's words, made fit for a log or the ledger. */
+/** Removes secrets from another program's output, before it goes into a log or the ledger. */
 export function withoutSecrets(text: string): string {
   return Object.entries(process.env)
     .flatMap(([name, value = '']) => (NAMES_A_SECRET.test(name) && value.length >= SHORTEST_SECRET ? value : []))

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { findBlockerSpans } from '../format/blocker-spans';
+import { findBlockerSpans } from '../format/read/blocker-spans';
 import type { Maps } from './maps';
 import { targetOfFile } from './target';
 import { ticketTooltip } from './tree/tooltips';

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Assessment } from '../model/assessment';
-import type { Tracker } from '../workflow/tracker';
+import type { Ticket } from '../model/ticket';
+import type { Tracker } from '../app/tracker';
 
 /** Something to tell the user in a row of the tree, and what a click on it does. */
 export interface Notice {
@@ -28,8 +29,12 @@ export interface OpenMap {
   refresh(): Promise<void>;
   /** The name that the user claims and decides under. */
   userName(): Promise<string>;
+  /** Handles that a ticket may have had, where a rename changes its handle. */
+  formerHandlesOf?(ticket: Ticket): Promise<string[]>;
 
   // The rest is for maps that are kept on a server.
+  /** What to call the server. */
+  readonly server?: string;
   /** Who it was last read as. */
   readonly login?: string;
   /** How old the assessment is, when it may be out of date. */
@@ -39,9 +44,7 @@ export interface OpenMap {
   readonly pinned?: boolean;
   /** The text that a ticket's or the map's findings are about. */
   textOf?(handle: string): string;
-  /** Brings these tickets' answers into the assessment. It announces nothing, since a redraw would close a tooltip. */
-  loadAnswers?(handles: string[]): Promise<void>;
-  /** Closes the map's issue. */
+  /** Closes the map on its server. */
   close?(): Promise<void>;
 }
 
@@ -62,8 +65,8 @@ export class Maps implements vscode.Disposable {
   constructor(private readonly state: vscode.Memento) {}
 
   get all(): OpenMap[] {
-    // An issue's number says nothing, so those maps go by title, after the local ones.
-    const title = ({ assessment }: OpenMap) => (assessment?.effort.issue ? assessment.effort.title : '');
+    // Maps on a server are sorted by title, after the others, since their URLs mean little to the user.
+    const title = ({ server, assessment }: OpenMap) => (server && assessment?.effort.title) ?? '';
     return [...this.open.values()].sort(
       (a, b) => title(a).localeCompare(title(b)) || a.location.localeCompare(b.location, 'en', { numeric: true }),
     );
@@ -87,7 +90,7 @@ export class Maps implements vscode.Disposable {
     return this.state.get<string[]>(HIDDEN, []).includes(map.location);
   }
 
-  /** Finished and hidden maps fold away, and raise nothing. One that names an acceptor is on show until its handoff. */
+  /** Finished and hidden maps are folded away and report no problems. A map with an acceptor stays until its handoff. */
   isQuiet(map: OpenMap): boolean {
     const { finished, effort, next } = map.assessment ?? {};
     return this.isHidden(map) || (finished === true && (!effort?.acceptor || next?.action === 'none'));

@@ -15,7 +15,7 @@ export function provideMcpServer(app: App): vscode.Disposable {
         return cwd && vscode.workspace.isTrusted ? [Object.assign(server, { cwd })] : [];
       },
       async resolveMcpServerDefinition(server) {
-        await (await app.dispatch.service()).dispatcher.launcher();
+        await app.dispatch.launcher();
         return server;
       },
     });

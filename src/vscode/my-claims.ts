@@ -1,18 +1,15 @@
 import type * as vscode from 'vscode';
-import { groupTickets, isAssignedWithoutClaim, type AwaitsUser, type Groups } from '../model/groups';
-import type { Route } from '../model/route';
+import { isAssignedWithoutClaim, type AwaitsUser } from '../model/groups';
 import type { Ticket } from '../model/ticket';
 import type { Dispatch } from './dispatch/dispatch';
-import { whyItNeedsUser, type DispatchState } from './dispatch/state';
+import { whyItNeedsUser } from './dispatch/state';
 import type { OpenMap } from './maps';
 
 const KEY = 'claimTokens';
 const MOST = 500;
 
-/** The claims made from this editor, in any of its windows, told from an agent's by their tokens. */
+/** The claims made from this editor, in any of its windows. Their tokens distinguish them from agents' claims. */
 export class MyClaims {
-  private readonly grouped = new WeakMap<Route, { state: DispatchState; login: string | undefined; groups: Groups }>();
-
   constructor(
     private readonly state: vscode.Memento,
     private readonly dispatch: Dispatch,
@@ -34,16 +31,6 @@ export class MyClaims {
       const binding = this.dispatch.bindingOf(map.location, ticket);
       return binding ? whyItNeedsUser(binding, ticket) !== undefined : isUnaccounted(ticket);
     };
-  }
-
-  /** One reading is grouped once, since the badge and the rows both ask, at every redraw. */
-  groupsIn(map: OpenMap, route: Route): Groups {
-    const [{ state }, { login }] = [this.dispatch, map];
-    const known = this.grouped.get(route);
-    if (known?.state === state && known.login === login) return known.groups;
-    const groups = groupTickets(route, this.awaitingUserIn(map));
-    this.grouped.set(route, { state, login, groups });
-    return groups;
   }
 
   async remember(token: string): Promise<void> {

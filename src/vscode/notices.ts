@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { Blocked, InputError, messageOf } from '../model/errors';
-import { isTrouble } from '../trackers/github/errors';
-import type { Completion } from '../workflow/completion';
+import type { Completion } from '../app/completion';
 import type { App } from './app';
 import { inert } from './inert';
 import { UnsavedChanges } from './write-guard';
@@ -32,19 +31,20 @@ export async function confirm(question: string, detail: string, button: string):
   await orCancel(vscode.window.showWarningMessage(inert(question), { modal: true, detail: inert(detail) }, button));
 }
 
-function reconciling(map: string): Offers {
+function reconcileButton(map: string): Offers {
   return { 'Reconcile Map': () => vscode.commands.executeCommand('wayfinder.reconcile', { map }) };
 }
 
-/** Success shows in the tree. Only a change that did not reach the map needs saying. */
+/** Warns if the ticket was changed but the map was not updated. Success already shows in the tree. */
 export function showCompletion(map: OpenMap, { outcome, message }: Completion): void {
-  if (outcome === 'RECONCILE_REQUIRED') offer('warning', message, reconciling(map.location));
+  if (outcome === 'RECONCILE_REQUIRED') offer('warning', message, reconcileButton(map.location));
 }
 
 /** Says what went wrong, and offers what to do about it. */
 export function showFailure(app: App, error: unknown, retries: Offers = {}): void {
   if (error instanceof Cancelled) return;
   const message = messageOf(error);
+  const remedies = app.trackers.flatMap((tracker) => Object.entries(tracker.remediesFor?.(error) ?? {}));
   if (error instanceof UnsavedChanges) {
     const showFile = async () => {
       await vscode.window.showTextDocument(error.uri);
@@ -53,9 +53,10 @@ export function showFailure(app: App, error: unknown, retries: Offers = {}): voi
     };
     offer('warning', message, { ...retries, 'Show File': showFile });
   } else if (error instanceof NeedsReconciling) {
-    offer('warning', message, reconciling(error.map));
-  } else if (isTrouble(error, 'signed-out')) {
-    offer('warning', message, { ...retries, 'Sign In': () => vscode.commands.executeCommand('wayfinder.signIn') });
+    offer('warning', message, reconcileButton(error.map));
+  } else if (remedies.length > 0) {
+    const buttons = remedies.map(([title, command]) => [title, () => vscode.commands.executeCommand(command)] as const);
+    offer('warning', message, { ...retries, ...Object.fromEntries(buttons) });
   } else if (error instanceof Blocked && !vscode.workspace.isTrusted) {
     offer('warning', message, {
       ...retries,

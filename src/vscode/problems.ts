@@ -6,7 +6,6 @@ import { documentOf } from './issue-documents';
 import { isRead, type Maps, type OpenMap } from './maps';
 import { targetOfFile } from './target';
 
-const SOURCE = 'Wayfinder';
 /** Thousands would hold up the editor at every save. */
 const MOST_SHOWN = 300;
 const SEVERITY: Record<Severity, vscode.DiagnosticSeverity> = {
@@ -29,91 +28,70 @@ const FOLLOW_UPS: Partial<Record<Finding['code'], { title: string; command: stri
 };
 
 /** Puts each finding in the Problems panel on its line, with a quick fix where one is safe. */
-export class Problems implements vscode.CodeActionProvider, vscode.Disposable {
-  private readonly collection = vscode.languages.createDiagnosticCollection('wayfinder');
-  private readonly shown = new Map<string, vscode.Uri[]>();
-  private readonly subscriptions: vscode.Disposable[];
-
-  constructor(
-    private readonly maps: Maps,
-    private readonly dispatch: Dispatch,
-  ) {
-    const kinds = { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] };
-    this.subscriptions = [
-      this.collection,
-      maps.onDidChange((map) => {
-        this.show(map);
-      }),
-      dispatch.onDidChange(() => {
-        for (const map of maps.all) this.show(map);
-      }),
-      vscode.languages.registerCodeActionsProvider({ pattern: '**/*.{md,MD,markdown}' }, this, kinds),
-    ];
-  }
-
-  async provideCodeActions(document: vscode.TextDocument, range: vscode.Range): Promise<vscode.CodeAction[]> {
-    const target = targetOfFile(this.maps, document.uri);
-    const map = this.maps.get(target?.map ?? '');
-    if (!target || !map || !isRead(map) || this.maps.isQuiet(map) || !vscode.workspace.isTrusted) return [];
-    const { effort } = map.assessment;
-    const here = this.dispatch
-      .findingsFor(map)
-      .filter(
-        ({ handle, line = 1 }) =>
-          handle === (target.handle ?? effort.handle) && line > range.start.line && line <= range.end.line + 1,
-      );
-    const { fixFor } = await import('../workflow/fixes');
-    return here.flatMap((finding) => {
-      const fix = fixFor(effort, finding);
-      const followUp = FOLLOW_UPS[finding.code];
-      const commands = [fix && { title: fix.title, command: 'wayfinder.applyFix' }, followUp].filter(
-        (command) => command !== undefined,
-      );
-      return commands.map((command) => {
-        const action = new vscode.CodeAction(command.title, vscode.CodeActionKind.QuickFix);
-        action.command = { ...command, arguments: [{ ...target, finding }] };
-        action.diagnostics = [toDiagnostic(finding)];
-        return action;
-      });
-    });
-  }
-
-  dispose(): void {
-    for (const subscription of this.subscriptions) subscription.dispose();
-  }
-
-  private show(map: OpenMap): void {
-    const byHandle = new Map<string, vscode.Diagnostic[]>();
-    const speaks = this.maps.get(map.location) === map && !this.maps.isQuiet(map);
-    const findings = speaks ? this.dispatch.findingsFor(map) : [];
-    for (const finding of findings.slice(0, MOST_SHOWN)) addTo(byHandle, finding.handle, toDiagnostic(finding));
-    if (findings.length > MOST_SHOWN && isRead(map)) {
-      const message = `Only the ${MOST_SHOWN} gravest of ${findings.length} findings are listed. \`wayfinder assess --json\` gives all.`;
-      addTo(byHandle, map.assessment.effort.handle, toDiagnostic({ severity: 'info', message }));
-    }
-    const entries = [...byHandle].map(([handle, diagnostics]): [vscode.Uri, vscode.Diagnostic[]] => [
-      documentOf(map, handle),
-      diagnostics,
-    ]);
-    const cleared = (this.shown.get(map.location) ?? []).map((uri): [vscode.Uri, undefined] => [uri, undefined]);
-    this.collection.set([...cleared, ...entries]);
-    this.shown.set(
-      map.location,
-      entries.map(([uri]) => uri),
-    );
-  }
+export function showProblems(maps: Maps, dispatch: Dispatch): vscode.Disposable {
+  const collection = vscode.languages.createDiagnosticCollection('wayfinder');
+  const shown = new Map<string, vscode.Uri[]>();
+  const show = (map: OpenMap) => {
+    const isReported = maps.get(map.location) === map && !maps.isQuiet(map);
+    const entries = diagnosticsByDocument(map, isReported ? dispatch.findingsFor(map) : []);
+    const cleared = (shown.get(map.location) ?? []).map((uri): [vscode.Uri, undefined] => [uri, undefined]);
+    collection.set([...cleared, ...entries]);
+    const documents = entries.map(([uri]) => uri);
+    shown.set(map.location, documents);
+  };
+  return vscode.Disposable.from(
+    collection,
+    maps.onDidChange(show),
+    dispatch.onDidChange(() => {
+      maps.all.forEach(show);
+    }),
+    vscode.languages.registerCodeActionsProvider(
+      { pattern: '**/*.{md,MD,markdown}' },
+      { provideCodeActions: (document, range) => quickFixes(maps, dispatch, document, range) },
+      { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
+    ),
+  );
 }
 
-function toDiagnostic({
-  line = 1,
-  message,
-  severity,
-  code,
-}: Pick<Finding, 'message' | 'severity'> & Partial<Finding>): vscode.Diagnostic {
-  const diagnostic = new vscode.Diagnostic(
-    new vscode.Range(line - 1, 0, line - 1, 10_000),
-    message,
-    SEVERITY[severity],
-  );
-  return Object.assign(diagnostic, { source: SOURCE, code });
+async function quickFixes(maps: Maps, dispatch: Dispatch, document: vscode.TextDocument, range: vscode.Range) {
+  const target = targetOfFile(maps, document.uri);
+  const map = maps.get(target?.map ?? '');
+  if (!target || !map || !isRead(map) || maps.isQuiet(map) || !vscode.workspace.isTrusted) return [];
+  const { effort, route } = map.assessment;
+  const here = dispatch
+    .findingsFor(map)
+    .filter(
+      ({ handle, line = 1 }) =>
+        handle === (target.handle ?? effort.handle) && line > range.start.line && line <= range.end.line + 1,
+    );
+  const { fixFor } = await import('../app/operations/fix');
+  return here.flatMap((finding) => {
+    const fix = fixFor(route, finding);
+    const followUp = FOLLOW_UPS[finding.code];
+    const commands = [fix && { title: fix.title, command: 'wayfinder.applyFix' }, followUp].filter(
+      (command) => command !== undefined,
+    );
+    return commands.map((command) => {
+      const action = new vscode.CodeAction(command.title, vscode.CodeActionKind.QuickFix);
+      action.command = { ...command, arguments: [{ ...target, finding }] };
+      action.diagnostics = [toDiagnostic(finding)];
+      return action;
+    });
+  });
+}
+
+function diagnosticsByDocument(map: OpenMap, findings: Finding[]): [vscode.Uri, vscode.Diagnostic[]][] {
+  const byHandle = new Map<string, vscode.Diagnostic[]>();
+  for (const finding of findings.slice(0, MOST_SHOWN)) addTo(byHandle, finding.handle, toDiagnostic(finding));
+  if (findings.length > MOST_SHOWN && isRead(map)) {
+    const message = `Only the ${MOST_SHOWN} gravest of ${findings.length} findings are listed. \`wayfinder assess --json\` gives all.`;
+    addTo(byHandle, map.assessment.effort.handle, toDiagnostic({ severity: 'info', message }));
+  }
+  return [...byHandle].map(([handle, diagnostics]) => [documentOf(map, handle), diagnostics]);
+}
+
+function toDiagnostic(finding: Pick<Finding, 'message' | 'severity'> & Partial<Finding>): vscode.Diagnostic {
+  const { line = 1, message, severity, code } = finding;
+  const wholeLine = new vscode.Range(line - 1, 0, line - 1, 10_000);
+  return Object.assign(new vscode.Diagnostic(wholeLine, message, SEVERITY[severity]), { source: 'Wayfinder', code });
 }

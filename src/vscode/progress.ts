@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Progress } from '../workflow/plans';
+import type { Progress } from '../app/plans';
 import { inert } from './inert';
 
 /** Runs work that writes a plan, under a notification that counts its tickets and can cancel it. */

@@ -3,7 +3,7 @@ import { whyMapIsClosed } from '../model/eligibility';
 import { Blocked, InputError } from '../model/errors';
 import { describeStanding } from '../model/groups';
 import type { Ticket } from '../model/ticket';
-import { findTicket } from '../workflow/find-ticket';
+import { findTicket } from '../app/find-ticket';
 import { inert } from './inert';
 import { issueOfDocument } from './issue-documents';
 import { requireTrust } from './write-guard';
@@ -18,11 +18,14 @@ export interface Target {
   line?: number;
   /** What a row offers to copy. */
   text?: string;
-  /** A GitHub host, repository or issue that is not part of a map. */
+  /** Something of a tracker's that is not part of a map, such as a host or a repository. */
   url?: string;
   /** The document whose editor the command was run from. */
   file?: vscode.Uri;
 }
+
+/** A page behind the picker can take the focus back, which would otherwise close it. */
+const PICKING = { matchOnDescription: true, ignoreFocusOut: true };
 
 /** The user dismissed a question, which ends the command quietly. */
 export class Cancelled extends Error {}
@@ -42,7 +45,21 @@ export async function orCancel<T>(asked: Thenable<T | undefined>): Promise<T> {
   return answer;
 }
 
-/** The map or ticket that a file is. */
+/** A quick pick whose dismissal ends the command. With `none`, an empty list is refused in those words. */
+export async function pick<Item extends vscode.QuickPickItem>(
+  items: Item[],
+  { none, ...options }: vscode.QuickPickOptions & { none?: string },
+): Promise<Item> {
+  if (none !== undefined && items.length === 0) throw new InputError(none);
+  return orCancel(vscode.window.showQuickPick(items, options));
+}
+
+/** An input box whose dismissal ends the command. */
+export function askText(options: vscode.InputBoxOptions): Promise<string> {
+  return orCancel(vscode.window.showInputBox({ ignoreFocusOut: true, ...options }));
+}
+
+/** The map or ticket that a file holds. */
 export function targetOfFile(maps: Maps, uri: vscode.Uri): Target | undefined {
   const issue = issueOfDocument(uri);
   if (issue) return maps.get(issue.map)?.assessment?.route.ticket(issue.handle) ? issue : { map: issue.map };
@@ -51,7 +68,7 @@ export function targetOfFile(maps: Maps, uri: vscode.Uri): Target | undefined {
     if (folder.scheme !== 'file' || !uri.fsPath.startsWith(folder.fsPath)) continue;
     const handle = uri.path.slice(folder.path.length + 1);
     if (handle === map.assessment.effort.handle) return { map: map.location };
-    if (map.assessment.route.ticket(handle)) return { map: map.location, handle };
+    if (map.assessment.effort.tickets.some((ticket) => ticket.handle === handle)) return { map: map.location, handle };
   }
   return undefined;
 }
@@ -68,14 +85,13 @@ export async function chooseMap(maps: Maps, target: Target): Promise<ReadMap> {
   const openFile = vscode.window.activeTextEditor && targetOfFile(maps, vscode.window.activeTextEditor.document.uri);
   if (openFile) return chooseMap(maps, openFile);
   if (only) return only;
-  if (read.length === 0) throw new InputError('There is no Wayfinder map in this workspace.');
   const items = [...live, ...read.filter((map) => maps.isQuiet(map))].map((map) => ({
     label: inert(map.assessment.effort.title),
     description: inert(map.name),
     map,
   }));
-  return (await orCancel(vscode.window.showQuickPick(items, { placeHolder: 'Which map?', matchOnDescription: true })))
-    .map;
+  const none = 'There is no Wayfinder map in this workspace.';
+  return (await pick(items, { placeHolder: 'Which map?', none, ...PICKING })).map;
 }
 
 /** The map as it is now. One that cannot be changed is refused before the user has typed anything. */
@@ -90,23 +106,21 @@ export async function chooseChangeableMap(maps: Maps, target: Target): Promise<R
   return map;
 }
 
-export interface TicketChoice {
-  prompt: string;
-  /** What to say when no ticket fits. */
-  none: string;
-  fits: (ticket: Ticket) => boolean;
-}
-
+/** The target's ticket, or else one of those that fit. `none` is the error when no ticket fits. */
 export async function chooseTicket(
   map: ReadMap,
   target: Target,
-  { prompt, none, fits }: TicketChoice,
+  { prompt, none, fits }: { prompt: string; none: string; fits: (ticket: Ticket) => boolean },
 ): Promise<Ticket> {
   const { effort } = map.assessment;
   if (target.handle !== undefined) return findTicket(effort, target.handle);
   const items = effort.tickets.filter(fits).map((ticket) => ticketItem(map, ticket));
-  if (items.length === 0) throw new InputError(none);
-  return (await orCancel(vscode.window.showQuickPick(items, { placeHolder: prompt, matchOnDescription: true }))).ticket;
+  return (await pick(items, { placeHolder: prompt, none, ...PICKING })).ticket;
+}
+
+export function chooseFrontierTicket(map: ReadMap, target: Target, prompt: string): Promise<Ticket> {
+  const fits = (ticket: Ticket) => map.assessment.route.frontier.includes(ticket);
+  return chooseTicket(map, target, { prompt, none: 'Nothing is on the frontier.', fits });
 }
 
 export function ticketItem(map: ReadMap, ticket: Ticket): vscode.QuickPickItem & { ticket: Ticket } {

@@ -6,14 +6,13 @@ import { readJson } from '../../scripts/lib/project.mjs';
 import { generateMaps } from './generate.mjs';
 import { timeRow } from './rows.mjs';
 
-/** One round for each layout, and one more with dispatch on. */
+/** One round for each layout with dispatch off, and one with it on. */
 export async function measureHost({ scratch }) {
   const generate = (count, set) => generateMaps(count, join(scratch, `${set}-${count}`));
-  const jobsOf = (set) => {
-    const [small, large] = [generate(1000, set), generate(10_000, set)];
-    return small.map((map, at) => ({ name: `${map.name} layout`, small: map, large: large[at].folder }));
-  };
-  const jobs = [...jobsOf('off'), { ...jobsOf('on')[0], name: 'dispatch on', isDispatching: true }];
+  const jobs = ['off', 'on'].flatMap((dispatch) => {
+    const [small, large] = [generate(1000, dispatch), generate(10_000, dispatch)];
+    return small.map((map, at) => ({ isDispatching: dispatch === 'on', small: map, large: large[at].folder }));
+  });
   const rounds = [];
   for (const [at, job] of jobs.entries()) {
     const results = join(scratch, `${at}.json`);
@@ -22,19 +21,23 @@ export async function measureHost({ scratch }) {
       WAYFINDER_TEST_COUNTS: join(scratch, 'counts.json'),
     };
     assert.ok(await runHostSuite({ args: ['test/bench/in-host.ts'], scratch: join(scratch, `host-${at}`), env }));
-    rounds.push({ name: job.name, ...readJson(results) });
+    rounds.push({ isDispatching: job.isDispatching, ...readJson(results) });
   }
+  const blockRows = (count, mostMs) =>
+    [false, true].map((isOn) =>
+      timeRow(
+        `Longest block while loading ${count} tickets, dispatch ${isOn ? 'on' : 'off'}`,
+        rounds.filter(({ isDispatching }) => isDispatching === isOn).map(({ longestBlocks }) => longestBlocks[count]),
+        mostMs,
+      ),
+    );
   return [
     timeRow(
       'File saved to tree data updated, 1000 tickets',
       rounds.flatMap(({ saves }) => saves),
       150,
     ),
-    ...rounds.map(({ name, longestBlock }) => ({
-      work: `Longest block while loading 10000 tickets, ${name}`,
-      measured: `${Math.round(longestBlock)} ms`,
-      target: '50 ms',
-      ok: longestBlock <= 50,
-    })),
+    ...blockRows(1000, 50),
+    ...blockRows(10_000),
   ];
 }

@@ -13,7 +13,7 @@ const QUIET_MS = 1500;
 
 describe('timing the extension host', () => {
   const home = join(vscode.workspace.workspaceFolders[0].uri.fsPath, 'bench');
-  const results = { saves: [] };
+  const results = { saves: [], longestBlocks: {} };
   let wayfinder;
 
   const mapRow = () => wayfinder.rows.getChildren()[0];
@@ -32,6 +32,7 @@ describe('timing the extension host', () => {
     await vscode.commands.executeCommand('wayfinder.maps.focus');
     // The editor's own extensions share this process, and are still starting.
     await sleep(5000);
+    if (isDispatching) await turnDispatchOn();
   });
   afterEach(async () => {
     fs.rmSync(home, { recursive: true, force: true });
@@ -56,29 +57,28 @@ describe('timing the extension host', () => {
     await sleep(QUIET_MS);
   }
 
-  it('loads 10,000 tickets', async () => {
-    if (isDispatching) await turnDispatchOn();
+  /** Moves a map into the workspace, and notes the longest gap in a 1 ms timer until all work on it is over. */
+  async function load(folder, count) {
+    const [resolved, unfinished] = [count * 0.4, count * 0.6];
     let [longest, last] = [0, performance.now()];
     const pulse = setInterval(() => {
       longest = Math.max(longest, performance.now() - last);
       last = performance.now();
     }, 1);
-    const drawn = nextDraw(() => mapRow()?.description.startsWith('4000 of 10000'));
-    await fs.promises.rename(large, home);
+    const drawn = nextDraw(() => mapRow()?.description.startsWith(`${resolved} of ${count}`));
+    await fs.promises.rename(folder, home);
     await drawn;
-    if (isDispatching)
-      await eventually(() => assert.equal(wayfinder.app.dispatch.state.stations[0].result.report.waiting.length, 6000));
+    const waiting = () => wayfinder.app.dispatch.state.setups[0].result.report.waiting;
+    if (isDispatching) await eventually(() => assert.equal(waiting().length, unfinished));
     await sleep(QUIET_MS);
     clearInterval(pulse);
-    results.longestBlock = longest;
-  });
+    results.longestBlocks[count] = longest;
+  }
 
-  it('saves one of 1,000 tickets', async function () {
+  it('loads 1,000 tickets, and saves one', async () => {
+    await load(small.folder, 1000);
     // A tick reads the whole map afresh, as it must before it starts anything.
-    if (isDispatching) this.skip();
-    fs.renameSync(small.folder, home);
-    await eventually(() => assert.match(mapRow().description, /^400 of 1000/));
-    await sleep(QUIET_MS);
+    if (isDispatching) return;
     const path = join(home, small.frontier[0]);
     const text = fs.readFileSync(path, 'utf8');
     const { openSync } = fs;
@@ -98,4 +98,6 @@ describe('timing the extension host', () => {
       [path],
     );
   });
+
+  it('loads 10,000 tickets', () => load(large, 10_000));
 });

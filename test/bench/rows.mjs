@@ -6,8 +6,10 @@ export function timesInTurn(inputs, rounds, time) {
   return inputs.map((_, at) => byRound.map((round) => round[at]));
 }
 
-/** A row of the benchmark's table, judged by the median of its rounds. */
+/** A row of the benchmark's table, judged by the median of its rounds. With no `mostMs` it is only reported. */
 export function timeRow(work, times, mostMs) {
   const [least, middle, most] = [Math.min(...times), median(times), Math.max(...times)].map(Math.round);
-  return { work, measured: `${middle} ms (${least} to ${most})`, target: `${mostMs} ms`, ok: median(times) <= mostMs };
+  const measured = `${middle} ms (${least} to ${most})`;
+  if (mostMs === undefined) return { work, measured, target: 'none', ok: true };
+  return { work, measured, target: `${mostMs} ms`, ok: median(times) <= mostMs };
 }

@@ -1,10 +1,9 @@
 // The local tracker's own reading and editing, without the disk, which would make each input a hundred times dearer.
-import { learnHabits } from '../../src/format/habits';
-import { readMapText } from '../../src/format/map-reader';
-import { readTicketText } from '../../src/format/ticket-reader';
+import { learnHabits } from '../../src/format/write/habits';
+import { readMapText } from '../../src/format/read/map-reader';
+import { readTicketText } from '../../src/format/read/ticket-reader';
 import { EditableText, withLineFeeds } from '../../src/markdown/editable-text';
 import { assess } from '../../src/model/assessment';
-import { atOnce } from '../../src/model/steps';
 import { assembleEffort } from '../../src/trackers/local/assemble';
 import { ForeignTickets } from '../../src/trackers/local/foreign';
 import { TicketEditor } from '../../src/trackers/local/ticket-editor';
@@ -18,11 +17,17 @@ export function read(files, map = MAP) {
     handle,
     read: readTicketText(withLineFeeds(text)),
   }));
-  const { effort, names } = atOnce(
-    assembleEffort(
-      { folder: FOLDER, mapName: 'map.md', map: readMapText(withLineFeeds(map)), tickets, problems: [] },
-      new ForeignTickets(FOLDER),
-    ),
+  const { effort, names } = assembleEffort(
+    {
+      folder: FOLDER,
+      mapName: 'map.md',
+      map: readMapText(withLineFeeds(map)),
+      tickets,
+      neighbours: [],
+      exists: () => false,
+      problems: [],
+    },
+    new ForeignTickets(FOLDER),
   );
   const assessment = assess(effort, 0);
   const subject = effort.tickets.find(({ handle }) => handle === SUBJECT);

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { addEntries, removeFog, ticketLinesFor } from '../../src/format/list-edits';
-import { setSection } from '../../src/format/map-edits';
-import { protect, tidy } from '../../src/format/protect';
+import { addEntries, removeFog, ticketLinesFor } from '../../src/format/write/list-edits';
+import { setSection } from '../../src/format/write/map-edits';
+import { protect, tidy } from '../../src/format/write/protect';
 import { EditableText } from '../../src/markdown/editable-text';
 import { escapeInline } from '../../src/markdown/inline';
 import { map } from '../unit/reader/samples';
@@ -60,7 +60,9 @@ export const MAP_EDITS = {
   ),
 
   'a ticket is indexed under any title and answer': onAnyMap((text, before, written) => {
-    addEntries(text, 'decisions', [ticketLinesFor(text)({ title: written, handle: 'issues/02-site.md' }, written)]);
+    addEntries(text, 'decisions', [
+      ticketLinesFor(text)({ title: written, handle: 'issues/02-site.md', answer: written }),
+    ]);
     assert.deepEqual(meaningOf(text), { ...before, indexed: ['issues/02-site.md'] });
   }),
 

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { emptyOutcome, readOutcome, readProposal } from '../../src/format/outcome-packets';
-import { toYaml, yamlBlock } from '../../src/format/packets';
-import { formatProposal } from '../../src/format/records';
+import { emptyOutcome, readOutcome, readProposal } from '../../src/format/packets/outcome-packets';
+import { toYaml, yamlBlock } from '../../src/format/packets/packets';
+import { formatProposal } from '../../src/format/write/records';
 import { fenced } from '../../src/markdown/inline';
 import { InputError } from '../../src/model/errors';
-import { readRoutePacket } from '../../src/workflow/route-packet';
+import { readRoutePacket } from '../../src/app/route-packet';
 import { SUBJECT } from '../unit/writer/dialects';
 import { edit, read } from './in-memory';
 import { cleanFiles, damage, joined, oneOf, slips, userText } from './texts';

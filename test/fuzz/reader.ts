@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { decodeText, encodeText } from '../../src/format/encoding';
+import { decodeText, encodeText } from '../../src/format/read/encoding';
 import { withLineFeeds } from '../../src/markdown/editable-text';
 import { fenced } from '../../src/markdown/inline';
 import { map } from '../unit/reader/samples';
@@ -46,14 +46,15 @@ export const READER = {
     assert.deepEqual(read(other, saved(mapText)).effort, read(files, mapText).effort);
   }),
 
-  'any bytes decode or are refused, and text survives each encoding': fc.property(
+  'bytes are written back as they were unless they are marked lossy, and text survives each encoding': fc.property(
     fc.uint8Array({ maxLength: 30 }),
     soup(12),
-    oneOf('utf-8', 'utf-8-bom', 'utf-16le', 'utf-16be', 'windows-1252'),
-    (bytes, written, encoding) => {
-      assert.ok(!decodeText(Buffer.from(bytes))?.text.includes('\0'));
+    oneOf(null, 'utf-8', 'utf-16le', 'utf-16be'),
+    (bytes, written, mark) => {
+      const read = decodeText(Buffer.from(bytes));
+      assert.equal(encodeText(read.text, read.mark).equals(bytes), !read.isLossy);
       const text = `# é${written.replaceAll('\0', '')}`;
-      assert.equal(decodeText(encodeText({ text, encoding })).text, text);
+      assert.equal(decodeText(encodeText(text, mark)).text, text);
     },
   ),
 

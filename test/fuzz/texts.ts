@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { tidy } from '../../src/format/protect';
+import { tidy } from '../../src/format/write/protect';
 import { DIALECTS, filesIn } from '../unit/writer/dialects';
 
 export const oneOf = (...choices) => fc.constantFrom(...choices);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { protect, tidy } from '../../src/format/protect';
+import { protect, tidy } from '../../src/format/write/protect';
 import { oneLine } from '../../src/model/words';
 import { SUBJECT } from '../unit/writer/dialects';
 import { CLAIM, meaningOf } from '../unit/writer/effort-on-disk';

@@ -104,7 +104,7 @@ export async function graduateFog(editor, fog, tickets) {
 
 /** The successor is a new ticket, the title of one that exists, or nothing. What rested on it is then left listed. */
 export async function supersede(editor, title, reason, successor) {
-  await editor.runCommand('Wayfinder: Supersede Decision');
+  await editor.runCommand('Wayfinder: Supersede Ticket');
   await editor.pick(title);
   await editor.answerInput('Why does it no longer hold?', reason);
   await editor.pick({ object: 'A new ticket', string: 'An existing ticket', undefined: 'Nothing' }[typeof successor]);

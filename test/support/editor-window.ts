@@ -6,8 +6,6 @@ import { eventually } from './eventually';
 const LOAD_TIMEOUT_MS = 120_000;
 /** For a step that is tried again, because the workbench redraws and moves the focus while it starts. */
 const ATTEMPT = { timeout: 3000 };
-export const LOST_ROW = 'The list changed as you clicked';
-const REFUSAL_MS = 750;
 
 const escapeRegExp = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 /** Labels are whole strings or regular expressions. */
@@ -154,30 +152,17 @@ export class EditorWindow {
     });
   }
 
-  async clickInlineAction(label, action) {
-    const row = this.row(label);
-    await this.#untilRowIsKept(() =>
-      eventually(async () => {
-        await row.hover(ATTEMPT);
-        await row.getByRole('button', { name: whole(action) }).click(ATTEMPT);
-      }),
-    );
+  /** The event is sent to the row itself, since a redraw can move another under the pointer between press and release. */
+  async clickRow(label) {
+    await this.row(label).hover();
+    await this.row(label).dispatchEvent('click');
   }
 
-  /** A click that falls in a redraw is refused, and a person would click again. */
-  async #untilRowIsKept(click) {
-    const refusal = this.notification(LOST_ROW);
+  async clickInlineAction(label, action) {
+    const row = this.row(label);
     await eventually(async () => {
-      await click();
-      const isRefused = await refusal.waitFor({ timeout: REFUSAL_MS }).then(
-        () => true,
-        () => false,
-      );
-      if (!isRefused) return;
-      await refusal.hover();
-      await refusal.getByRole('button', { name: /^Clear Notification/ }).click();
-      await refusal.waitFor({ state: 'hidden' });
-      throw new Error('The click fell in a redraw.');
+      await row.hover(ATTEMPT);
+      await row.getByRole('button', { name: whole(action), disabled: false }).dispatchEvent('click', {}, ATTEMPT);
     });
   }
 
@@ -194,7 +179,25 @@ export class EditorWindow {
   }
 
   async clickContextMenu(label, item) {
-    await this.#untilRowIsKept(async () => (await this.pointAtMenuEntry(label, item))());
+    const click = await this.pointAtMenuEntry(label, item);
+    await click();
+  }
+
+  /** `change` alters the tree. The window is kept busy until the extension host has begun to redraw, and then clicks. */
+  async clickContextMenuDuringRedraw(label, item, change) {
+    await this.pointAtMenuEntry(label, item);
+    const entry = this.page.locator('.monaco-menu .action-label', { hasText: whole(item) });
+    const isBusy = this.page.waitForEvent('console', (message) => message.text() === 'busy');
+    const clicked = entry.evaluate(async (element) => {
+      // A menu ignores the mouse for a moment after it opens.
+      await new Promise((resolve) => setTimeout(resolve, 300));
+      console.log('busy');
+      for (const end = Date.now() + 2000; Date.now() < end;);
+      element.dispatchEvent(new MouseEvent('mouseup', { bubbles: true }));
+    });
+    await isBusy;
+    change();
+    await clicked;
   }
 
   /** Opens a row's context menu, and returns a function that clicks the entry. */

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { eventually } from './eventually';
 
 /** The ticket editor that is on show, once it has drawn this ticket. */
@@ -15,12 +16,20 @@ export async function fill(page, values) {
   for (const [label, value] of Object.entries(values)) {
     if (value === true) await page.getByRole('checkbox', { name: label }).click();
     else if (value.choose) await page.getByRole('combobox', { name: label }).selectOption(value.choose);
-    else await field(page, label).fill(value);
+    else await type(field(page, label), value);
   }
 }
 
+/** The workbench moves the focus when it reveals a tab or closes a dialog, and text that is typed then goes nowhere. */
+function type(box, text) {
+  return eventually(async () => {
+    await box.fill(text);
+    assert.equal(await box.inputValue(), text);
+  });
+}
+
 export async function advance(editor, title) {
-  await eventually(() => editor.clickInlineAction(title, 'Advance'));
+  await editor.clickInlineAction(title, 'Advance');
   return ticketPage(editor, title);
 }
 

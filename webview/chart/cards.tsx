@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { KnownType } from '../../src/model/ticket';
-import type { FormDecision, FormTicket } from '../../src/pages/chart';
+import type { FormDecision, FormTicket } from './messages';
 import { IconButton } from '../shared/basics';
 import { Button, Checkbox, Field, Select, TextField } from '../shared/controls';
 

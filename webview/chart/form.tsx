@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { ChartForm, ChartView, PacketSource } from '../../src/pages/chart';
+import type { ChartForm, ChartView, PacketSource } from './messages';
 import { Icon, Link } from '../shared/basics';
 import { Button, ListField, Select, TextField } from '../shared/controls';
 import { Decisions, Tickets, type Errors } from './cards';

@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { ChartForm, ChartNotice, ChartPreview, ChartView, ToChart } from '../../src/pages/chart';
+import type { ChartForm, ChartNotice, ChartPreview, ChartView, ToChart } from './messages';
 import { Notice } from '../shared/basics';
 import { useHostMessages } from '../shared/host';
 import '../shared/page.css';

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { plural } from '../../src/model/words';
-import type { ChartPreview } from '../../src/pages/chart';
+import type { ChartPreview } from './messages';
 import { Icon, Link, Notice } from '../shared/basics';
 import { Button } from '../shared/controls';
 import { send } from './send';

@@ -1,4 +1,4 @@
-import type { FromChart } from '../../src/pages/chart';
+import type { FromChart } from './messages';
 import { host } from '../shared/host';
 
 export function send(message: FromChart): void {

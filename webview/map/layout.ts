@@ -1,5 +1,5 @@
 /** A ticket's column follows from its state, so only the order within a column is chosen, to keep edges short. */
-import type { Card } from '../../src/pages/map';
+import type { Card } from './messages';
 
 export const CARD = { width: 208, height: 88 };
 export const STEP = { x: CARD.width + 56, y: CARD.height + 18 };

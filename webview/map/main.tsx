@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Card, MapPicture, ToMap } from '../../src/pages/map';
+import type { Card, MapPicture, ToMap } from './messages';
 import { IconButton, Link, Notice } from '../shared/basics';
 import { host, useHostMessages } from '../shared/host';
 import '../shared/page.css';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { GROUP_TITLES } from '../../src/model/groups';
-import type { Card, MapPicture } from '../../src/pages/map';
+import type { Card, MapPicture } from './messages';
 import { Icon, Link } from '../shared/basics';
 import type { Box } from './camera';
 import { CARD, edgePath, isBehind, STEP, type Layout } from './layout';

@@ -1,4 +1,4 @@
-import type { FromMap } from '../../src/pages/map';
+import type { FromMap } from './messages';
 import { host } from '../shared/host';
 
 /** A handler that sends this message. */

@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FromReport, ReportView } from '../../src/pages/report';
-import { UNSEEN_BY_CODE, type ReportLine } from '../../src/tools/report';
+import type { FromReport, ReportView } from './messages';
+import { UNSEEN_BY_CODE, type ReportLine } from '../../src/app/report';
 import { Icon, Link } from '../shared/basics';
 import { Button } from '../shared/controls';
 import { host, useHostMessages } from '../shared/host';

@@ -63,7 +63,7 @@ export function TextField(props: FieldProps<string> & { rows?: number; placehold
   );
 }
 
-const entriesIn = (text: string) =>
+export const entriesIn = (text: string) =>
   text
     .split('\n')
     .map((line) => line.trim())

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { isHumanChoice, modeOf, TICKET_TYPES, TYPE_PURPOSES, type TicketType } from '../../src/model/ticket';
-import type { Draft, Editable } from '../../src/pages/ticket';
+import type { Draft, Editable } from './messages';
 import { Link, Notice } from '../shared/basics';
 import { Button, Checkbox, Field, Select, TextField } from '../shared/controls';
 import { Refusal } from './refusal';
@@ -134,7 +134,7 @@ export function Edit({
       <div class="row">
         <Button
           primary
-          disabled={Boolean(pending)}
+          disabled={Boolean(pending) || !view.traits.includes('editable')}
           onClick={() => {
             submit({ type: 'save', editing });
           }}

@@ -177,3 +177,16 @@ export function fieldsOf(outcome: Outcome): [string, FieldSpec][] {
   });
   return fields.filter(([, { when }]) => when?.(outcome) ?? true);
 }
+
+const PREFILLED = ['owner', 'human_owner', 'freshness_checked_at'];
+
+/** Whether the form holds any words of the user's. */
+export function hasText(outcome: Outcome): boolean {
+  const values: Values = outcome;
+  return fieldsOf(outcome).some(
+    ([name, { control }]) =>
+      (control === 'text' || control === 'line' || control === 'list') &&
+      !PREFILLED.includes(name) &&
+      String(values[name]).trim() !== '',
+  );
+}

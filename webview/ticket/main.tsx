@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { describeAge } from '../../src/model/words';
-import type { FromTicket } from '../../src/pages/ticket';
+import type { FromTicket } from './messages';
 import { Icon, IconButton, Link, Notice } from '../shared/basics';
 import { Button } from '../shared/controls';
 import { Markdown } from '../shared/markdown';
@@ -13,12 +13,12 @@ import { Resolve } from './resolve';
 import { linkOpener, sending } from './send';
 import { useSession, type Page } from './session';
 import './ticket.css';
-import { UnsentDraft } from './unsent-draft';
+import { ReplacedDrafts, UnsentDraft } from './unsent-draft';
 
 const command = (name: Extract<FromTicket, { type: 'command' }>['command']) =>
   sending({ type: 'command', command: name });
 
-function Header({ view: { map, ticket, icon, facts, user }, startEditing }: Page) {
+function Header({ view: { map, ticket, icon, facts, traits }, startEditing }: Page) {
   return (
     <header>
       <p class="muted destination" title={map.goal}>
@@ -26,7 +26,7 @@ function Header({ view: { map, ticket, icon, facts, user }, startEditing }: Page
       </p>
       <div class="title">
         <h1>{ticket.title}</h1>
-        {user && <IconButton icon="edit" label="Edit ticket" onClick={startEditing} />}
+        {traits.includes('editable') && <IconButton icon="edit" label="Edit ticket" onClick={startEditing} />}
         <IconButton icon="go-to-file" label="Open source" onClick={command('openSource')} />
       </div>
       <p class="muted facts">
@@ -57,8 +57,8 @@ function Related({ heading, ...list }: { heading: string } & Parameters<typeof N
 }
 
 /** Who holds the ticket, and what can be done with it apart from answering it. */
-function Standing({ view: { ticket, standing, user, proposed, isInDoubt } }: Page) {
-  const { claim, status, isReadinessGate } = ticket;
+function Standing({ view: { ticket, standing, user, proposed, traits } }: Page) {
+  const { claim, status } = ticket;
   const age = claim?.time ? ` ${describeAge(claim.time, Date.now())}` : '';
   const holder = status === 'CLAIMED' && (
     <span class="muted">
@@ -72,55 +72,59 @@ function Standing({ view: { ticket, standing, user, proposed, isInDoubt } }: Pag
         {holder} <span class="muted">This map is read-only here.</span>
       </p>
     );
-  const canRuleOut = !isReadinessGate && ['OPEN', 'BLOCKED', 'DEFERRED'].includes(status);
+  const isChangeable = traits.includes('editable');
   return (
     <p class="row standing">
       {holder}
-      {standing === 'claimable' && (
+      {isChangeable && standing === 'claimable' && (
         <Button primary onClick={command('advance')}>
           Claim and Answer
         </Button>
       )}
-      {standing === 'stale' && (
+      {isChangeable && standing === 'stale' && (
         <Button primary onClick={command('advance')}>
           Renew Claim
         </Button>
       )}
-      {standing === 'taken' && !proposed && (
+      {isChangeable && standing === 'taken' && !proposed && (
         <Link onClick={command('advance')}>{claim?.owner === user ? 'Continue here' : 'Take over'}</Link>
       )}
-      {status === 'CLAIMED' && <Link onClick={command('releaseClaim')}>Release</Link>}
-      {isInDoubt && (
-        <Button primary onClick={sending({ type: 'still-holds' })}>
+      {traits.includes('claimed') && <Link onClick={command('releaseClaim')}>Release</Link>}
+      {traits.includes('inDoubt') && (
+        <Button primary onClick={command('stillHolds')}>
           It Still Holds
         </Button>
       )}
-      {standing === 'closed' && <Button onClick={command('reopen')}>Reopen</Button>}
-      {status === 'RESOLVED' && !isReadinessGate && <Button onClick={command('supersede')}>Supersede</Button>}
-      {canRuleOut && <Button onClick={command('ruleOut')}>Rule Out of Scope</Button>}
+      {traits.includes('reopenable') && <Button onClick={command('reopen')}>Reopen</Button>}
+      {traits.includes('supersedable') && <Button onClick={command('supersede')}>Supersede</Button>}
+      {traits.includes('excludable') && <Button onClick={command('ruleOut')}>Rule Out of Scope</Button>}
     </p>
   );
 }
 
-function Result({ view: { map }, result }: Page & { result: NonNullable<Page['result']> }) {
+function Result({ view: { map, traits }, result }: Page & { result: NonNullable<Page['result']> }) {
   const top = useRef<HTMLDivElement>(null);
   // The form that had the focus is gone.
-  useEffect(() => top.current?.focus(), [result]);
+  useEffect(() => top.current?.focus(), []);
   return (
     <div ref={top} tabIndex={-1} class="result">
       <Notice level={result.needsReconcile ? 'warning' : 'pass'}>
         {result.message}
-        {result.related.length > 0 && <p class="muted">Now on the frontier:</p>}
-        <Neighbours tickets={result.related} />
+        {result.frontier.length > 0 && <p class="muted">Now on the frontier:</p>}
+        <Neighbours tickets={result.frontier} />
         <p class="row">
           {result.needsReconcile && (
             <Button primary onClick={command('reconcile')}>
               Reconcile Map
             </Button>
           )}
-          <Button onClick={command('addTicket')}>Add Ticket</Button>
-          <Button onClick={command('addFog')}>Add Fog</Button>
-          {map.hasFog && <Button onClick={command('graduateFog')}>Turn Fog into Tickets</Button>}
+          {traits.includes('editable') && (
+            <>
+              <Button onClick={command('addTicket')}>Add Ticket</Button>
+              <Button onClick={command('addFog')}>Add Fog</Button>
+              {map.hasFog && <Button onClick={command('graduateFog')}>Turn Fog into Tickets</Button>}
+            </>
+          )}
         </p>
         {map.next && !result.needsReconcile && (
           <p>
@@ -140,13 +144,17 @@ function TicketEditor() {
       <main>
         {problem && <Notice level="warning">{problem}</Notice>}
         <UnsentDraft {...session} onShow={[]} />
+        <ReplacedDrafts {...session} onShow={[]} />
       </main>
     );
   }
   const page = { ...session, view };
   const { ticket, proposed } = view;
   const editsProposal = proposed !== undefined && draft.proposal === ticket.proposal;
-  const answers = view.outcomes.length > 0 && (editsProposal || (view.standing === 'mine' && !proposed));
+  const answers =
+    view.traits.includes('editable') &&
+    view.outcomes.length > 0 &&
+    (editsProposal || (view.standing === 'mine' && !proposed));
   return (
     <main>
       <Header {...page} />
@@ -167,12 +175,13 @@ function TicketEditor() {
         </details>
       )}
       <Standing {...page} />
-      {proposed && !editsProposal && <Proposal {...page} proposed={proposed} />}
+      {proposed && !answers && <Proposal {...page} proposed={proposed} />}
       {answers && <Resolve {...page} />}
       {!answers && !proposed && session.refusal?.of === 'conclude' && (
         <Notice level="error">{session.refusal.message}</Notice>
       )}
       {!session.pending && <UnsentDraft {...page} onShow={answers ? view.outcomes : []} />}
+      <ReplacedDrafts {...page} onShow={answers ? view.outcomes : []} />
       <Related heading="Superseded by" tickets={view.supersededBy} withAnswers />
       <Related heading="Replaces" tickets={view.replaces} withAnswers />
       <Related heading="Builds on" tickets={view.blockers} withAnswers />

@@ -1,4 +1,4 @@
-import type { Neighbour } from '../../src/pages/ticket';
+import type { Neighbour } from './messages';
 import { Icon, Link } from '../shared/basics';
 import { Markdown } from '../shared/markdown';
 import { linkOpener, sending } from './send';
@@ -6,13 +6,18 @@ import { linkOpener, sending } from './send';
 export function Neighbours({ tickets, withAnswers }: { tickets: Neighbour[]; withAnswers?: boolean }) {
   return (
     <ul class="plain neighbours">
-      {tickets.map(({ handle, title, icon, standing, answer }) => (
+      {tickets.map(({ handle, title, icon, standing, answer, doubts }) => (
         <li key={handle}>
           <Icon name={icon} />
           <div>
             <Link onClick={sending({ type: 'open-ticket', handle })}>{title}</Link>{' '}
             <span class="muted">{standing}</span>
             {withAnswers && answer && <Markdown source={answer} openLink={linkOpener(handle)} />}
+            {doubts?.map((doubt) => (
+              <div key={doubt} class="muted">
+                {doubt}
+              </div>
+            ))}
           </div>
         </li>
       ))}

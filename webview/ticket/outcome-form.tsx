@@ -3,7 +3,11 @@ import type { Outcome } from '../../src/model/outcome';
 import { Icon, Notice } from '../shared/basics';
 import { Button, Checkbox, ListField, Select, TextField } from '../shared/controls';
 import { fieldsOf, type FieldSpec, type Values } from './forms';
-import { send, sending } from './send';
+import { sending } from './send';
+
+/** A packet's `schema` key in YAML or JSON. A sentence that only names the schema does not match. */
+const PACKET =
+  /(?:^[\t \u00a0\ufeff]*|\{\s*|,\s*(?="))["']?schema["']?\s*:\s*["']?wayfinder-(?:evidence|prototype)-v1/m;
 
 interface InputProps {
   spec: FieldSpec;
@@ -48,19 +52,28 @@ interface FormProps {
   outcome: Outcome;
   errors: FieldErrors;
   onChange: (outcome: Outcome) => void;
+  onPacket: (pasted: { field: string; text: string }) => void;
 }
 
-export function OutcomeForm({ outcome, errors, onChange }: FormProps) {
+export function OutcomeForm({ outcome, errors, onChange, onPacket }: FormProps) {
   const values: Values = outcome;
   const fields = fieldsOf(outcome);
   const optional = fields.filter(([, spec]) => spec.optional);
+  const takesPacket = 'outcome' in outcome;
+  const pasteInto = (field: string) => (event: ClipboardEvent) => {
+    const text = event.clipboardData?.getData('text/plain') ?? '';
+    if (!takesPacket || !PACKET.test(text)) return;
+    event.preventDefault();
+    onPacket({ field, text });
+  };
   const input = ([name, spec]: [string, FieldSpec]) => (
-    <div key={`${outcome.kind} ${name}`}>
+    <div key={`${outcome.kind} ${name}`} onPaste={pasteInto(name)}>
       <Input
         spec={spec}
         value={values[name]}
         error={errors[name]}
-        autofocus={name === fields[0]?.[0]}
+        // In the readiness form the focus would scroll past the route.
+        autofocus={name === fields[0]?.[0] && outcome.kind !== 'readiness'}
         onChange={(value) => {
           onChange({ ...outcome, [name]: value });
         }}
@@ -68,17 +81,10 @@ export function OutcomeForm({ outcome, errors, onChange }: FormProps) {
       {name === 'run_command_or_url' && <RunButton command={String(values[name])} />}
     </div>
   );
-  const takesPacket = 'outcome' in outcome;
-  const onPaste = (event: ClipboardEvent) => {
-    const text = event.clipboardData?.getData('text/plain') ?? '';
-    if (!takesPacket || !/wayfinder-(?:evidence|prototype)-v1/.test(text)) return;
-    event.preventDefault();
-    send({ type: 'packet', text });
-  };
   const inUse = ([name]: [string, FieldSpec]) =>
     errors[name] !== undefined || !['', 'none'].includes(String(values[name]));
   return (
-    <div onPaste={onPaste}>
+    <div>
       {takesPacket && outcome.outcome !== 'RESOLVED' && (
         <Notice level="warning">
           The packet says {outcome.outcome}, so the ticket will stay open.{' '}

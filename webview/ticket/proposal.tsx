@@ -1,27 +1,27 @@
 import { useState } from 'preact/hooks';
+import { asAccepted } from '../../src/model/acceptance';
 import type { Outcome } from '../../src/model/outcome';
 import { Button, Checkbox, TextField } from '../shared/controls';
 import { fieldsOf, FORMS } from './forms';
 import { OutcomeSummary, RunButton } from './outcome-form';
 import { Refusal } from './refusal';
-import { conclude, LooseEnds } from './resolve';
+import { conclude } from './resolve';
+import { hasRouteChanged, RouteSummary } from './route-summary';
 import type { Page } from './session';
 
 export function Proposal(page: Page & { proposed: Outcome }) {
-  const { view, draft, refusal, pending, proposed, showOutcome, changeDraft, submit } = page;
-  const { proposal, claim } = view.ticket;
+  const { view, draft, refusal, pending, proposed, replaceOutcome, changeDraft, submit } = page;
+  const { proposal, proposedBy, claim } = view.ticket;
   const [inspected, setInspected] = useState(false);
-  // Whoever accepts it is the one who decides, and who vouches for the sources.
-  let accepted: Outcome = 'owner' in proposed ? { ...proposed, owner: view.user ?? '' } : proposed;
-  if (accepted.kind === 'evidence') accepted = { ...accepted, parent_verification: inspected ? 'passed' : 'pending' };
+  const accepted = asAccepted(proposed, view.user ?? '', { inspected });
   const reason = draft.rejection;
   return (
     <section class="card" aria-label="Proposal">
-      <h2>Proposed by {claim?.owner ?? 'an agent'}</h2>
+      <h2>Proposed by {proposedBy ?? claim?.owner ?? 'an agent'}</h2>
       {view.outcomes[0] !== proposed.kind && <p>Outcome: {FORMS[proposed.kind].choice}</p>}
       <OutcomeSummary outcome={proposed} />
       {proposed.kind === 'prototype' && <RunButton command={proposed.run_command_or_url} />}
-      {proposed.kind === 'readiness' && <LooseEnds view={view} />}
+      {proposed.kind === 'readiness' && view.readiness && <RouteSummary {...page} route={view.readiness} />}
       {proposed.kind === 'evidence' && (
         <Checkbox
           label={new Map(fieldsOf(proposed)).get('parent_verification')?.label ?? ''}
@@ -30,11 +30,11 @@ export function Proposal(page: Page & { proposed: Outcome }) {
         />
       )}
       <Refusal refusal={refusal} of={reason === undefined ? 'conclude' : 'reject'} shown={['reason']} />
-      {reason === undefined ? (
+      {!view.traits.includes('editable') ? null : reason === undefined ? (
         <div class="row">
           <Button
             primary
-            disabled={Boolean(pending)}
+            disabled={Boolean(pending) || (proposed.kind === 'readiness' && hasRouteChanged(page))}
             onClick={() => {
               conclude(page, accepted, proposal);
             }}
@@ -43,7 +43,7 @@ export function Proposal(page: Page & { proposed: Outcome }) {
           </Button>
           <Button
             onClick={() => {
-              showOutcome(accepted, { proposal });
+              replaceOutcome(accepted, { proposal });
             }}
           >
             Edit

@@ -1,12 +1,13 @@
+import { useEffect, useRef } from 'preact/hooks';
 import { outcomeSchema, type Outcome } from '../../src/model/outcome';
-import type { TicketView } from '../../src/pages/ticket';
+import { oneLine } from '../../src/model/words';
+import type { TicketView } from './messages';
 import { Link, Notice } from '../shared/basics';
-import { Button } from '../shared/controls';
-import { fieldsOf, FORMS } from './forms';
-import { Neighbours } from './neighbours';
+import { Button, entriesIn } from '../shared/controls';
+import { fieldsOf, FORMS, type Values } from './forms';
 import { OutcomeForm } from './outcome-form';
 import { Refusal } from './refusal';
-import { sending } from './send';
+import { hasRouteChanged, RouteSummary } from './route-summary';
 import type { Page } from './session';
 
 function blank(kind: Outcome['kind'], { user }: TicketView): Outcome {
@@ -18,47 +19,58 @@ function blank(kind: Outcome['kind'], { user }: TicketView): Outcome {
   });
 }
 
-export function conclude({ view, submit }: Page, outcome: Outcome, proposal?: string): void {
+export function conclude({ view, draft, submit }: Page, outcome: Outcome, proposal?: string): void {
   const { type, question } = view.ticket;
-  const shown = outcome.kind === 'readiness' ? { ...outcome, route: view.readiness?.route ?? '' } : outcome;
+  const shown = outcome.kind === 'readiness' ? { ...outcome, route: draft.route ?? '' } : outcome;
   submit({ type: 'conclude', outcome: shown, seen: { type, question }, proposal });
 }
 
-export function LooseEnds({ view: { readiness } }: { view: TicketView }) {
-  if (!readiness) return null;
-  const { looseEnds, inDoubt } = readiness;
+/** The form is left as it was, and the text that was pasted can still go into it. */
+function RefusedPacket({ refusal, pasted, outcome, showOutcome }: Page & { outcome: Outcome }) {
+  const notice = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    notice.current?.scrollIntoView({ block: 'nearest' });
+  }, [refusal]);
+  if (refusal?.of !== 'packet') return null;
+  const values: Values = outcome;
+  const append = ({ field, text }: NonNullable<typeof pasted>) => {
+    const value = values[field];
+    const added = Array.isArray(value) ? [...value, ...entriesIn(text)] : [value, text].filter(Boolean).join('\n\n');
+    showOutcome({ ...outcome, [field]: added });
+  };
+  const control = pasted && new Map(fieldsOf(outcome)).get(pasted.field)?.control;
   return (
-    <>
-      {inDoubt.length > 0 && (
-        <Notice level="warning">
-          These answers rest on one that is superseded. Unless they are checked first, they will be listed as stale.
-          <Neighbours tickets={inDoubt} withAnswers />
-        </Notice>
-      )}
-      {looseEnds.length > 0 ? (
-        <Notice level="info">
-          The route goes on without these. They will be listed as assumptions.
-          <Neighbours tickets={looseEnds} withAnswers />
-        </Notice>
-      ) : (
-        <p class="muted">No ticket is deferred or unfinished.</p>
-      )}
-    </>
+    <div ref={notice}>
+      <Notice level="error">
+        {refusal.message}{' '}
+        {pasted && (control === 'text' || control === 'list') && (
+          <Link
+            onClick={() => {
+              append(pasted);
+            }}
+          >
+            Paste it as text
+          </Link>
+        )}
+      </Notice>
+    </div>
   );
 }
 
 export function Resolve(page: Page) {
-  const { view, draft, refusal, pending, showOutcome, changeDraft } = page;
+  const { view, draft, refusal, pending, showOutcome, changeDraft, readPacket } = page;
   const [handler = 'decision'] = view.outcomes;
   const outcome = draft.outcomes.findLast(({ kind }) => view.outcomes.includes(kind)) ?? blank(handler, view);
   const choose = (kind: Outcome['kind']) => {
     showOutcome(draft.outcomes.find((typed) => typed.kind === kind) ?? blank(kind, view));
   };
   const { type, question } = view.ticket;
-  const moved = draft.answering && (draft.answering.type !== type || draft.answering.question !== question);
+  const moved =
+    draft.answering && (draft.answering.type !== type || oneLine(draft.answering.question) !== oneLine(question));
+  const isUnread = Boolean(moved) || (outcome.kind === 'readiness' && hasRouteChanged(page));
   const proposal = view.proposed && draft.proposal;
   const submit = () => {
-    if (!moved) conclude(page, outcome, proposal);
+    if (!isUnread) conclude(page, outcome, proposal);
   };
   return (
     <section
@@ -81,8 +93,20 @@ export function Resolve(page: Page) {
             {FORMS[kind].choice}
           </button>
         ))}
-        {'outcome' in outcome && <Link onClick={sending({ type: 'packet' })}>Paste a packet</Link>}
+        {'outcome' in outcome && (
+          <Link
+            onClick={() => {
+              readPacket();
+            }}
+          >
+            Paste a packet
+          </Link>
+        )}
       </div>
+      <RefusedPacket {...page} outcome={outcome} />
+      {draft.replaced?.some(({ kind }) => kind === outcome.kind) && (
+        <Notice level="info">What this form held before is kept below it.</Notice>
+      )}
       {moved && (
         <Notice level="warning">
           The ticket’s {draft.answering?.type === type ? 'question' : 'type'} changed after you began. What you typed is
@@ -96,11 +120,16 @@ export function Resolve(page: Page) {
           </Link>
         </Notice>
       )}
-      {outcome.kind === 'readiness' && <LooseEnds view={view} />}
-      <OutcomeForm outcome={outcome} errors={refusal?.of === 'conclude' ? refusal.fields : {}} onChange={showOutcome} />
+      {outcome.kind === 'readiness' && view.readiness && <RouteSummary {...page} route={view.readiness} />}
+      <OutcomeForm
+        outcome={outcome}
+        errors={refusal?.of === 'conclude' ? refusal.fields : {}}
+        onChange={showOutcome}
+        onPacket={readPacket}
+      />
       <Refusal refusal={refusal} of="conclude" shown={fieldsOf(outcome).map(([name]) => name)} />
       <div class="row">
-        <Button primary disabled={Boolean(pending ?? moved)} onClick={submit}>
+        <Button primary disabled={Boolean(pending) || isUnread} onClick={submit}>
           {FORMS[outcome.kind].submit}
         </Button>
         {proposal && (

@@ -1,4 +1,4 @@
-import type { FromTicket } from '../../src/pages/ticket';
+import type { FromTicket } from './messages';
 import { host } from '../shared/host';
 
 export function send(message: FromTicket): void {

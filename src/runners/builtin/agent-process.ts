@@ -2,18 +2,16 @@ import type { ChildProcess, StdioOptions } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import spawn from 'cross-spawn';
-import { AGENT_NAMES, type AgentName, type AgentSettings } from '../../dispatch/config';
+import { RUNNABLE_AGENTS } from '../../agents';
+import type { Invocation, Preset } from '../../agents/agent';
+import { customPreset } from '../../agents/custom';
+import type { AgentSettings } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
 import { findProgram, withoutCurrentFolder } from '../../system/programs';
 import { workerEnvironment } from '../../system/secrets';
-import { customPreset, PRESETS, type Invocation, type Preset } from './presets';
 
 export function presetOf({ agent, command = [] }: AgentSettings): Preset {
-  return agent === 'custom' ? customPreset(command.slice(1)) : PRESETS[agent];
-}
-
-export function installedAgents(): AgentName[] {
-  return AGENT_NAMES.filter((name) => findProgram(name));
+  return RUNNABLE_AGENTS.find(({ name }) => name === agent) ?? customPreset(command.slice(1));
 }
 
 export function requireAgent({ agent, command = [] }: AgentSettings): string {

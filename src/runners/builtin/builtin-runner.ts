@@ -9,9 +9,9 @@ import {
 } from '../../dispatch/runner';
 import { digestOf } from '../../model/digest';
 import { messageOf } from '../../model/errors';
-import { findMissingSkills } from '../../system/skills';
+import { findMissingSkills } from '../../agents/skills';
 import { requireAgent } from './agent-process';
-import { FAILURES_THAT_PAUSE, StoredSession, verdictsOf } from './session-store';
+import { FAILURES_THAT_PAUSE, StoredSession, recentResultsOf } from './session-store';
 import { settingsFor, startTurn } from './turns';
 import { Worktrees } from './worktrees';
 
@@ -28,7 +28,7 @@ export interface BuiltinOptions {
 
 /** Runs the user's own agent command in git worktrees, with no daemon. */
 export function builtinRunner(options: BuiltinOptions): Runner {
-  return { glanceMs: 500, connect: () => Promise.resolve(new BuiltinConnection(options)) };
+  return { pollMs: 500, connect: () => Promise.resolve(new BuiltinConnection(options)) };
 }
 
 class BuiltinConnection implements RunnerConnection {
@@ -115,7 +115,7 @@ class BuiltinConnection implements RunnerConnection {
     });
     const ended = records
       .filter(({ checkout }) => checkout === this.options.checkout)
-      .flatMap(verdictsOf)
+      .flatMap(recentResultsOf)
       .sort((a, b) => b.at - a.at);
     const [last] = ended;
     if (!last || Date.now() - last.at > PAUSE_MS) return undefined;

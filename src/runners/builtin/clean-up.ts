@@ -1,5 +1,5 @@
 import type { Binding } from '../../dispatch/binding';
-import { ticketsWithKey } from '../../dispatch/board';
+import { ticketsWithKey } from '../../dispatch/source';
 import type { Config } from '../../dispatch/config';
 import { holdsSlot } from '../../dispatch/runner';
 import type { Dispatcher } from '../../dispatch/tick-context';
@@ -22,16 +22,16 @@ async function whileAtRest(session: StoredSession, work: () => Promise<void>): P
 
 /** Removes the worktrees of finished tickets. It holds the ledger's lock, so that no tick starts a turn meanwhile. */
 export function cleanUpWorktrees(dispatcher: Dispatcher, config: Config, stateFolder: string): Promise<CleanUp> {
-  return dispatcher.ledger.open(async (book) => {
+  return dispatcher.ledger.open(async (locked) => {
     const worktrees = new Worktrees(stateFolder, config.checkout);
     const source = await dispatcher.sourceFor(config);
     await source.check();
-    const bindings = book.all.filter(({ checkout }) => checkout === config.checkout);
-    const { boards } = await source.read(bindings);
+    const bindings = locked.all.filter(({ checkout }) => checkout === config.checkout);
+    const { maps } = await source.read(bindings);
     const result: CleanUp = { removed: [], kept: [] };
     for (const workspace of await worktrees.list()) {
       const binding = bindings.find(({ workspaceId }) => workspaceId === workspace.id);
-      const ticket = binding && ticketsWithKey(boards, binding)[0]?.ticket;
+      const ticket = binding && ticketsWithKey(maps, binding)[0]?.ticket;
       if (!binding || !(ticket ? isFinished(ticket) : binding.phase === 'closed')) continue;
       try {
         const session = binding.agentId ? new StoredSession(stateFolder, binding.agentId) : undefined;

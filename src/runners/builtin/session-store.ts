@@ -40,7 +40,7 @@ const recordSchema = z.object({
   /** Of the last headless turn, for Retry Turn. */
   prompt: z.string(),
   turn: turnSchema,
-  /** The last few verdicts before this turn, so that merely beginning another does not lift a pause. */
+  /** The last few finished turns before this one. They are kept so that beginning a new turn does not lift a pause. */
   earlier: z.array(turnSchema).optional(),
 });
 export type SessionRecord = z.infer<typeof recordSchema>;
@@ -94,7 +94,7 @@ export class StoredSession {
    */
   async betweenTurns<T>(busy: Error, work: () => Promise<T>): Promise<T> {
     const checked = () => {
-      if (this.exists && outlivesItsLock(this.read().turn)) throw busy;
+      if (this.exists && mayStillRun(this.read().turn)) throw busy;
     };
     for (const end = Date.now() + START_WITHIN_MS; Date.now() < end;) {
       checked();
@@ -110,7 +110,7 @@ export class StoredSession {
     throw busy;
   }
 
-  /** From the lock and the process, never from what the record hopes. */
+  /** Judged from the lock and the process, since the record may be out of date. */
   async observe(): Promise<Session> {
     let record = this.read();
     if (isOver(record.turn)) return describe(record, false);
@@ -128,14 +128,14 @@ export function isOver({ state }: TurnRecord): boolean {
   return state === 'done' || state === 'failed';
 }
 
-/** The latest turns that show whether the agent can work, oldest first. A person's own turn or stop shows nothing. */
-export function verdictsOf({ earlier = [], turn }: SessionRecord): TurnRecord[] {
+/** The latest finished headless turns, oldest first. Turns that a person ran or stopped do not count toward a pause. */
+export function recentResultsOf({ earlier = [], turn }: SessionRecord): TurnRecord[] {
   const counts = turn.kind === 'headless' && isOver(turn) && turn.cause !== 'stopped';
   return (counts ? [...earlier, turn] : earlier).slice(-FAILURES_THAT_PAUSE);
 }
 
 /** Whether the turn may still be going, though nobody holds the session's lock. */
-function outlivesItsLock(turn: TurnRecord): boolean {
+function mayStillRun(turn: TurnRecord): boolean {
   if (turn.state === 'requested') return Date.now() - turn.at < START_WITHIN_MS;
   return turn.state === 'starting' || (turn.state === 'running' && isRunning(turn.agent));
 }
@@ -148,7 +148,7 @@ function describe({ id, workspaceId, labels, directory, turn }: SessionRecord, i
       'Its supervisor died while starting the agent, which may be running. Check, then use Stop Turn.',
     );
   }
-  if (isLocked || outlivesItsLock(turn))
+  if (isLocked || mayStillRun(turn))
     return session('running', turn.kind === 'terminal' ? 'It is open in a terminal, so updates wait.' : undefined);
   if (!existsSync(directory)) return session('archived', 'Its worktree has been removed.');
   if (turn.state === 'done' || turn.kind === 'terminal') return session('idle');

@@ -7,9 +7,15 @@ import { Blocked, messageOf } from '../../model/errors';
 import { launcherPath } from '../../system/paths';
 import { markOf } from '../../system/processes';
 import { exitOf, requireAgent, presetOf, startAgent } from './agent-process';
-import type { Context, Invocation } from './presets';
-import { START_WITHIN_MS, verdictsOf, type SessionRecord, type StoredSession, type TurnRecord } from './session-store';
-import { boundLog, judgeTurn, readLog } from './turn-log';
+import type { Context, Invocation } from '../../agents/agent';
+import {
+  START_WITHIN_MS,
+  recentResultsOf,
+  type SessionRecord,
+  type StoredSession,
+  type TurnRecord,
+} from './session-store';
+import { trimLog, judgeTurn, readLog } from './turn-log';
 
 const WATCH_MS = 500;
 
@@ -89,7 +95,7 @@ async function runHeadless(
     const log = readLog(session.log);
     wasRefused ||= preset.refusal.test(log);
     record.agentSessionId ??= preset.sessionId.exec(log)?.[1];
-    boundLog(session.log, hasExited || log.length === lastLength);
+    trimLog(session.log, hasExited || log.length === lastLength);
     lastLength = log.length;
     return log;
   };
@@ -104,7 +110,7 @@ async function runHeadless(
 
 export const STOPPED = { state: 'failed', cause: 'stopped', detail: 'You stopped its turn.' } as const;
 
-/** The terminal's Ctrl+C is the agent's business. A closed terminal ends both. */
+/** Only the agent handles the terminal's Ctrl+C. A closed terminal ends both. */
 export async function runInTerminal(
   settings: AgentSettings,
   invocation: Invocation,
@@ -130,9 +136,14 @@ export async function openInTerminal(session: StoredSession): Promise<void> {
       throw new Blocked('The agent never began this conversation, so there is nothing to open. Use Retry Turn.');
     const turn: TurnRecord = { id: randomUUID(), kind: 'terminal', state: 'running', at: Date.now() };
     const save = (changes: Partial<TurnRecord>) =>
-      session.write({ ...record, agentSessionId: id, earlier: verdictsOf(record), turn: Object.assign(turn, changes) });
+      session.write({
+        ...record,
+        agentSessionId: id,
+        earlier: recentResultsOf(record),
+        turn: Object.assign(turn, changes),
+      });
     const invocation = presetOf(record.settings).resume(id, contextFor(session, record));
-    // An agent that is missing must not cost the record of how the last turn ended.
+    // An agent that is missing must not erase the record of how the last turn ended.
     requireAgent(record.settings);
     await save({});
     try {

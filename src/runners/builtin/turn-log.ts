@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { shorten } from '../../model/words';
 import { withoutSecrets } from '../../system/secrets';
-import type { Preset } from './presets';
+import type { Preset } from '../../agents/agent';
 import type { TurnRecord } from './session-store';
 
 const LONGEST_LOG = 1024 * 1024;
@@ -30,7 +30,7 @@ export function readLog(path: string): string {
  * Keeps the start, which names the session, and the end. The agent appends, so it goes on from the new end. What it
  * writes during the cut is lost, so a log that is still growing is given more room.
  */
-export function boundLog(path: string, isQuiet: boolean): void {
+export function trimLog(path: string, isQuiet: boolean): void {
   if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) <= (isQuiet ? LONGEST_LOG : LONGEST_BUSY_LOG)) return;
   const descriptor = openSync(path, 'r');
   const end = Buffer.alloc(KEPT_END);

@@ -2,21 +2,14 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentSettings } from '../../dispatch/config';
 import { Refused } from '../../dispatch/runner';
 import { Blocked } from '../../model/errors';
 import { LockBusyError } from '../../system/lock';
-import { endGroup } from '../../system/processes';
+import { endGroup, waitUntil } from '../../system/processes';
 import { workerEnvironment } from '../../system/secrets';
-import { isOver, START_WITHIN_MS, verdictsOf, type SessionRecord, type StoredSession } from './session-store';
+import { isOver, START_WITHIN_MS, recentResultsOf, type SessionRecord, type StoredSession } from './session-store';
 import { agentSessionIdOf, STOPPED, stopMarkPath } from './supervisor';
-
-const POLL_MS = 25;
-
-async function until(isDone: () => boolean, deadlineMs: number): Promise<void> {
-  for (const end = Date.now() + deadlineMs; !isDone() && Date.now() < end;) await sleep(POLL_MS);
-}
 
 /** Records the turn under the session's lock, then hands it to a detached supervisor, which outlives this process. */
 export async function startTurn(
@@ -32,7 +25,7 @@ export async function startTurn(
     if (!existsSync(record.directory)) throw new Refused('That session’s worktree has been removed.');
     await session.write({
       ...record,
-      earlier: stored && verdictsOf(stored),
+      earlier: stored && recentResultsOf(stored),
       turn: { id, kind: 'headless', state: 'requested', at: Date.now() },
     });
   });
@@ -46,7 +39,7 @@ export async function startTurn(
     const { turn } = session.read();
     return turn.id !== id || (turn.state !== 'requested' && turn.state !== 'starting');
   };
-  await until(() => hasBegun() || isGone(), START_WITHIN_MS);
+  await waitUntil(() => hasBegun() || isGone(), START_WITHIN_MS);
   if (hasBegun()) return;
   await session.exclusively(async () => {
     const record = session.read();

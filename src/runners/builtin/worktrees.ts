@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Refused, type Workspace } from '../../dispatch/runner';
 import { digestOf } from '../../model/digest';
-import { Blocked, messageOf } from '../../model/errors';
+import { Blocked } from '../../model/errors';
 import { git, gitOrThrow } from '../../system/git';
 import { isInside } from '../../system/paths';
 import { isSamePath, spellingOf } from '../../system/same-path';
@@ -69,18 +69,10 @@ export class Worktrees {
   /** Its branch stays. */
   async remove({ directory }: Pick<Workspace, 'directory'>): Promise<void> {
     const changes = await gitOrThrow(directory, 'status', '--porcelain', '--untracked-files=all');
-    if (changes !== '')
-      throw new Blocked(
-        `It has uncommitted work: ${changes
-          .split('\n')
-          .slice(0, 3)
-          .map((line) => line.slice(3))
-          .join(', ')}.`,
-      );
+    const firstPaths = changes.split('\n', 3).map((line) => line.slice(3));
+    if (changes !== '') throw new Blocked(`It has uncommitted work: ${firstPaths.join(', ')}.`);
     if ((await git(directory, 'symbolic-ref', '--quiet', 'HEAD')) === undefined)
       throw new Blocked('It is on no branch, so its commits would be lost.');
-    await gitOrThrow(this.checkout, 'worktree', 'remove', directory).catch((error: unknown) => {
-      throw new Blocked(messageOf(error));
-    });
+    await gitOrThrow(this.checkout, 'worktree', 'remove', directory);
   }
 }

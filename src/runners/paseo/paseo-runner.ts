@@ -13,14 +13,14 @@ import { digestOf } from '../../model/digest';
 import { Blocked } from '../../model/errors';
 import { currentBranch, git } from '../../system/git';
 import { isSamePath } from '../../system/same-path';
-import { findMissingSkills } from '../../system/skills';
+import { findMissingSkills } from '../../agents/skills';
 import { listModels } from './catalogue';
 import { agentSchema, failure, pageInfoSchema, toSession, toWorkspace, workspaceSchema } from './records';
 import { PaseoSocket, type Deadlines } from './socket';
 
 export const DEFAULT_PASEO_URL = 'ws://127.0.0.1:6767/ws';
 
-/** Ids that follow from the key are known before the call, and make a daemon refuse a second creation. */
+/** The same key always gives the same id, so the daemon refuses to create the session twice. */
 function uuidFor(key: string): string {
   return digestOf(key).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
 }
@@ -32,8 +32,8 @@ export function paseoRunner(
   deadlines?: Deadlines,
 ): Runner {
   return {
-    // Each glance is a connection, and a list of every agent of the host.
-    glanceMs: 5000,
+    // Each poll opens a connection and lists every agent of the host.
+    pollMs: 5000,
     async connect() {
       const socket = await PaseoSocket.open(settings.url, await password(), deadlines);
       return new PaseoConnection(socket, settings, checkout);
@@ -108,10 +108,10 @@ class PaseoConnection implements RunnerConnection {
     };
     const keys = this.isIdempotent ? { idempotencyKey: key, workspaceId: `wks_${digestOf(key).slice(0, 16)}` } : {};
     const schema = z.object({ workspace: workspaceSchema.nullish(), ...failure });
-    const { workspace, error } = await this.socket.request(
+    const { workspace, error } = await this.socket.write(
       'workspace.create.request',
       { source, title, ...keys },
-      { type: 'workspace.create.response', schema, writes: true },
+      schema,
     );
     if (!workspace) throw new Error(`Paseo says: ${error ?? 'it made no workspace'}`);
     return this.describe(workspace);
@@ -130,22 +130,22 @@ class PaseoConnection implements RunnerConnection {
     const schema = z.object({ agent: agentSchema.nullish(), ...failure });
     // The older request refuses a key together with a prompt.
     const { agent, error } = this.isIdempotent
-      ? await this.socket.request(
+      ? await this.socket.write(
           'agent.create.request',
           { ...fields, idempotencyKey: key, agentId: uuidFor(key) },
-          { type: 'agent.create.response', schema, writes: true },
+          schema,
         )
-      : await this.socket.request('create_agent_request', fields, { type: 'status', schema, writes: true });
+      : await this.socket.write('create_agent_request', fields, schema);
     if (!agent || error) throw new Error(`Paseo says: ${error ?? 'it made no agent'}`);
     return toSession(agent);
   }
 
   async send(agentId: string, text: string, messageId: string): Promise<void> {
     const schema = z.object({ accepted: z.boolean(), ...failure });
-    const { accepted, error } = await this.socket.request(
+    const { accepted, error } = await this.socket.write(
       'send_agent_message_request',
       { agentId, text, messageId },
-      { type: 'send_agent_message_response', schema, writes: true },
+      schema,
     );
     if (!accepted)
       throw new (error?.includes('outcome_unknown') ? Error : Refused)(
@@ -170,11 +170,7 @@ class PaseoConnection implements RunnerConnection {
     const entries: Entry[] = [];
     const cursors = new Set<string>();
     for (let cursor: string | undefined; ;) {
-      const page = await this.socket.request(
-        `${name}_request`,
-        { ...fields, page: { limit: 200, cursor } },
-        { type: `${name}_response`, schema },
-      );
+      const page = await this.socket.read(`${name}_request`, { ...fields, page: { limit: 200, cursor } }, schema);
       entries.push(...page.entries);
       if (!page.pageInfo.hasMore) return entries;
       if (!page.pageInfo.nextCursor || cursors.has(page.pageInfo.nextCursor))

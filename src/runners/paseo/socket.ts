@@ -103,17 +103,22 @@ export class PaseoSocket {
     }
   }
 
-  /** Every other frame and field is ignored. */
-  async request<Reply>(
-    type: string,
-    fields: object,
-    reply: { type: string; schema: ZodType<Reply>; writes?: boolean },
-  ): Promise<Reply> {
+  read<Reply>(type: string, fields: object, schema: ZodType<Reply>): Promise<Reply> {
+    return this.request(type, fields, schema, this.deadlines.readMs);
+  }
+
+  write<Reply>(type: string, fields: object, schema: ZodType<Reply>): Promise<Reply> {
+    return this.request(type, fields, schema, this.deadlines.writeMs);
+  }
+
+  /** Waits for the reply to this request. Other frames, and fields that `schema` lacks, are ignored. */
+  private async request<Reply>(type: string, fields: object, schema: ZodType<Reply>, waitMs: number): Promise<Reply> {
     if (this.ended) throw new Refused(this.ended.message);
     const requestId = randomUUID();
+    const replyType = type === 'create_agent_request' ? 'status' : type.replace(/request$/, 'response');
     const answers = (message: Message) =>
-      message.payload.requestId === requestId && (message.type === reply.type || message.type === 'rpc_error');
-    const answer = this.next(answers, reply.writes ? this.deadlines.writeMs : this.deadlines.readMs);
+      message.payload.requestId === requestId && (message.type === replyType || message.type === 'rpc_error');
+    const answer = this.next(answers, waitMs);
     this.socket.send(JSON.stringify({ type: 'session', message: { type, requestId, ...fields } }));
     const message = await answer;
     if (message.type === 'rpc_error') {
@@ -123,8 +128,8 @@ export class PaseoSocket {
         ? new Refused(`Paseo does not know ${type}: ${error}`)
         : new Error(`Paseo says: ${error}`);
     }
-    const parsed = reply.schema.safeParse(message.payload);
-    if (!parsed.success) throw new Error(`Paseo’s ${reply.type} is not as expected: ${z.prettifyError(parsed.error)}`);
+    const parsed = schema.safeParse(message.payload);
+    if (!parsed.success) throw new Error(`Paseo’s ${replyType} is not as expected: ${z.prettifyError(parsed.error)}`);
     return parsed.data;
   }
 
@@ -151,12 +156,8 @@ export class PaseoSocket {
   }
 
   private end(why: string): void {
-    this.announce(
-      (this.ended ??= new PaseoUnreachable(
-        `Paseo at ${this.url} cannot be reached: ${why}.`,
-        why === CLOSE_CODES[4401],
-      )),
-    );
+    this.ended ??= new PaseoUnreachable(`Paseo at ${this.url} cannot be reached: ${why}.`, why === CLOSE_CODES[4401]);
+    this.announce(this.ended);
   }
 
   private announce(message: Message | Error): void {

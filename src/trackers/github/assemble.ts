@@ -1,13 +1,13 @@
-import { readMode } from '../../format/field-values';
-import { readHandoffText } from '../../format/handoff-text';
-import { indexTickets } from '../../format/map-index';
-import { readMapText, withoutMapPrefix } from '../../format/map-reader';
-import { unreadableTicket } from '../../format/ticket-reader';
+import { readMode } from '../../format/read/field-values';
+import { readHandoffText } from '../../format/read/handoff-text';
+import { indexTickets } from '../../format/read/map-index';
+import { readMapText, withoutMapPrefix } from '../../format/read/map-reader';
+import { unreadableTicket } from '../../format/read/ticket-reader';
+import { plainText } from '../../markdown/inline';
 import type { Effort } from '../../model/effort';
 import type { Problem } from '../../model/problem';
-import { isFinished, isHumanChoice, modeOf, type Ticket } from '../../model/ticket';
-import { atOnce } from '../../model/steps';
-import { plural, sameWordsKey } from '../../model/words';
+import { isFinished, isHumanChoice, modeOf, type Ticket, type TrackerFacts } from '../../model/ticket';
+import { plural, titleKey } from '../../model/words';
 import {
   formatReference,
   fullName,
@@ -20,12 +20,13 @@ import {
 } from './address';
 import { hasLooseBlockers, readBody, resolveMentions, withRealLines } from './body';
 import { handoffIn, readThread } from './comments';
-import { isMapLabel, isModeLabel, isTypeLabel, statusOfIssue, typeOfLabels } from './labels';
+import { isMapLabel, isModeLabel, statusOfIssue, typeOfLabels } from './labels';
 import {
   isNearLimit,
   isTrusted,
   LONGEST_BODY,
   MOST_CHILDREN,
+  outsideIssues,
   trustedComments,
   type Issue,
   type MapState,
@@ -38,9 +39,7 @@ export function effortFrom(state: MapState): Effort {
   const tickets = children.map((issue) => toTicket(state, issue, issues));
   if (state.missingChildren > 0) tickets.push(missingTickets(state));
   const outside = new Set(
-    Object.values(state.outside).flatMap((issue) =>
-      issue && !children.some(({ nodeId }) => nodeId === issue.nodeId) ? issue : [],
-    ),
+    outsideIssues(state).filter((issue) => !children.some(({ nodeId }) => nodeId === issue.nodeId)),
   );
   const foreign = [...outside].map((issue) => ({ ...toTicket(state, issue, issues), blockedBy: [], problems: [] }));
 
@@ -51,7 +50,8 @@ export function effortFrom(state: MapState): Effort {
     const link = text.links.find(({ target }) => target === name);
     const number = parseIssueUrl(name)?.number;
     return tickets.find(
-      ({ issue, title }) => link && issue?.number === number && sameWordsKey(title) === sameWordsKey(link.text),
+      ({ handle, title }) =>
+        link && parseIssueUrl(handle)?.number === number && titleKey(title) === titleKey(plainText(link.text)),
     );
   };
   const find = (name: string) =>
@@ -59,8 +59,10 @@ export function effortFrom(state: MapState): Effort {
   const handoff = handoffIn(trustedComments(state, map));
   return {
     ...text.about,
-    ...atOnce(indexTickets(text, tickets, find)),
+    ...indexTickets(text, tickets, find),
     backend: 'github',
+    hasAccounts: true,
+    isClosed: !map.open,
     handle: issueUrl(map.address),
     title: withoutMapPrefix(map.title) || map.title,
     chartPlan: isTrusted(state, map) ? text.about.chartPlan : undefined,
@@ -70,7 +72,7 @@ export function effortFrom(state: MapState): Effort {
     problems: [...text.about.problems, ...(map.unknown ? [partial(map.unknown)] : [])],
     notices: noticesFor(state),
     isReadOnly: !state.canWrite,
-    issue: factsOf(state, map),
+    ...factsOf(state, map),
   };
 }
 
@@ -92,7 +94,7 @@ class IssueIndex {
 
   titled(title: string): string[] {
     return this.state.children
-      .filter((issue) => sameWordsKey(issue.title) === (sameWordsKey(title) || undefined))
+      .filter((issue) => titleKey(issue.title) === titleKey(title))
       .map(({ address }) => issueUrl(address));
   }
 }
@@ -149,8 +151,11 @@ function toTicket(state: MapState, issue: Issue, issues: IssueIndex): Ticket {
     mode: modeOf(type, marked),
     status: status === 'OPEN' && claim ? 'CLAIMED' : status,
     statusText: issue.open ? 'open' : 'closed',
+    statesStatus: true,
     nonBlocking,
     claim,
+    builtOn: thread.builtOn,
+    earlierAnswers: thread.earlierAnswers,
     blockedBy: [...blockedBy],
     successor: status === 'SUPERSEDED' && successor ? (issues.handleOf(successor) ?? issueUrl(successor)) : undefined,
     stillHolds: thread.stillHolds.flatMap((url) => issues.handleOf(parseIssueUrl(url)) ?? []),
@@ -159,6 +164,8 @@ function toTicket(state: MapState, issue: Issue, issues: IssueIndex): Ticket {
     details: answer?.details ?? '',
     reason: status === 'OPEN' || status === 'RESOLVED' ? '' : thread.reason,
     proposal: thread.proposal?.text ?? '',
+    proposedBy: thread.proposal?.by,
+    passedGate: answer?.passedGate === true,
     rejection: thread.rejection,
     isReadinessGate: body.isReadinessGate && trusted,
     // On GitHub the acceptor is whoever posted the approval, not whoever it names.
@@ -166,22 +173,20 @@ function toTicket(state: MapState, issue: Issue, issues: IssueIndex): Ticket {
     approvedRoute: thread.answer?.read.approvedRoute,
     problems,
     lines: {},
-    issue: factsOf(state, issue),
+    assignees: issue.assignees,
+    aliases: aliasesOf(issue.address),
+    hasLooseBlockers: hasLooseBlockers(issue.body),
+    ...factsOf(state, issue),
   };
 }
 
-function factsOf(state: MapState, issue: Issue): NonNullable<Ticket['issue']> {
-  return {
-    repositoryId: issue.repositoryId,
-    issueId: issue.nodeId,
-    repository: fullName(issue.address),
-    number: issue.address.number,
-    open: issue.open,
-    assignees: issue.assignees,
-    wayfinderLabels: issue.labels.filter(isTypeLabel),
-    looseBlockers: hasLooseBlockers(issue.body),
-    trusted: isTrusted(state, issue),
-  };
+function aliasesOf({ host, owner, name, number }: IssueAddress): string[] {
+  return ['', `${owner}/`, `${new URL(host.web).host}/${owner}/`].map((lead) => `${lead}${name}#${number}`);
+}
+
+function factsOf(state: MapState, issue: Issue): TrackerFacts {
+  const permanentKey = { repositoryId: issue.repositoryId, issueId: issue.nodeId };
+  return { isTrusted: isTrusted(state, issue), labels: issue.labels, permanentKey };
 }
 
 /** One held row stands for the children that did not come, so that the exit gate cannot pass without them. */
@@ -198,6 +203,12 @@ function missingTickets({ map, missingChildren }: MapState): Ticket {
     blockedBy: [],
     successor: undefined,
     stillHolds: [],
+    isTrusted: true,
+    assignees: [],
+    aliases: [],
+    hasLooseBlockers: false,
+    labels: [],
+    permanentKey: null,
   };
 }
 

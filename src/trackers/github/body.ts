@@ -1,11 +1,11 @@
 /** What an issue's body says about other issues, and the edits that we make to it. */
-import { readDocument } from '../../format/document';
-import type { Mention } from '../../format/mentions';
-import { protect } from '../../format/protect';
-import { readReferences, type References, type TicketNames } from '../../format/references';
-import { renameSection } from '../../format/section-edits';
-import { findTicketFields } from '../../format/ticket-fields';
-import { readTicketText, type TicketText } from '../../format/ticket-reader';
+import { readDocument } from '../../format/read/document';
+import type { Mention } from '../../format/read/mentions';
+import { protect } from '../../format/write/protect';
+import { readReferences, type References, type TicketNames } from '../../format/read/references';
+import { renameSection } from '../../format/write/section-edits';
+import { findTicketFields } from '../../format/read/ticket-fields';
+import { readTicketText, type TicketText } from '../../format/read/ticket-reader';
 import { withLineFeeds, type EditableText } from '../../markdown/editable-text';
 import { outline } from '../../markdown/outline';
 import { formatReference, issueUrl, parseReference, type IssueAddress, type RepositoryAddress } from './address';

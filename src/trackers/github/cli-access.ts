@@ -1,12 +1,12 @@
 /** How the command line reaches GitHub: with the machine's own token, and the grants of its state folder. */
 import type { Effort } from '../../model/effort';
 import { Blocked, InputError } from '../../model/errors';
-import { Grants } from '../../system/grants';
+import { Grants } from './grants';
 import { runProgram } from '../../system/programs';
 import { defaultStateFolder } from '../../system/state-folder';
 import { fullName, GITHUB_COM, hostOf, issueUrl, parseIssueUrl, type Host, type RepositoryAddress } from './address';
 import { GitHubClient, type GitHubAccess } from './client';
-import { GitHubError, isTrouble } from './errors';
+import { GitHubError, isFailure } from './errors';
 import { GitHubHome } from './github-home';
 import { GitHubTracker } from './github-tracker';
 import type { GitHubWriter } from './github-writer';
@@ -75,7 +75,7 @@ class CommandLineTracker extends GitHubTracker {
 
   override change<T>(work: (writer: GitHubWriter) => Promise<T>): Promise<T> {
     return super.change(work).catch((error: unknown) => {
-      if (isTrouble(error, 'gone', 'signed-out')) asUnreadable(error);
+      if (isFailure(error, 'gone', 'signed-out')) asUnreadable(error);
       throw error;
     });
   }

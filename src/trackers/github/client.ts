@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Octokit } from '@octokit/rest';
 import { messageOf } from '../../model/errors';
 import type { Host } from './address';
-import { endOfLimit, explainStatus, GitHubError, isTrouble, rateLimited, type Headers } from './errors';
+import { endOfLimit, explainStatus, GitHubError, isFailure, rateLimited, type Headers } from './errors';
 
 export interface ClientOptions {
   host: Host;
@@ -38,7 +38,7 @@ export class GitHubClient {
     this.host = options.host;
   }
 
-  /** `once` is for a caller that has something smaller to ask, should this fail. */
+  /** `once` turns off the retry, for a caller that falls back to a smaller query. */
   async query<Data>(query: string, variables: Record<string, unknown> = {}, once = false): Promise<Reply<Data>> {
     const url = `${this.host.api.replace(/\/v3$/, '')}/graphql`;
     return this.read(async (octokit) => {
@@ -61,7 +61,7 @@ export class GitHubClient {
     try {
       return await this.enqueue(request);
     } catch (error) {
-      if (once || !isTrouble(error, 'unreachable')) throw error;
+      if (once || !isFailure(error, 'unreachable')) throw error;
       return this.enqueue(request);
     }
   }
@@ -114,7 +114,7 @@ export class GitHubClient {
       const said = this.withoutToken(messageOf(error));
       const explained =
         error instanceof GitHubError ? error : explainStatus(status, said, response?.headers ?? {}, site);
-      if (isTrouble(explained, 'limited')) this.pausedUntil = explained.until ?? 0;
+      if (isFailure(explained, 'limited')) this.pausedUntil = explained.until ?? 0;
       throw explained;
     }
   }
@@ -146,7 +146,7 @@ export class GitHubClient {
   }
 }
 
-/** What a tracker needs to reach GitHub, and the user's say over writing to it. */
+/** What a tracker needs to reach GitHub, and the check that the user allows writing to it. */
 export interface GitHubAccess {
   client: GitHubClient;
   /** The local checkout that a packet's paths refer to. */

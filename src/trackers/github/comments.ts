@@ -1,9 +1,14 @@
 /** The comments that carry a ticket's state, and how they are read. Only those of people with write access get here. */
-import { readClaim, formatClaim } from '../../format/field-values';
-import { protect } from '../../format/protect';
-import { paragraphs } from '../../format/records';
-import { CONSTRAINTS_HEADING, PROPOSAL_HEADING, RATIONALE_HEADING, REASON_HEADINGS } from '../../format/ticket-body';
-import { readTicketText, type TicketText } from '../../format/ticket-reader';
+import { readClaim, formatClaim } from '../../format/read/field-values';
+import { protect } from '../../format/write/protect';
+import { paragraphs } from '../../format/write/records';
+import {
+  CONSTRAINTS_HEADING,
+  PROPOSAL_HEADING,
+  RATIONALE_HEADING,
+  REASON_HEADINGS,
+} from '../../format/write/ticket-body';
+import { readTicketText, type TicketText } from '../../format/read/ticket-reader';
 import { escapeInline, fenced } from '../../markdown/inline';
 import type { AnswerRecord, UnansweredStatus } from '../../model/changes';
 import type { Claim } from '../../model/ticket';
@@ -19,6 +24,7 @@ export type CommentKind =
   | 'reopened'
   | 'successor'
   | 'still-holds'
+  | 'built-on'
   | 'evidence'
   | 'handoff';
 
@@ -61,18 +67,22 @@ export const commentText = {
 export interface Thread {
   /** Every claim comment, the one that holds first. */
   claims: { comment: Comment; claim: Claim }[];
-  answer?: { comment: Comment; read: Pick<TicketText, 'answer' | 'details' | 'decidedBy' | 'approvedRoute'> };
+  answer?: { comment: Comment; read: Pick<TicketText, 'answer' | 'details'> & Partial<TicketText> };
   reason: string;
-  proposal?: { comment: Comment; text: string };
+  proposal?: { comment: Comment; text: string; by?: string };
   /** The latest proposal and why it was rejected, if it was. */
   rejection: string;
   successor?: string;
   stillHolds: string[];
+  builtOn: readonly string[];
+  earlierAnswers: string[];
 }
 
 /** The answer is the latest comment that is headed as one. The last comment of all often just points at it. */
 export function readThread(comments: readonly Comment[]): Thread {
-  let thread: Thread = { claims: [], reason: '', rejection: '', stillHolds: [] };
+  const earlierAnswers: string[] = [];
+  const unanswered = () => ({ reason: '', rejection: '', stillHolds: [], builtOn: [], earlierAnswers });
+  let thread: Thread = { claims: [], ...unanswered() };
   let isHeaded = false;
   for (const comment of comments) {
     const mark = markOf(comment);
@@ -80,7 +90,8 @@ export function readThread(comments: readonly Comment[]): Thread {
     const claim = mark?.kind === 'claim' ? readClaim(mark.datum) : undefined;
     if (claim) thread.claims.push({ comment, claim });
     else if (mark?.kind === 'reopened') {
-      thread = { claims: thread.claims, reason: '', rejection: '', stillHolds: [] };
+      if (thread.answer) earlierAnswers.push(thread.answer.read.answer);
+      thread = { claims: thread.claims, ...unanswered() };
       isHeaded = false;
     } else if (mark?.kind === 'settled')
       thread = {
@@ -94,12 +105,16 @@ export function readThread(comments: readonly Comment[]): Thread {
       };
     else if (mark?.kind === 'successor') thread.successor = mark.datum;
     else if (mark?.kind === 'still-holds') thread.stillHolds.push(mark.datum);
+    else if (mark?.kind === 'built-on') thread.builtOn = mark.datum.split(' ').filter(Boolean);
     else if (text.trim() !== '') {
       const read = readTicketText(text);
       const unheaded = SAYS_RESOLVED.exec(text)?.index === 0 && !/^#{1,3} /m.test(text);
-      if (read.proposal) thread = { ...thread, proposal: { comment, text: read.proposal }, rejection: '' };
+      if (read.proposal)
+        thread = { ...thread, proposal: { comment, text: read.proposal, by: read.proposedBy }, rejection: '' };
       else if (read.answer && !unheaded) {
+        if (thread.answer) earlierAnswers.push(thread.answer.read.answer);
         thread.answer = { comment, read };
+        thread.builtOn = read.builtOn;
         isHeaded = true;
       } else if (unheaded && !isHeaded) {
         const answer = /^[\s*_]*resolved by\b/i.test(text) ? text.trim() : text.replace(SAYS_RESOLVED, '').trim();

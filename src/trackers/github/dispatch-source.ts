@@ -1,23 +1,53 @@
+import { z } from 'zod';
 import type { Binding } from '../../dispatch/binding';
-import type { Reading, Source } from '../../dispatch/board';
+import type { Reading, Source, SourceProvider } from '../../dispatch/source';
 import { Halted } from '../../dispatch/tick-context';
 import { messageOf } from '../../model/errors';
 import { Route } from '../../model/route';
-import type { Tracker } from '../../workflow/tracker';
-import { issueUrl, parseIssueUrl, type IssueAddress, type RepositoryAddress } from './address';
+import type { Tracker } from '../../app/tracker';
+import { hostOf, issueUrl, parseIssueUrl, type Host, type IssueAddress, type RepositoryAddress } from './address';
 import type { GitHubAccess } from './client';
-import { isTrouble } from './errors';
+import { GITHUB_RULES as rules, repositoryOf } from './dispatch-rules';
+import { isFailure } from './errors';
 import { GitHubTracker } from './github-tracker';
 import { listMaps } from './list-maps';
 import { LooseIssues } from './loose-issues';
 
-/** One map's direct children, or with no `map`, all of a repository. Keep it between ticks: it remembers comments. */
-export class GitHubSource implements Source {
+/** One map's direct children, or with no `map`, every issue of the repository. */
+const scopeSchema = z.object({
+  kind: z.literal('github'),
+  host: z
+    .string()
+    .min(1)
+    .regex(/^[^@?#]*$/, 'A host is given with no credentials in it.'),
+  owner: z.string().min(1),
+  name: z.string().min(1),
+  map: z.number().int().positive().optional(),
+});
+export type GitHubScope = z.infer<typeof scopeSchema>;
+
+/** `accessFor` must never prompt. */
+export function githubSources(accessFor: (host: Host, checkout: string) => GitHubAccess): SourceProvider<GitHubScope> {
+  return {
+    kind: 'github',
+    fields: scopeSchema.shape,
+    whyNoRemoteWorkers: null,
+    open({ host, owner, name, map }, checkout) {
+      const repository = { host: hostOf(host), owner, name };
+      const scopeName = `${host}/${owner}/${name}${map === undefined ? '' : `/issues/${map}`}`;
+      return new GitHubSource(scopeName, accessFor(repository.host, checkout), repository, map);
+    },
+  };
+}
+
+/** It is kept between ticks, since it remembers comments. */
+class GitHubSource implements Source {
   private readonly trackers = new Map<string, GitHubTracker>();
   private readonly loose: LooseIssues;
   private lastRead: { id: string; name: string } | undefined;
 
   constructor(
+    readonly scopeName: string,
     private readonly access: GitHubAccess,
     private readonly repository: RepositoryAddress,
     private readonly map: number | undefined,
@@ -39,15 +69,15 @@ export class GitHubSource implements Source {
 
   async read(bound: readonly Binding[]): Promise<Reading> {
     const reading = await (this.map === undefined ? this.readRepository(bound) : this.readMap(this.map));
-    const issue = reading.boards[0]?.route.effort.issue;
-    if (issue) this.lastRead = { id: issue.repositoryId, name: issue.repository };
+    const effort = reading.maps[0]?.route.effort;
+    if (effort) this.lastRead = repositoryOf(effort);
     return reading;
   }
 
   private async readMap(number: number): Promise<Reading> {
     const tracker = this.trackerFor({ ...this.repository, number });
     const route = new Route(await tracker.read());
-    return { boards: [{ tracker, route }], owner: tracker.state?.viewer ?? '', unread: [] };
+    return { maps: [{ rules, tracker, route }], owner: tracker.state?.viewer ?? '', unread: [] };
   }
 
   /** A ticket of a map is read through that map, so that its worker gets the destination and the map's state counts. */
@@ -55,27 +85,28 @@ export class GitHubSource implements Source {
     const { maps, taskListed, unfinished, viewer } = await listMaps(this.access.client, this.repository, {
       closed: true,
     });
-    const reading: Reading = { boards: [], owner: viewer.login, unread: [] };
+    const reading: Reading = { maps: [], owner: viewer.login, unread: [] };
     const add = async (tracker: Tracker) => {
       try {
-        reading.boards.push({ tracker, route: new Route(await tracker.read()) });
+        reading.maps.push({ rules, tracker, route: new Route(await tracker.read()) });
       } catch (error) {
-        if (isTrouble(error, 'limited', 'signed-out')) throw error;
-        if (tracker === this.loose || !isTrouble(error, 'gone'))
+        if (isFailure(error, 'limited', 'signed-out')) throw error;
+        if (tracker === this.loose || !isFailure(error, 'gone'))
           reading.unread.push({ map: tracker.location, message: messageOf(error) });
       }
     };
     const live = bound.filter(({ phase }) => phase !== 'closed');
     const addresses = [
       ...maps.flatMap(({ address, open }) => (open ? address : [])),
-      // A closed map starts nothing, and its open tickets must say so.
+      // A closed map is read too, so that its open tickets can show why they do not start.
       ...unfinished,
       ...live.flatMap(({ map }) => parseIssueUrl(map) ?? []),
     ];
     for (const tracker of new Set(addresses.map(({ number }) => this.trackerFor({ ...this.repository, number }))))
       await add(tracker);
     const looseBound = live.flatMap(({ map, handle }) => (map === this.loose.location && parseIssueUrl(handle)) || []);
-    await add(this.loose.include(looseBound).exclude({ maps: maps.map(({ address }) => address), taskListed }));
+    this.loose.select({ maps: maps.map(({ address }) => address), taskListed }, looseBound);
+    await add(this.loose);
     return reading;
   }
 

@@ -1,6 +1,6 @@
 import { Blocked } from '../../model/errors';
 
-export type Trouble =
+export type FailureKind =
   | 'signed-out'
   | 'forbidden'
   | 'gone'
@@ -12,7 +12,7 @@ export type Trouble =
 
 export class GitHubError extends Blocked {
   constructor(
-    readonly trouble: Trouble,
+    readonly kind: FailureKind,
     message: string,
     /** When a rate limit ends, in milliseconds. */
     readonly until?: number,
@@ -21,8 +21,8 @@ export class GitHubError extends Blocked {
   }
 }
 
-export function isTrouble(error: unknown, ...troubles: Trouble[]): error is GitHubError {
-  return error instanceof GitHubError && troubles.includes(error.trouble);
+export function isFailure(error: unknown, ...kinds: FailureKind[]): error is GitHubError {
+  return error instanceof GitHubError && kinds.includes(error.kind);
 }
 
 export function rateLimited(until: number): GitHubError {

@@ -1,6 +1,6 @@
 import { fullName, issueUrl, type IssueAddress, type RepositoryAddress } from './address';
 import type { GitHubClient, QueryError, Reply } from './client';
-import { GitHubError, isTrouble } from './errors';
+import { GitHubError, isFailure } from './errors';
 import {
   commentsSelection,
   issueFragment,
@@ -24,7 +24,7 @@ export function canWrite(permission: string | null | undefined): boolean {
 }
 
 /** Runs a query, leaving out what this server turns out not to know. `features` is updated to match. */
-export async function probe<Data>(
+export async function querySupported<Data>(
   client: GitHubClient,
   features: Features,
   query: () => string,
@@ -33,12 +33,7 @@ export async function probe<Data>(
 ): Promise<Reply<Data>> {
   for (;;) {
     const reply = await client.query<Data>(query(), variables, once);
-    const fewer = reply.data
-      ? undefined
-      : withoutUnknownFeatures(
-          features,
-          reply.errors.map(({ message }) => message),
-        );
+    const fewer = reply.data ? undefined : withoutUnknownFeatures(features, reply.errors);
     if (!fewer) return reply;
     Object.assign(features, fewer);
   }
@@ -69,7 +64,7 @@ export async function explainAbsence(client: GitHubClient, address: IssueAddress
       return new GitHubError('unreachable', `GitHub did not return ${name}.`);
     return new GitHubError('gone', `${name} was transferred, and is now ${data.html_url}.`);
   } catch (error) {
-    if (!isTrouble(error, 'gone')) throw error;
+    if (!isFailure(error, 'gone')) throw error;
     return new GitHubError('gone', `${name}: ${error.message}`);
   }
 }
@@ -103,7 +98,7 @@ export async function fetchIssues(
   try {
     return await inBatchesOf(AT_ONCE);
   } catch (error) {
-    if (!isTrouble(error, 'unreachable')) throw error;
+    if (!isFailure(error, 'unreachable')) throw error;
     return inBatchesOf(SMALL_BATCH);
   }
 }
@@ -136,7 +131,7 @@ async function fetchBatch(
   const query = () =>
     `query Issues(${declared}) { ${parts.join('\n')} } ${batch.length > 0 ? issueFragment(features) : ''}`;
   type Data = Record<string, { issue?: IssueNode | null; collaborators?: Collaborators | null } | null>;
-  const { data, errors } = await probe<Data>(client, features, query, variables, batch.length > SMALL_BATCH);
+  const { data, errors } = await querySupported<Data>(client, features, query, variables, batch.length > SMALL_BATCH);
   if (!data) throw explainMissing('the map’s tickets', errors);
 
   const issues: Fetched['issues'] = [];
@@ -163,14 +158,10 @@ async function withComments(
   const { owner, name, number } = issue.address;
   const query = `query Comments($owner: String!, $name: String!, $number: Int!, $after: String) {
     repository(owner: $owner, name: $name) { issue(number: $number) { ${commentsSelection('$after')} } } }`;
+  type Data = { repository: { issue: Pick<IssueNode, 'comments'> | null } | null };
   let page = first;
   while (page?.pageInfo?.hasNextPage) {
-    const { data } = await client.query<{ repository: { issue: Pick<IssueNode, 'comments'> | null } | null }>(query, {
-      owner,
-      name,
-      number,
-      after: page.pageInfo.endCursor,
-    });
+    const { data } = await client.query<Data>(query, { owner, name, number, after: page.pageInfo.endCursor });
     page = data?.repository?.issue?.comments;
     nodes.push(...nodesOf(page));
   }
@@ -178,7 +169,7 @@ async function withComments(
   return { ...issue, comments: nodes.map(toComment), unknown };
 }
 
-/** A comment's `authorAssociation` is a relationship, not a permission. */
+/** Asks GitHub, since a comment's `authorAssociation` does not show whether its author may write. */
 export async function askWriteAccess(
   client: GitHubClient,
   repository: RepositoryAddress,
@@ -190,8 +181,8 @@ export async function askWriteAccess(
       (await client.read(({ rest }) => rest.repos.getCollaboratorPermissionLevel(asked))).data.permission,
     );
   } catch (error) {
-    if (isTrouble(error, 'gone')) return false;
-    throw isTrouble(error, 'forbidden')
+    if (isFailure(error, 'gone')) return false;
+    throw isFailure(error, 'forbidden')
       ? new GitHubError('forbidden', `Your GitHub sign-in may not ask who can write to ${fullName(repository)}.`)
       : error;
   }

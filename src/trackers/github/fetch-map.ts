@@ -1,8 +1,8 @@
-import { formatReference, fullName, type IssueAddress } from './address';
+import { fullName, keyOf, type IssueAddress } from './address';
 import { parentsNamedIn } from './body';
 import type { GitHubClient, QueryError } from './client';
-import { isTrouble } from './errors';
-import { canWrite, explainAbsence, explainMissing, probe } from './fetch-issues';
+import { isFailure } from './errors';
+import { canWrite, explainAbsence, explainMissing, querySupported } from './fetch-issues';
 import {
   addressOf,
   issueFragment,
@@ -38,7 +38,7 @@ export interface FetchedMap {
   map: Issue;
   subIssues: Issue[];
   /** Issues whose bodies say that they are part of the map. */
-  claimants: IssueAddress[];
+  namingMap: IssueAddress[];
   missingChildren: number;
 }
 
@@ -64,7 +64,7 @@ export async function fetchMap(client: GitHubClient, features: Features, address
   try {
     return await fetchPages(client, features, address, 100);
   } catch (error) {
-    if (!isTrouble(error, 'unreachable')) throw error;
+    if (!isFailure(error, 'unreachable')) throw error;
     return fetchPages(client, features, address, SMALL_PAGE);
   }
 }
@@ -77,23 +77,13 @@ async function fetchPages(
 ): Promise<FetchedMap> {
   const { owner, name, number, host } = address;
   const subIssues = new Map<string, Issue>();
-  const claimants: IssueAddress[] = [];
+  const namingMap: IssueAddress[] = [];
   const cursors: { afterChild?: string | null; afterMention?: string | null } = {};
+  const query = () => mapQuery(features);
   let mentionsLost = false;
   for (;;) {
-    const { data, errors } = await probe<MapReply>(
-      client,
-      features,
-      () => mapQuery(features),
-      {
-        owner,
-        name,
-        number,
-        size,
-        ...cursors,
-      },
-      size > SMALL_PAGE,
-    );
+    const variables = { owner, name, number, size, ...cursors };
+    const { data, errors } = await querySupported<MapReply>(client, features, query, variables, size > SMALL_PAGE);
     const node = data?.repository?.issue;
     if (data?.repository && !node && errors.every(({ type }) => type === 'NOT_FOUND'))
       throw await explainAbsence(client, address);
@@ -101,28 +91,21 @@ async function fetchPages(
       throw explainMissing(data?.repository ? `${fullName(address)}#${number}` : fullName(address), errors);
     const map = toIssue(node, host, features);
     for (const [at, child] of (node.subIssues?.nodes ?? []).entries()) {
-      const issue = child && toIssue(child, host, features);
-      if (issue)
-        subIssues.set(
-          issue.nodeId,
-          errors.some((error) => concerns(error, at)) ? { ...issue, unknown: issue.unknown ?? 'details' } : issue,
-        );
+      if (!child) continue;
+      const issue = toIssue(child, host, features);
+      if (errors.some((error) => mayBeAbout(error, at))) issue.unknown ??= 'details';
+      subIssues.set(issue.nodeId, issue);
     }
+    const isThisMap = (parent: IssueAddress) => [map.address, address].map(keyOf).includes(keyOf(parent));
     for (const { source } of nodesOf(node.timelineItems)) {
       if (source?.number === undefined || !source.repository) continue;
       const from = addressOf({ number: source.number, repository: source.repository }, host);
-      const names = [map.address, address].map((name) => formatReference(name, from).toLowerCase());
-      if (
-        parentsNamedIn(source.body ?? '', from).some((parent) =>
-          names.includes(formatReference(parent, from).toLowerCase()),
-        )
-      )
-        claimants.push(from);
+      if (parentsNamedIn(source.body ?? '', from).some(isThisMap)) namingMap.push(from);
     }
     mentionsLost ||= !node.timelineItems?.nodes || node.timelineItems.nodes.includes(null);
     const children = node.subIssues?.pageInfo;
     const mentions = node.timelineItems?.pageInfo;
-    // A full house of sub-issues leaves no room for more, and its own mentions would cost a request to page past.
+    // A map at the limit of sub-issues has no room for more, and paging past their mentions would cost a request.
     if (!children?.hasNextPage && (!mentions?.hasNextPage || subIssues.size >= MOST_CHILDREN)) {
       const counted = features.subIssues ? (node.subIssues?.totalCount ?? 1) : 0;
       const missingChildren = Math.max(counted - subIssues.size, mentionsLost ? 1 : 0);
@@ -131,7 +114,7 @@ async function fetchPages(
         canWrite: canWrite(data.repository?.viewerPermission),
         map,
         subIssues: [...subIssues.values()],
-        claimants,
+        namingMap,
         missingChildren,
       };
     }
@@ -141,7 +124,7 @@ async function fetchPages(
 }
 
 /** An error that does not say which child it is about could be about any of them. */
-export function concerns({ path = [] }: QueryError, child: number, list = 'subIssues'): boolean {
+export function mayBeAbout({ path = [] }: QueryError, child: number, list = 'subIssues'): boolean {
   const at = path.indexOf(list);
   return at < 0 || typeof path[at + 2] !== 'number' || path[at + 2] === child;
 }

@@ -1,10 +1,10 @@
 import { relative, sep } from 'node:path';
 import { Blocked, refusal } from '../../model/errors';
-import { titleKey } from '../../model/plan';
+import { titleKey } from '../../model/words';
 import { modeOf } from '../../model/ticket';
 import { realPath } from '../../system/paths';
-import { pendingChart } from '../../workflow/chart';
-import type { MapHome, NewMap, PlannedWrite } from '../../workflow/tracker';
+import { pendingChart } from '../../app/operations/chart';
+import type { MapHome, NewMap, PlannedWrite } from '../../app/tracker';
 import { fullName, issueUrl, type RepositoryAddress } from './address';
 import { newTicketBody } from './body';
 import type { GitHubAccess } from './client';

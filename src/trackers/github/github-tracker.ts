@@ -1,7 +1,7 @@
 import type { Effort } from '../../model/effort';
 import { withLock } from '../../system/lock';
-import type { Tracker } from '../../workflow/tracker';
-import { formatReference, issueUrl, keyOf, parseIssueUrl, type IssueAddress } from './address';
+import type { Tracker } from '../../app/tracker';
+import { formatReference, issueUrl, type IssueAddress } from './address';
 import { effortFrom } from './assemble';
 import { parentsNamedIn } from './body';
 import type { GitHubAccess } from './client';
@@ -50,13 +50,7 @@ export class GitHubTracker implements Tracker {
   }
 
   async read(): Promise<Effort> {
-    return effortFrom(await this.forReading.load('all'));
-  }
-
-  /** Enough for the tree: without the answers that the map already lists, except those of the tickets named. */
-  async readBoard(answersOf: Iterable<string> = []): Promise<Effort> {
-    const keys = [...answersOf].flatMap((handle) => parseIssueUrl(handle) ?? []).map(keyOf);
-    return effortFrom(await this.forReading.load({ answersOf: new Set(keys) }));
+    return effortFrom(await this.forReading.load());
   }
 
   change<T>(work: (writer: GitHubWriter) => Promise<T>): Promise<T> {

@@ -1,11 +1,11 @@
-import { decodeText } from '../../format/encoding';
+import { decodeText, whyNotText } from '../../format/read/encoding';
 import type { EditableText } from '../../markdown/editable-text';
 import type { NewTicket, TicketChange } from '../../model/changes';
 import { digestOf } from '../../model/digest';
 import type { Effort } from '../../model/effort';
 import { Blocked } from '../../model/errors';
 import type { Claim, Ticket } from '../../model/ticket';
-import type { TrackerWriter } from '../../workflow/tracker';
+import type { TrackerWriter } from '../../app/tracker';
 import { issueUrl, type IssueAddress } from './address';
 import { effortFrom } from './assemble';
 import { newTicketBody } from './body';
@@ -16,7 +16,7 @@ import { IssueWrites } from './issue-writes';
 import { labelsFor, statusOfIssue } from './labels';
 import type { MapLoader } from './load';
 import { RepositoryWrites } from './repository-writes';
-import { MOST_CHILDREN, trustedComments, type Issue, type MapState } from './state';
+import { MOST_CHILDREN, outsideIssues, trustedComments, type Issue, type MapState } from './state';
 import { TicketChanges } from './ticket-changes';
 
 export class GitHubWriter implements TrackerWriter {
@@ -29,7 +29,7 @@ export class GitHubWriter implements TrackerWriter {
   ) {}
 
   async read(): Promise<Effort> {
-    const state = await this.loader.load('all');
+    const state = await this.loader.load();
     this.hasRead = true;
     return effortFrom(state);
   }
@@ -85,9 +85,9 @@ export class GitHubWriter implements TrackerWriter {
 
   async keepEvidence(ticket: Ticket, name: string, bytes: Buffer): Promise<string> {
     const { state, writes } = await this.open(ticket);
-    const content = decodeText(bytes)?.text;
-    if (content === undefined)
-      throw new Blocked(`${name} is not text, so it cannot be kept in a comment. Give its URL instead.`);
+    const decoded = decodeText(bytes);
+    const [content, fault] = [decoded.text, whyNotText(decoded)];
+    if (fault) throw new Blocked(`${name} ${fault}, so it cannot be kept in a comment. Give its URL instead.`);
     const datum = digestOf([name, content]);
     const earlier = trustedComments(state, writes.issue).find((comment) => markOf(comment)?.datum === datum);
     return (earlier ?? (await writes.comment('evidence', commentText.evidence(name, content), datum)))?.url ?? name;
@@ -168,7 +168,7 @@ export class GitHubWriter implements TrackerWriter {
 
   private async state(): Promise<MapState> {
     if (!this.hasRead) await this.read();
-    return this.loader.last ?? this.loader.load('all');
+    return this.loader.last ?? this.loader.load();
   }
 
   private async open(ticket: Ticket): Promise<{ state: MapState; writes: IssueWrites }> {
@@ -193,10 +193,8 @@ async function applyChanges(state: MapState, writes: IssueWrites, changes: Ticke
   for (const change of changes) await editor.apply(change);
 }
 
-function issueOf({ children, outside }: MapState, { handle, title }: Ticket): Issue {
-  const issue = [...children, ...Object.values(outside)].find(
-    (candidate) => candidate && issueUrl(candidate.address) === handle,
-  );
+function issueOf(state: MapState, { handle, title }: Ticket): Issue {
+  const issue = [...state.children, ...outsideIssues(state)].find(({ address }) => issueUrl(address) === handle);
   if (!issue)
     throw new GitHubError('gone', `“${title}” is no longer in this map: it was removed, deleted or transferred.`);
   return issue;

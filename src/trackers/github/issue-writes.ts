@@ -1,13 +1,16 @@
 import { randomBytes } from 'node:crypto';
+import type { RestEndpointMethodTypes } from '@octokit/rest';
 import { EditableText } from '../../markdown/editable-text';
 import { formatReference } from './address';
 import type { GitHubClient } from './client';
 import { markedComment, markOf, readThread, type CommentKind, type Thread } from './comments';
-import { GitHubError, isTrouble } from './errors';
+import { GitHubError, isFailure } from './errors';
 import { explainAbsence } from './fetch-issues';
 import type { MapLoader } from './load';
 import { checkLength, type RepositoryWrites, type Request } from './repository-writes';
 import { trustedComments, type Blocker, type Comment, type Issue } from './state';
+
+type IssueFields = Partial<RestEndpointMethodTypes['issues']['update']['parameters']>;
 
 const EDIT_ATTEMPTS = 3;
 
@@ -99,11 +102,7 @@ export class IssueWrites {
   }
 
   setTitle(title: string): Promise<void> {
-    return this.ensure(
-      'the title',
-      () => this.issue.title === title,
-      (issues, where) => issues.update({ ...where, ...this.number, title }),
-    );
+    return this.update('the title', () => this.issue.title === title, { title });
   }
 
   /** GitHub ignores a reason unless the state changes too, so a closed issue keeps the one that it has. */
@@ -111,19 +110,11 @@ export class IssueWrites {
     const why = duplicateOf
       ? ({ state_reason: 'duplicate', duplicate_issue_id: Number(duplicateOf.databaseId) } as const)
       : { state_reason: reason };
-    return this.ensure(
-      'the closing',
-      () => !this.issue.open,
-      (issues, where) => issues.update({ ...where, ...this.number, state: 'closed', ...why }),
-    );
+    return this.update('the closing', () => !this.issue.open, { state: 'closed', ...why });
   }
 
   reopen(): Promise<void> {
-    return this.ensure(
-      'the reopening',
-      () => this.issue.open,
-      (issues, where) => issues.update({ ...where, ...this.number, state: 'open' }),
-    );
+    return this.update('the reopening', () => this.issue.open, { state: 'open' });
   }
 
   /** GitHub has no compare-and-swap, so the body is read just before the write, and the edit is made again if it lost. */
@@ -139,11 +130,7 @@ export class IssueWrites {
       const { body: before } = await this.reload();
       const body = checkLength(edited(before), `The text of ${this.name}`);
       try {
-        await this.ensure(
-          'the edit',
-          () => same(this.issue.body, body),
-          (issues, where) => issues.update({ ...where, ...this.number, body }),
-        );
+        await this.update('the edit', () => same(this.issue.body, body), { body });
         return;
       } catch (error) {
         if (attempt === EDIT_ATTEMPTS || same(this.issue.body, before)) throw error;
@@ -177,11 +164,15 @@ export class IssueWrites {
     );
   }
 
+  private update(what: string, isDone: () => boolean, fields: IssueFields): Promise<void> {
+    return this.ensure(what, isDone, (issues, where) => issues.update({ ...where, ...this.number, ...fields }));
+  }
+
   private get number() {
     return { issue_number: this.issue.address.number };
   }
 
-  /** A lost reply, and a refusal of something that is already so, are both settled by reading. */
+  /** Sends the request unless `isDone`, then reads the issue back. A request that failed is no error if `isDone` by then. */
   private async ensure(
     what: string,
     isDone: () => boolean,
@@ -193,7 +184,7 @@ export class IssueWrites {
     try {
       await through.send(request);
     } catch (error) {
-      if (!isTrouble(error, 'unreachable', 'refused', 'gone')) throw error;
+      if (!isFailure(error, 'unreachable', 'refused', 'gone')) throw error;
       failure = error;
     }
     await this.reload();

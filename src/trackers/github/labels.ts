@@ -1,7 +1,7 @@
-import { readType } from '../../format/field-values';
-import { upstreamTypeWord } from '../../format/habits';
+import { readType } from '../../format/read/field-values';
+import { upstreamTypeWord } from '../../format/write/habits';
 import { modeOf, type KnownType, type Mode, type Status } from '../../model/ticket';
-import type { Blocker } from './state';
+import type { Issue } from './state';
 
 export const MAP_LABEL = 'wayfinder:map';
 
@@ -42,7 +42,7 @@ export function typeOfLabels(labels: readonly string[]) {
 
 /** What the issue's state and labels say, before any claim. A deferral is non-blocking once the issue is closed. */
 export function statusOfIssue(
-  { open, stateReason }: Blocker,
+  { open, stateReason }: Pick<Issue, 'open' | 'stateReason'>,
   labels: readonly string[],
 ): { status: Status; nonBlocking: boolean } {
   const marked = labels.map(statusOfLabel);

@@ -1,9 +1,9 @@
-import { withoutMapPrefix } from '../../format/map-reader';
+import { withoutMapPrefix } from '../../format/read/map-reader';
 import { TICKET_TYPES } from '../../model/ticket';
 import { fullName, keyOf, type IssueAddress, type RepositoryAddress } from './address';
 import { parentsNamedIn, taskListOf } from './body';
 import type { GitHubClient } from './client';
-import { canWrite, explainMissing, probe } from './fetch-issues';
+import { canWrite, explainMissing, querySupported } from './fetch-issues';
 import { MAP_LABEL, typeLabel } from './labels';
 import { addressOf, LOCATED, nodesOf, PAGE_INFO, type Connection, type Located } from './nodes';
 import type { Repository } from './repository-writes';
@@ -71,7 +71,7 @@ export async function listMaps(
   const maps: Node[] = [];
   const tickets: Node[] = [];
   for (;;) {
-    const { data, errors } = await probe<Reply>(client, features, query, variables);
+    const { data, errors } = await querySupported<Reply>(client, features, query, variables);
     const found = data?.repository;
     // A list with gaps would hide a map, and let a second of its name be charted.
     if (!data || !found || errors.some(({ path }) => path?.at(-1) !== 'parent'))

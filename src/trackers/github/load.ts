@@ -5,11 +5,16 @@ import { markOf } from './comments';
 import { GitHubError } from './errors';
 import { askWriteAccess, fetchIssues } from './fetch-issues';
 import { fetchMap } from './fetch-map';
-import { isTypeLabel, statusOfIssue } from './labels';
-import { ALL_FEATURES, isTrusted, trustedComments, type Author, type Issue, type MapState } from './state';
-
-/** Whose comments are needed: everyone's, or those that the board needs and those of the tickets named. */
-export type Depth = 'all' | { answersOf: ReadonlySet<string> };
+import { isTypeLabel } from './labels';
+import {
+  ALL_FEATURES,
+  isTrusted,
+  outsideIssues,
+  trustedComments,
+  type Author,
+  type Issue,
+  type MapState,
+} from './state';
 
 const ACCESS_IS_GOOD_FOR_MS = 10 * 60_000;
 const SHOWN_AS_WRITERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
@@ -28,7 +33,7 @@ export class MapLoader {
     private readonly fetchFirst = fetchMap,
   ) {}
 
-  async load(depth: Depth): Promise<MapState> {
+  async load(): Promise<MapState> {
     const { client, address, last } = this;
     if (address.host.web !== client.host.web)
       throw new GitHubError(
@@ -37,7 +42,7 @@ export class MapLoader {
       );
     const features = { ...(last?.features ?? ALL_FEATURES) };
     // A renamed repository's old name can be taken by another, so the map is followed to its new one.
-    const { viewer, canWrite, map, subIssues, claimants, missingChildren } = await this.fetchFirst(
+    const { viewer, canWrite, map, subIssues, namingMap, missingChildren } = await this.fetchFirst(
       client,
       features,
       last?.map.address ?? address,
@@ -65,8 +70,8 @@ export class MapLoader {
       if (earlier?.commentStamp === issue.commentStamp && !earlier.unknown) issue.comments ??= earlier.comments;
     }
     const listed = taskListOf(map.body, map.address);
-    const others = this.notYetRead(state, [...listed, ...claimants, ...this.expected]);
-    const commented = [map, ...subIssues].filter((issue) => !issue.comments && needsComments(state, issue, depth));
+    const others = this.notYetRead(state, [...listed, ...namingMap, ...this.expected]);
+    const commented = [map, ...subIssues].filter((issue) => !issue.comments);
     const blockers = this.notYetRead(state, [...others, ...outsideBlockers(state)]).slice(others.length);
     const asked = [...commented.map((issue) => issue.address), ...others, ...blockers];
     const needsAccess =
@@ -102,7 +107,7 @@ export class MapLoader {
 
   /** Reads one issue anew, as after a write to it. */
   async reload(address: IssueAddress): Promise<Issue | null | undefined> {
-    const state = this.last ?? (await this.load('all'));
+    const state = this.last ?? (await this.load());
     const [issue] = (await fetchIssues(this.client, state.features, [address])).issues;
     if (!issue) return issue;
     const isNew = issue.nodeId !== state.map.nodeId && !state.children.some(({ nodeId }) => nodeId === issue.nodeId);
@@ -147,12 +152,7 @@ export class MapLoader {
 }
 
 function unknownAuthors(state: MapState, more: Issue[] = []): Author[] {
-  const issues = [
-    state.map,
-    ...state.children,
-    ...more,
-    ...Object.values(state.outside).flatMap((issue) => issue ?? []),
-  ];
+  const issues = [state.map, ...state.children, ...more, ...outsideIssues(state)];
   const editors = issues.flatMap(({ editor }) => (editor === undefined ? [] : { login: editor, association: 'NONE' }));
   const authors = issues.flatMap(({ author, comments = [] }) => [author, ...comments.map((comment) => comment.author)]);
   const byLogin = new Map([...editors, ...authors].map((author) => [author.login, author]));
@@ -160,12 +160,12 @@ function unknownAuthors(state: MapState, more: Issue[] = []): Author[] {
 }
 
 function outsideBlockers(state: MapState): IssueAddress[] {
-  const { children, outside, map, asked } = state;
+  const { children, map, asked } = state;
   const named = children.flatMap((issue) => [
     ...issue.nativeBlockers.map(({ address }) => address),
     ...resolveMentions(readBody(issue.body).blockers, issue.address).handles.flatMap((url) => parseIssueUrl(url) ?? []),
   ]);
-  const successors = [...children, ...Object.values(outside)].flatMap((issue) => issue?.duplicateOf ?? []);
+  const successors = [...children, ...outsideIssues(state)].flatMap((issue) => issue.duplicateOf ?? []);
   // Our own comments name tickets by URL, and only GitHub knows where one from before a rename leads.
   const recorded = children
     .flatMap((issue) => trustedComments(state, issue))
@@ -177,15 +177,4 @@ function outsideBlockers(state: MapState): IssueAddress[] {
 
 function noteOutside(state: MapState, addresses: IssueAddress[], issues: (Issue | null | undefined)[]): void {
   for (const [at, address] of addresses.entries()) state.outside[keyOf(address)] = issues[at] ?? null;
-}
-
-/** The board can do without the answers that the map already lists, until the exit gate needs their digest. */
-function needsComments({ map, children }: MapState, issue: Issue, depth: Depth): boolean {
-  if (depth === 'all' || issue === map || statusOfIssue(issue, issue.labels).status !== 'RESOLVED') return true;
-  const isSuperseded = (other: Issue) => statusOfIssue(other, other.labels).status === 'SUPERSEDED';
-  const needsDigest =
-    /\[Latest packet\]/.test(map.body) ||
-    children.some((other) => /^Gate: readiness/im.test(other.body) || isSuperseded(other));
-  const isListed = new RegExp(String.raw`(?:/issues/|#)${issue.address.number}\b`).test(map.body);
-  return needsDigest || !isListed || depth.answersOf.has(keyOf(issue.address));
 }

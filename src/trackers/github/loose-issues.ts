@@ -1,11 +1,11 @@
 import { Blocked } from '../../model/errors';
-import type { Tracker, TrackerWriter } from '../../workflow/tracker';
+import type { Tracker, TrackerWriter } from '../../app/tracker';
 import { fullName, keyOf, type IssueAddress, type RepositoryAddress } from './address';
 import { effortFrom } from './assemble';
 import { parentsNamedIn } from './body';
 import type { GitHubAccess, GitHubClient } from './client';
-import { canWrite, explainMissing, probe } from './fetch-issues';
-import { concerns, type FetchedMap } from './fetch-map';
+import { canWrite, explainMissing, querySupported } from './fetch-issues';
+import { mayBeAbout, type FetchedMap } from './fetch-map';
 import { asOnlyWriter } from './github-tracker';
 import { GitHubWriter } from './github-writer';
 import { isMapLabel, MAP_LABEL } from './labels';
@@ -47,7 +47,7 @@ async function fetchLooseIssues(
   const subIssues: Issue[] = [];
   let missingChildren = 0;
   for (let after: string | null | undefined; ;) {
-    const { data, errors } = await probe<Reply>(client, features, query, { owner, name, after });
+    const { data, errors } = await querySupported<Reply>(client, features, query, { owner, name, after });
     const found = data?.repository;
     if (!data || !found?.issues.nodes) throw explainMissing(`the issues of ${owner}/${name}`, errors);
     for (const [at, node] of found.issues.nodes.entries()) {
@@ -56,7 +56,7 @@ async function fetchLooseIssues(
         continue;
       const issue = toIssue(node, host, features);
       // A gap in one issue holds that one, and not the rest.
-      if (errors.some((error) => concerns(error, at, 'issues'))) issue.unknown ??= 'details';
+      if (errors.some((error) => mayBeAbout(error, at, 'issues'))) issue.unknown ??= 'details';
       if (!isMapped(issue)) subIssues.push(issue);
     }
     after = found.issues.pageInfo?.endCursor;
@@ -68,7 +68,7 @@ async function fetchLooseIssues(
       canWrite: canWrite(found.viewerPermission),
       map,
       subIssues,
-      claimants: [],
+      namingMap: [],
       missingChildren,
     };
   }
@@ -125,16 +125,10 @@ export class LooseIssues implements Tracker {
     );
   }
 
-  /** These are read even once they are closed. */
-  include(issues: IssueAddress[]): this {
-    this.loader.expected.splice(0, Infinity, ...issues);
-    return this;
-  }
-
-  /** A map's tickets are worked through that map or not at all, since its state may forbid it. */
-  exclude(mapped: Mapped): this {
+  /** Leaves out the tickets of `mapped`, which are only worked through their maps, and keeps `bound` even once closed. */
+  select(mapped: Mapped, bound: IssueAddress[]): void {
     this.mapped = mapped;
-    return this;
+    this.loader.expected.splice(0, Infinity, ...bound);
   }
 
   get login(): string | undefined {
@@ -142,7 +136,7 @@ export class LooseIssues implements Tracker {
   }
 
   async read() {
-    return effortFrom(await this.loader.load('all'));
+    return effortFrom(await this.loader.load());
   }
 
   change<T>(work: (writer: TrackerWriter) => Promise<T>): Promise<T> {

@@ -20,9 +20,6 @@ interface Authored {
 
 interface BlockerNode extends Located {
   fullDatabaseId: string;
-  title: string;
-  state: string;
-  stateReason: string | null;
 }
 
 export interface CommentNode extends Authored {
@@ -33,7 +30,10 @@ export interface CommentNode extends Authored {
 
 export interface IssueNode extends BlockerNode, Authored {
   id: string;
+  title: string;
   body: string;
+  state: string;
+  stateReason: string | null;
   repository: { id: string; nameWithOwner: string };
   editor: { login: string } | null;
   labels: Connection<{ name: string }> | null;
@@ -62,14 +62,14 @@ export function issueFragment({ subIssues, dependencies, duplicates }: Features)
     latest: comments(first: 1, orderBy: { field: UPDATED_AT, direction: DESC }) { totalCount nodes { id updatedAt } }
     ${subIssues ? 'parent { id }' : ''}
     ${duplicates ? `duplicateOf { ${LOCATED} }` : ''}
-    ${dependencies ? `blockedBy(first: 50) { totalCount nodes { ${LOCATED} fullDatabaseId title state stateReason } }` : ''}
+    ${dependencies ? `blockedBy(first: 50) { totalCount nodes { ${LOCATED} fullDatabaseId } }` : ''}
   }`;
 }
 
-/** The features that are left once those that a server's errors say it does not know are taken away. */
-export function withoutUnknownFeatures(features: Features, messages: string[]): Features | undefined {
+/** Leaves out the features whose fields the errors call unknown. Returns nothing if that changes none. */
+export function withoutUnknownFeatures(features: Features, errors: { message: string }[]): Features | undefined {
   const lacks = (fields: string) =>
-    messages.some((message) => new RegExp(`field ['"](?:${fields})['"]`, 'i').test(message));
+    errors.some(({ message }) => new RegExp(`field ['"](?:${fields})['"]`, 'i').test(message));
   const left = {
     subIssues: features.subIssues && !lacks('subIssues|parent'),
     dependencies: features.dependencies && !lacks('blockedBy'),
@@ -100,8 +100,7 @@ export function toComment(node: CommentNode): Comment {
 }
 
 function toBlocker(node: BlockerNode, host: Host): Blocker {
-  const { fullDatabaseId: databaseId, title, state, stateReason } = node;
-  return { databaseId, address: addressOf(node, host), title, open: state === 'OPEN', stateReason };
+  return { databaseId: node.fullDatabaseId, address: addressOf(node, host) };
 }
 
 export function toIssue(node: IssueNode, host: Host, features: Features): Issue {
@@ -116,7 +115,10 @@ export function toIssue(node: IssueNode, host: Host, features: Features): Issue 
     ...toBlocker(node, host),
     nodeId: node.id,
     repositoryId: node.repository.id,
+    title: node.title,
     body: node.body,
+    open: node.state === 'OPEN',
+    stateReason: node.stateReason,
     author: authorOf(node),
     editor: node.editor?.login,
     labels: nodesOf(node.labels).map(({ name }) => name),

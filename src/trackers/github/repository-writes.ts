@@ -3,7 +3,7 @@ import { digestOf } from '../../model/digest';
 import { Blocked } from '../../model/errors';
 import { fullName, type IssueAddress, type RepositoryAddress } from './address';
 import type { GitHubAccess } from './client';
-import { GitHubError, isTrouble } from './errors';
+import { GitHubError, isFailure } from './errors';
 import { explainMissing } from './fetch-issues';
 import { addressOf, LOCATED, nodesOf, type Connection, type Located } from './nodes';
 import { LONGEST_BODY } from './state';
@@ -13,6 +13,8 @@ export interface Repository extends RepositoryAddress {
 }
 
 export type Request<T> = (issues: Octokit['rest']['issues'], repository: { owner: string; repo: string }) => Promise<T>;
+
+type RecentIssue = Located & { title: string; body: string };
 
 const LABEL_COLOR = '1d76db';
 const RECENT = `query Recent($owner: String!, $name: String!, $viewer: String!) {
@@ -31,10 +33,10 @@ export function checkLength(body: string, what: string): string {
   return body;
 }
 
-/** Every write to one repository goes through here, and so past the user's grant. */
+/** Every write to one repository goes through here, where the user's grant is checked. */
 export class RepositoryWrites {
   private readonly labels = new Set<string>();
-  private recent: { address: IssueAddress; title: string; body: string }[] | undefined;
+  private recent: RecentIssue[] | undefined;
 
   constructor(
     private readonly access: GitHubAccess,
@@ -62,11 +64,11 @@ export class RepositoryWrites {
       try {
         await this.access.client.read(({ rest }) => rest.issues.getLabel({ owner, repo, name }));
       } catch (error) {
-        if (!isTrouble(error, 'gone')) throw error;
+        if (!isFailure(error, 'gone')) throw error;
         await this.send((issues, where) => issues.createLabel({ ...where, name, color: LABEL_COLOR })).catch(
           (refusal: unknown) => {
             // Someone else made it meanwhile.
-            if (!isTrouble(refusal, 'refused')) throw refusal;
+            if (!isFailure(refusal, 'refused')) throw refusal;
           },
         );
       }
@@ -90,15 +92,11 @@ export class RepositoryWrites {
         issues.create({ ...where, title: issue.title, body, labels: issue.labels, ...parent }),
       );
       if (typeof data.number !== 'number') throw new GitHubError('unreachable', 'GitHub’s reply was cut short.');
-      return {
-        host: this.repository.host,
-        owner: this.repository.owner,
-        name: this.repository.name,
-        number: data.number,
-      };
+      const { host, owner, name } = this.repository;
+      return { host, owner, name, number: data.number };
     } catch (error) {
       this.recent = undefined;
-      const created = isTrouble(error, 'unreachable') ? await this.findRecent(marker, issue.title) : undefined;
+      const created = isFailure(error, 'unreachable') ? await this.findRecent(marker, issue.title) : undefined;
       if (!created) throw error;
       return created;
     }
@@ -108,16 +106,13 @@ export class RepositoryWrites {
   private async findRecent(marker: string, title: string): Promise<IssueAddress | undefined> {
     const { owner, name, host } = this.repository;
     if (!this.recent) {
-      type Data = { repository: { issues: Connection<Located & { title: string; body: string }> } | null };
+      type Data = { repository: { issues: Connection<RecentIssue> } | null };
       const { data, errors } = await this.access.client.query<Data>(RECENT, { owner, name, viewer: this.viewer.login });
       if (!data?.repository || errors.length > 0)
         throw explainMissing(`the latest issues of ${fullName(this.repository)}`, errors);
-      this.recent = nodesOf(data.repository.issues).map((node) => ({
-        address: addressOf(node, host),
-        title: node.title,
-        body: node.body,
-      }));
+      this.recent = nodesOf(data.repository.issues);
     }
-    return this.recent.find((issue) => issue.title === title && issue.body.includes(marker))?.address;
+    const found = this.recent.find((issue) => issue.title === title && issue.body.includes(marker));
+    return found && addressOf(found, host);
   }
 }

@@ -43,7 +43,7 @@ export interface Issue {
   unknown?: string;
 }
 
-export type Blocker = Pick<Issue, 'databaseId' | 'address' | 'title' | 'open' | 'stateReason'>;
+export type Blocker = Pick<Issue, 'databaseId' | 'address'>;
 
 /** Older Enterprise servers lack these. */
 export interface Features {
@@ -71,6 +71,10 @@ export interface MapState {
   outside: Record<string, Issue | null>;
   /** Who has write access, among the authors seen so far. */
   writers: Record<string, boolean>;
+}
+
+export function outsideIssues({ outside }: MapState): Issue[] {
+  return Object.values(outside).filter((issue) => issue !== null);
 }
 
 function hasWriteAccess({ writers }: Pick<MapState, 'writers'>, login: string | undefined): boolean {

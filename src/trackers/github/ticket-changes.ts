@@ -1,6 +1,7 @@
-import { tidy } from '../../format/protect';
-import { confirmPersistence, writeQuestion } from '../../format/ticket-body';
-import { readTicketText } from '../../format/ticket-reader';
+import { tidy } from '../../format/write/protect';
+import { confirmPersistence, writeQuestion } from '../../format/write/ticket-body';
+import { readTicketText } from '../../format/read/ticket-reader';
+import { replaceTitleMentions } from '../../format/write/title-mentions';
 import { EditableText } from '../../markdown/editable-text';
 import type { AnswerRecord, StatusChange, TicketChange } from '../../model/changes';
 import { isFinished, type Ticket } from '../../model/ticket';
@@ -20,7 +21,7 @@ import {
 } from './labels';
 import type { Features, Issue } from './state';
 
-/** Turns the workflow's changes into writes to one issue, in an order that is safe to stop anywhere. */
+/** Turns an operation's changes into writes to one issue, in an order that is safe to stop anywhere. */
 export class TicketChanges {
   constructor(
     private readonly writes: IssueWrites,
@@ -50,7 +51,7 @@ export class TicketChanges {
         );
       case 'propose':
         return (
-          thread.proposal?.text === tidy(change.proposal) ||
+          thread.proposal?.text === readTicketText(commentText.proposal(change.proposal)).proposal ||
           writes.comment('proposal', commentText.proposal(change.proposal))
         );
       case 'settle-proposal':
@@ -79,6 +80,15 @@ export class TicketChanges {
       }
       case 'blockers':
         return this.setBlockers(change.blockers.map(this.issueOf));
+      case 'name-by-id':
+        return writes.editBody((text) => {
+          replaceTitleMentions(text, change, formatReference(this.issueOf(change.other).address, issue.address));
+        });
+      case 'built-on':
+        return (
+          thread.builtOn.join(' ') === change.basis.join(' ') ||
+          writes.comment('built-on', 'This answer builds on its blockers as they stand now.', change.basis.join(' '))
+        );
       case 'still-holds': {
         const text = `This answer still holds, though ${formatReference(this.issueOf(change.blocker).address, issue.address)} is superseded.`;
         return (

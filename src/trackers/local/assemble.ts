@@ -1,18 +1,21 @@
-import { indexTickets } from '../../format/map-index';
-import type { MapText } from '../../format/map-reader';
-import { readReferences, type References, type TicketNames } from '../../format/references';
-import type { Mention, TicketText } from '../../format/ticket-reader';
+import { indexTickets } from '../../format/read/map-index';
+import { isClosedByOwner, type MapText } from '../../format/read/map-reader';
+import type { TicketText } from '../../format/read/ticket-reader';
 import { isUrl, linkPath, plainText } from '../../markdown/inline';
 import type { Effort } from '../../model/effort';
 import type { Problem } from '../../model/problem';
-import { inBatches, type Steps } from '../../model/steps';
-import type { Ticket } from '../../model/ticket';
-import { addTo, fitted } from '../../model/words';
+import { type Ticket } from '../../model/ticket';
+import { addTo } from '../../model/words';
 import type { ForeignTickets } from './foreign';
 import { isTicketHandle } from './layout';
-import { idKey } from '../../model/ticket-id';
-import { idPrefixOf, leadingId, naturalKey, stemOf, titleFromStem } from './file-names';
+import { idKey, leadingId } from '../../model/ticket-id';
+import { MAP_FILE_FACTS, TICKET_FILE_FACTS } from './file-facts';
+import { effortNameIn, idPrefixOf, naturalKey, stemOf, titleFromStem } from './file-names';
 import { LocalNames } from './ticket-names';
+import { sectionsNamed } from '../../format/read/document';
+import { applyTableRow } from '../../format/read/map-evidence';
+import { readTicketRows } from '../../format/read/map-table';
+import { linkTicket, holdForRemarks } from './link-tickets';
 
 export interface EffortFiles {
   /** The map's folder, with forward slashes. */
@@ -20,11 +23,12 @@ export interface EffortFiles {
   mapName: string;
   map: MapText;
   tickets: { handle: string; read: TicketText }[];
+  /** The tickets of other maps that share the folder. They can be blockers. */
+  neighbours: EffortFiles['tickets'];
+  /** Whether there is such a file, though it may be no ticket of this map. */
+  exists: (handle: string) => boolean;
   problems: Problem[];
 }
-
-const BATCH = 250;
-const MAY_START_WITH_ID = /^(?:(?:ticket|issue)\s+)?\S{0,12}\d/i;
 
 interface Row {
   ticket: Ticket & { statedId: string | undefined };
@@ -33,40 +37,47 @@ interface Row {
 }
 
 /** Makes one effort of files that were each read alone. */
-export function* assembleEffort(
-  files: EffortFiles,
-  foreign: ForeignTickets,
-): Steps<{ effort: Effort; names: LocalNames }> {
-  const rows: Row[] = [];
-  yield* inBatches(files.tickets, BATCH, (file) => rows.push(toRow(file)));
+export function assembleEffort(files: EffortFiles, foreign: ForeignTickets): { effort: Effort; names: LocalNames } {
+  const rows = files.tickets.map(toRow);
   const tickets = rows.map((row) => row.ticket);
-  const names = new LocalNames(tickets, files.folder, (path) => foreign.find(path));
-  yield* names.readIds();
-  if (names.byId.size < rows.length && lengthenIds(rows)) yield* names.readIds();
+  const neighbours = files.neighbours.map(toRow);
+  const findNames = () => new LocalNames(tickets, files.folder, (path) => foreign.find(path));
+  let names = findNames();
+  const hasDuplicates = names.byId.size < rows.length;
+  if (hasDuplicates) {
+    lengthenIds(rows);
+    names = findNames();
+  }
+  names.addNeighbours(neighbours.map(({ ticket }) => ticket));
   rows.sort((a, b) => (a.order < b.order ? -1 : a.order > b.order ? 1 : a.ticket.handle < b.ticket.handle ? -1 : 1));
-  yield;
 
-  const byHandle = new Map<string, Ticket>();
-  yield* inBatches(tickets, BATCH, (ticket) => byHandle.set(ticket.handle, ticket));
-  const links = yield* readMapLinks(files.map, names, byHandle);
-  yield* inBatches(tickets, BATCH, (ticket) => {
+  const byHandle = new Map<string, Ticket>(tickets.map((ticket) => [ticket.handle, ticket]));
+  const links = readMapLinks(files, names, byHandle);
+  for (const ticket of tickets)
     ticket.title ||= plainText(links.texts.get(ticket) ?? '') || titleFromStem(stemOf(ticket.handle), ticket.id);
-  });
-  const index = yield* indexTickets(files.map, tickets, links.find);
-  yield* inBatches(rows, BATCH, (row) => {
-    linkTicket(row, names, byHandle);
-  });
-  if (names.byId.size < rows.length) reportDuplicates(names, byHandle);
+  const { about, document } = files.map;
+  const table = readTicketRows(document, links.find);
+  for (const [ticket, row] of table) applyTableRow(ticket, row);
+  const index = indexTickets(files.map, tickets, links.find);
+  const hasIndex = sectionsNamed(document, 'decisions').length > 0;
+  for (const [{ handle }, { status }] of hasIndex ? [] : table) if (status) index.indexed.add(handle);
+  for (const row of [...rows, ...neighbours]) linkTicket(row, table.get(row.ticket), names, byHandle);
+  holdForRemarks(rows, names, byHandle);
+  if (hasDuplicates) reportDuplicates(names, byHandle);
+  const waitedFor = new Set(neighbours.length > 0 ? tickets.flatMap((t) => [...t.blockedBy, t.successor]) : []);
 
-  const { about } = files.map;
   const effort: Effort = {
     ...about,
     ...index,
-    backend: 'local',
+    ...MAP_FILE_FACTS,
+    isClosed: isClosedByOwner(document),
     handle: files.mapName,
-    title: about.title || titleFromFolder(files.folder),
+    title: about.title || titleFromStem(effortNameIn(files.folder) ?? 'Map', '\0'),
     tickets: rows.map((row) => row.ticket),
-    foreign: foreign.found,
+    foreign: [
+      ...foreign.found,
+      ...neighbours.flatMap(({ ticket }) => (waitedFor.has(ticket.handle) ? { ...ticket, blockedBy: [] } : [])),
+    ],
     problems: [...about.problems, ...files.problems, ...links.problems],
   };
   return { effort, names };
@@ -75,24 +86,27 @@ export function* assembleEffort(
 function toRow({ handle, read }: EffortFiles['tickets'][number]): Row {
   const stem = stemOf(handle);
   const id = leadingId(stem)?.id ?? (read.statedId || stem);
-  // V8 copies a literal that has others nested in it by a slow path.
-  const blockedBy: string[] = [];
-  const stillHolds: string[] = [];
+  // Field by field, since a spread here would slow a whole assessment by a third.
   const ticket = {
     handle,
     id,
     statedId: read.statedId,
-    title: MAY_START_WITH_ID.test(read.title) ? read.title.slice(idPrefixOf(read.title, id).length) : read.title,
+    title: read.title.slice(idPrefixOf(read.title, id).length),
     type: read.type,
     typeWord: read.typeWord,
     mode: read.mode,
     status: read.status,
     statusText: read.statusText,
+    statesStatus: read.statesStatus,
+    builtOn: read.builtOn,
+    passedGate: read.passedGate,
+    proposedBy: read.proposedBy,
+    earlierAnswers: read.earlierAnswers,
     nonBlocking: read.nonBlocking,
     claim: read.claim,
-    blockedBy,
+    blockedBy: [],
     successor: undefined,
-    stillHolds,
+    stillHolds: [],
     question: read.question,
     answer: read.answer,
     details: read.details,
@@ -104,67 +118,23 @@ function toRow({ handle, read }: EffortFiles['tickets'][number]): Row {
     approvedRoute: read.approvedRoute,
     problems: read.problems.slice(),
     lines: read.lines,
+    ...TICKET_FILE_FACTS,
   };
   return { ticket, read, order: naturalKey(id) };
 }
 
 /** Files named `01-01-…`, `01-02-…` share a phase, not an id. */
-function lengthenIds(rows: Row[]): boolean {
+function lengthenIds(rows: Row[]): void {
   const groups = new Map<string, Row[]>();
   for (const row of rows) addTo(groups, idKey(row.ticket.id), row);
-  let changed = false;
   for (const group of groups.values()) {
     if (group.length < 2) continue;
     for (const row of group) {
       const long = leadingId(stemOf(row.ticket.handle))?.long ?? row.ticket.id;
-      changed ||= long !== row.ticket.id;
       row.ticket.id = long;
       row.order = naturalKey(long);
     }
   }
-  return changed;
-}
-
-function linkTicket({ ticket, read }: Row, names: LocalNames, byHandle: Map<string, Ticket>): void {
-  names.from = ticket.handle;
-  const blockers: References = { handles: ticket.blockedBy, problems: ticket.problems };
-  for (const mention of read.blockers) readReferences(mention, names, blockers);
-  ticket.blockedBy = fitted(ticket.blockedBy);
-  if (read.blocks.length === 0 && read.stillHolds.length === 0 && !read.successor) return;
-
-  const resolve = (mentions: readonly Mention[]) => {
-    const found: References = { handles: [], problems: [] };
-    for (const mention of mentions) readReferences(mention, names, found);
-    return found;
-  };
-  for (const handle of dependentsNamed(read.blocks, names)) {
-    const dependent = byHandle.get(handle);
-    if (dependent && !dependent.blockedBy.includes(ticket.handle)) dependent.blockedBy.push(ticket.handle);
-  }
-  ticket.stillHolds = resolve(read.stillHolds).handles;
-  if (read.successor) {
-    const { handles, problems } = resolve([read.successor]);
-    // "Superseded by a shorter plan" names nobody. An id that matches nothing is kept, to hold the dependents.
-    const unknown = handles.length > 1 || problems.some(({ code }) => code !== 'unreadable-blockers');
-    ticket.successor = unknown ? `“${read.successor.text.trim()}”` : handles[0];
-  }
-}
-
-/** A name that fits several tickets blocks them all, since it must not leave the one that it means free. */
-function dependentsNamed(mentions: readonly Mention[], names: LocalNames): string[] {
-  const found: References = { handles: [], problems: [] };
-  const ambiguous: string[] = [];
-  const noting = (handles: readonly string[]) => {
-    if (handles.length > 1) for (const handle of handles) ambiguous.push(handle);
-    return handles;
-  };
-  const watched: TicketNames = {
-    named: (name) => noting(names.named(name)),
-    titled: (title) => noting(names.titled(title)),
-    between: (from, to) => names.between(from, to),
-  };
-  for (const mention of mentions) readReferences(mention, watched, found);
-  return [...found.handles, ...ambiguous];
 }
 
 function reportDuplicates(names: LocalNames, byHandle: Map<string, Ticket>): void {
@@ -182,9 +152,12 @@ function reportDuplicates(names: LocalNames, byHandle: Map<string, Ticket>): voi
 }
 
 /** The map's links to tickets. One whose slug is wrong but whose number exists still counts, with a warning. */
-function* readMapLinks(map: MapText, names: LocalNames, byHandle: Map<string, Ticket>) {
+function readMapLinks({ map, exists }: EffortFiles, names: LocalNames, byHandle: Map<string, Ticket>) {
   const only = (handles: readonly string[]) => (handles.length === 1 ? byHandle.get(handles[0] ?? '') : undefined);
-  const missingTicket = (target: string) => !isUrl(target) && isTicketHandle(names.relativeToMap(linkPath(target)));
+  const missingTicket = (target: string) => {
+    const handle = isUrl(target) ? '' : names.relativeToMap(linkPath(target));
+    return isTicketHandle(handle) && !exists(handle);
+  };
   const byNumber = (target: string) => only(names.named(leadingId(stemOf(linkPath(target)))?.id ?? ''));
   const named = (target: string) =>
     byHandle.get(target.startsWith('./') ? target.slice(2) : target) ?? only(names.named(target));
@@ -192,19 +165,14 @@ function* readMapLinks(map: MapText, names: LocalNames, byHandle: Map<string, Ti
 
   const texts = new Map<Ticket, string>();
   const problems: Problem[] = [];
-  yield* inBatches(map.links, BATCH, ({ target, text, line }) => {
+  for (const { target, text, line } of map.links) {
     const ticket = named(target);
     if (ticket && !ticket.title && !texts.has(ticket))
       texts.set(ticket, text.slice(idPrefixOf(text, ticket.id).length));
-    if (ticket || !missingTicket(target)) return;
+    if (ticket || !missingTicket(target)) continue;
     const meant = byNumber(target);
     const message = `The link to ${target} leads nowhere${meant ? `; it probably means ${meant.handle}` : ''}.`;
     problems.push({ code: 'broken-link', message, line, related: meant?.handle });
-  });
+  }
   return { find, texts, problems };
-}
-
-function titleFromFolder(folder: string): string {
-  const name = folder.split('/').findLast((part) => !/^(?:\..*|wayfinder|docs)$/i.test(part)) ?? 'Map';
-  return titleFromStem(name, '\0');
 }

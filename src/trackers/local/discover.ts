@@ -1,11 +1,28 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { dirname, join, relative, sep } from 'node:path';
-import { isMapName } from './layout';
+import { basename, dirname, join, relative, sep } from 'node:path';
+import { isMapName, mayBeRead, isTicketFolder, isMarkdown } from './layout';
+import { isMapText } from '../../format/read/map-signs';
+import { withLineFeeds } from '../../markdown/editable-text';
+import { readTextFile } from './read-file';
 
 const SKIPPED = new Set(['node_modules', '.git']);
 const AT_ONCE = 16;
+const FILES_AT_A_TIME = 50;
 
-/** Every map.md under `root`, git-ignored or not. Whether each is a Wayfinder map shows when it is read. */
+/** A map.md is taken on its name, and shows whether it is a map when it is read. Any other file must look like one. */
+export function mayBeMap(root: string, path: string): boolean {
+  const name = basename(path);
+  if (isMapName(name)) return true;
+  if (!mayBeRead(name) || isInTemplates(relative(root, path))) return false;
+  const { text } = readTextFile(path);
+  return text !== undefined && isMapText(withLineFeeds(text));
+}
+
+function isInTemplates(path: string): boolean {
+  return path.split(sep).some((name) => /^_?(?:templates?|skills?)(?:\.md)?$/i.test(name));
+}
+
+/** Every file under `root` that may be a map, git-ignored or not. */
 export async function findMapFiles(
   root: string,
   start = root,
@@ -17,9 +34,18 @@ export async function findMapFiles(
     beforeReading?.(folder);
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
     if (folder !== root && entries.some((entry) => entry.name === '.git') && (await isWorktree(folder))) return;
+    const holdsTickets = isTicketFolder(basename(folder)) && found.some((map) => dirname(map) === dirname(folder));
+    let opened = 0;
     for (const entry of entries) {
       if (entry.isDirectory() && !SKIPPED.has(entry.name)) pending.push(join(folder, entry.name));
-      else if (!entry.isDirectory() && isMapName(entry.name)) found.push(join(folder, entry.name));
+      if (
+        entry.isDirectory() ||
+        !(isMapName(entry.name) || (entry.isFile() && !holdsTickets && isMarkdown(entry.name)))
+      )
+        continue;
+      if (mayBeMap(root, join(folder, entry.name))) found.push(join(folder, entry.name));
+      // Files are read synchronously, which is several times faster, so the editor is given its turns.
+      if (++opened % FILES_AT_A_TIME === 0) await new Promise(setImmediate);
     }
   };
   while (pending.length > 0) await Promise.all(pending.splice(-AT_ONCE).map(visit));

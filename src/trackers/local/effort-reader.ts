@@ -1,25 +1,28 @@
 import { basename, dirname, join, sep } from 'node:path';
-import type { Encoding } from '../../format/encoding';
-import { readHandoffText } from '../../format/handoff-text';
-import { hasMapHeadings, readMapInSteps, type MapText } from '../../format/map-reader';
-import { readTicketText, unreadableTicket, type TicketText } from '../../format/ticket-reader';
+import { firstBadLine, type DecodedText } from '../../format/read/encoding';
+import { readHandoffText } from '../../format/read/handoff-text';
+import { readMapText, type MapText } from '../../format/read/map-reader';
+import { readTicketText, unreadableTicket, type TicketText } from '../../format/read/ticket-reader';
 import { withLineFeeds } from '../../markdown/editable-text';
 import type { Effort } from '../../model/effort';
-import { InputError, messageOf } from '../../model/errors';
-import { atOnce, type Steps } from '../../model/steps';
-import { inSlices } from '../../system/slices';
+import { InputError } from '../../model/errors';
+import type { Problem } from '../../model/problem';
 import { assembleEffort } from './assemble';
 import { ForeignTickets } from './foreign';
-import { HANDOFF_FILE, listTickets, type Listing } from './layout';
+import { isMapName, handoffFileOf, listTickets, type Listing } from './layout';
 import { readTextFile, type FileContent } from './read-file';
 import type { LocalNames } from './ticket-names';
+import { isTemplate, hasMapLabel, isMapText, hasMapHeadings } from '../../format/read/map-signs';
+import { onlyTickets, ownerFinder } from './membership';
+import { findUnreadTickets } from './unread-links';
 
 export interface TicketFile {
   handle: string;
   /** As it is on disk, line endings and all; absent when the file cannot be read. */
-  text: string | undefined;
-  encoding: Encoding;
+  content: DecodedText | undefined;
   read: TicketText;
+  /** Set where the file, which lies beside the map, is another map. */
+  asMap?: MapText;
 }
 
 /** An effort with the files that it was read from, which is what a write is checked against. */
@@ -27,114 +30,144 @@ export interface Snapshot {
   effort: Effort;
   names: LocalNames;
   files: Map<string, TicketFile>;
-  map: { text: string; encoding: Encoding; read: MapText };
+  map: DecodedText & { read: MapText };
   listing: Listing;
   foreignFolders: Set<string>;
+  /** Other maps take their tickets from the same folder. */
+  isShared: boolean;
 }
 
 export class NotAMapError extends InputError {}
 
-const FILES_AT_A_TIME = 50;
+const FILES_AT_A_TIME = 100;
 
 /** Reads one effort again and again, parsing only the files whose text has changed. */
 export class EffortReader {
   readonly folder: string;
   last: Snapshot | undefined;
 
-  constructor(
-    readonly mapPath: string,
-    private readonly followsOtherEfforts = true,
-  ) {
+  constructor(readonly mapPath: string) {
     this.folder = dirname(mapPath);
   }
 
   /** With `changed`, tickets that it does not name are taken to be as they were in `last`. */
-  read(changed?: ReadonlySet<string>, last = this.last): Promise<Snapshot> {
-    // Small files are read fastest synchronously.
-    return inSlices(this.steps(changed, last));
+  async read(changed?: ReadonlySet<string>, last = this.last): Promise<Snapshot> {
+    const onlyTicketsChanged = last && changed?.size && [...changed].every((handle) => last.files.has(handle));
+    const map = onlyTicketsChanged ? last.map : this.readMap(last);
+    const listing = this.list(map);
+    const tickets: TicketFile[] = [];
+    const all = [...listing.handles, ...listing.beside];
+    const isLarge = all.length > FILES_AT_A_TIME;
+    if (isLarge) await new Promise(setImmediate);
+    // Small files are read fastest synchronously. The pause between batches keeps the editor responsive.
+    for (let from = 0; from < all.length; from += FILES_AT_A_TIME) {
+      const handles = all.slice(from, from + FILES_AT_A_TIME);
+      tickets.push(...this.readTickets(handles, listing, changed, last));
+      if (isLarge) await new Promise(setImmediate);
+    }
+    const foreign = new ForeignTickets(this.folder, (mapPath) => new EffortReader(mapPath).readAsForeign());
+    const snapshot = this.assemble(map, listing, tickets, foreign);
+    const packet = handoffFileOf(snapshot.effort.handle, snapshot.isShared);
+    if (listing.handoffs.includes(packet))
+      snapshot.effort.handoff = onlyTicketsChanged ? last.effort.handoff : this.readHandoff(packet);
+    return (this.last = snapshot);
   }
 
-  private *steps(changed?: ReadonlySet<string>, last?: Snapshot): Steps<Snapshot> {
-    const { folder } = this;
-    const onlyTicketsChanged = last && changed?.size && [...changed].every((handle) => last.files.has(handle));
-    const map = onlyTicketsChanged ? last.map : yield* this.readMap(last);
-    yield;
-    const listing = this.list();
-    yield;
-    if (!hasMapHeadings(map.read.document) && listing.folders.length === 0) {
-      throw new NotAMapError(
-        `${this.mapPath} is not a Wayfinder map: it has no Destination or Decisions so far heading, and no tickets/ or issues/ folder.`,
-      );
-    }
-    const files = yield* this.readTickets(listing, changed, last);
+  /** Another effort, which one of this one's tickets names. Its own links to further efforts are not followed. */
+  private readAsForeign(): Effort {
+    const map = this.readMap(undefined);
+    const listing = this.list(map);
+    const tickets = this.readTickets([...listing.handles, ...listing.beside], listing);
+    return this.assemble(map, listing, tickets, new ForeignTickets(this.folder)).effort;
+  }
 
-    const readOther = (mapPath: string) => atOnce(new EffortReader(mapPath, false).steps()).effort;
-    const foreign = new ForeignTickets(folder, this.followsOtherEfforts ? readOther : undefined);
-    const { effort, names } = yield* assembleEffort(
+  private assemble(map: Snapshot['map'], listing: Listing, all: TicketFile[], foreign: ForeignTickets): Snapshot {
+    const mapName = basename(this.mapPath);
+    const files = new Map<string, TicketFile>();
+    for (const file of all) files.set(file.handle, file);
+    const others = listing.beside.flatMap((name) => {
+      const read = files.get(name)?.asMap;
+      return read ? { name, read } : [];
+    });
+    const maps = [{ name: mapName, read: map.read }, ...others];
+    const beside = new Set(listing.beside);
+    const tickets = onlyTickets(
+      all.filter(({ handle }) => !beside.has(handle)),
+      all.filter(({ handle, asMap }) => beside.has(handle) && !asMap),
+      maps,
+    );
+    const ownerOf = others.length > 0 ? ownerFinder(maps) : () => mapName;
+    const exists = (handle: string) => files.has(handle);
+    const unread = findUnreadTickets(map.read, this.folder, exists);
+    const { effort, names } = assembleEffort(
       {
-        folder: folder.split(sep).join('/'),
-        mapName: basename(this.mapPath),
+        folder: this.folder.split(sep).join('/'),
+        mapName,
         map: map.read,
-        tickets: [...files.values()],
-        problems: listing.problems,
+        tickets: tickets.filter((ticket) => ownerOf(ticket) === mapName),
+        neighbours: tickets.filter((ticket) => ownerOf(ticket) !== mapName),
+        exists,
+        problems: [...listing.problems, ...encodingProblems(map), ...unread],
       },
       foreign,
     );
-    if (listing.hasHandoff) effort.handoff = onlyTicketsChanged ? last.effort.handoff : this.readHandoff();
-    return (this.last = { effort, names, files, map, listing, foreignFolders: foreign.folders });
+    return { effort, names, files, map, listing, foreignFolders: foreign.folders, isShared: others.length > 0 };
   }
 
-  private list(): Listing {
-    try {
-      return listTickets(this.folder);
-    } catch (error) {
-      throw error instanceof InputError ? error : new InputError(`${this.folder} cannot be read: ${messageOf(error)}`);
-    }
+  private list(map: Snapshot['map']): Listing {
+    const listing = listTickets(this.folder, basename(this.mapPath));
+    const { document } = map.read;
+    const isEmptyTemplate = listing.handles.length === 0 && isTemplate(document);
+    if (isEmptyTemplate) throw new NotAMapError(`${this.mapPath} is a template: its destination is not filled in.`);
+    if (hasMapHeadings(document) || hasMapLabel(document) || listing.folders.length > 0) return listing;
+    throw new NotAMapError(
+      `${this.mapPath} is not a Wayfinder map: it has no Destination or Decisions so far heading, and no tickets/ or issues/ folder.`,
+    );
   }
 
-  private *readMap(last: Snapshot | undefined): Steps<Snapshot['map']> {
+  private readMap(last: Snapshot | undefined): Snapshot['map'] {
     const content = readTextFile(this.mapPath, this.folder);
     if (content.text === undefined) throw new InputError(`${this.mapPath} cannot be read. ${content.unreadable}`);
     return {
       ...content,
-      read: last?.map.text === content.text ? last.map.read : yield* readMapInSteps(withLineFeeds(content.text)),
+      read: last?.map.text === content.text ? last.map.read : readMapText(withLineFeeds(content.text)),
     };
   }
 
-  private readHandoff(): Effort['handoff'] {
-    const { text } = readTextFile(join(this.folder, HANDOFF_FILE));
-    return text === undefined ? undefined : readHandoffText(text, HANDOFF_FILE);
+  private readHandoff(handle: string): Effort['handoff'] {
+    const { text } = readTextFile(join(this.folder, handle));
+    return text === undefined ? undefined : readHandoffText(text, handle);
   }
 
-  /** A batch is read whole and then parsed, since a system call between two parses slows the second. */
-  private *readTickets(listing: Listing, changed?: ReadonlySet<string>, last?: Snapshot): Steps<Snapshot['files']> {
-    const { folder } = this;
-    const files = new Map<string, TicketFile>();
-    for (let from = 0; from < listing.handles.length; from += FILES_AT_A_TIME) {
-      const handles = listing.handles.slice(from, from + FILES_AT_A_TIME);
-      const contents = handles.map((handle) =>
-        changed && !changed.has(handle) && last?.files.has(handle)
-          ? undefined
-          : readTextFile(`${folder}/${handle}`, listing.links.has(handle) ? folder : undefined),
-      );
-      yield;
-      handles.forEach((handle, at) => {
-        const known = last?.files.get(handle);
-        const content = contents[at];
-        const file = content ? toTicketFile(handle, content, known) : known;
-        if (file) files.set(handle, file);
-      });
-      yield;
-    }
-    return files;
+  /** All are read before any is parsed, since a system call between two parses slows the second. */
+  private readTickets(handles: string[], listing: Listing, changed?: ReadonlySet<string>, last?: Snapshot) {
+    const contents = handles.map((handle) =>
+      changed && !changed.has(handle) && last?.files.has(handle)
+        ? undefined
+        : readTextFile(`${this.folder}/${handle}`, listing.links.has(handle) ? this.folder : undefined),
+    );
+    return handles.flatMap((handle, at) => {
+      const known = last?.files.get(handle);
+      return (contents[at] ? toTicketFile(handle, contents[at], known) : known) ?? [];
+    });
   }
 }
 
 function toTicketFile(handle: string, content: FileContent, known: TicketFile | undefined): TicketFile | undefined {
   if (content.text === undefined) {
     if (content.missing) return undefined;
-    return { handle, text: undefined, encoding: 'utf-8', read: unreadableTicket(content.unreadable) };
+    return { handle, content: undefined, read: unreadableTicket(content.unreadable) };
   }
-  const read = known?.text === content.text ? known.read : readTicketText(withLineFeeds(content.text));
-  return { handle, text: content.text, encoding: content.encoding, read };
+  if (known?.content?.text === content.text && known.content.isLossy === content.isLossy) return { ...known, content };
+  const text = withLineFeeds(content.text);
+  const read = readTicketText(text);
+  read.problems.push(...encodingProblems(content));
+  const isMap = !handle.includes('/') && (isMapName(handle) || isMapText(text));
+  return { handle, content, read, asMap: isMap ? readMapText(text) : undefined };
+}
+
+function encodingProblems({ text, isLossy }: DecodedText): Problem[] {
+  const message =
+    'It has bytes that are not UTF-8, and is not written until it is converted. Use the quick fix, or: wayfinder fix MAP not-utf8';
+  return isLossy ? [{ code: 'not-utf8', message, line: firstBadLine(text) }] : [];
 }

@@ -6,7 +6,7 @@ import type { Problem } from '../../model/problem';
 import { causeOf, hasErrorCode } from '../../system/error-code';
 import { realEntry, realPath } from '../../system/paths';
 
-export const HANDOFF_FILE = 'handoff.yaml';
+const HANDOFF_FILE = 'handoff.yaml';
 
 const MARKDOWN = /\.(?:md|markdown)$/i;
 const NOT_A_TICKET =
@@ -17,7 +17,30 @@ export function isMapName(name: string): boolean {
   return name.toLowerCase() === 'map.md';
 }
 
-function isTicketFolder(name: string): boolean {
+export function isMarkdown(name: string): boolean {
+  return MARKDOWN.test(name);
+}
+
+/** Whether a file of this name is read to see if it is a map or a ticket. */
+export function mayBeRead(name: string): boolean {
+  return mayBeTicket(name) || /^(?:map|readme|index)\.md$/i.test(name);
+}
+
+export function mayBeTicket(name: string): boolean {
+  return MARKDOWN.test(name) && !NOT_A_TICKET.test(name);
+}
+
+/** False for a folder of research, templates and the like. */
+export function mayHoldTickets(folder: string): boolean {
+  return !folder.split('/').some((name) => !/^\.\.?$/.test(name) && NOT_A_TICKET_FOLDER.test(name));
+}
+
+/** Maps that share a folder each keep a packet of their own. */
+export function handoffFileOf(mapName: string, isShared: boolean): string {
+  return isShared && !isMapName(mapName) ? mapName.replace(MARKDOWN, `.${HANDOFF_FILE}`) : HANDOFF_FILE;
+}
+
+export function isTicketFolder(name: string): boolean {
   return /^(?:tickets|issues)$/i.test(name);
 }
 
@@ -25,7 +48,7 @@ function isTicketFolder(name: string): boolean {
 export function isTicketHandle(handle: string): boolean {
   const parts = handle.split('/');
   const name = parts.pop() ?? '';
-  if (!MARKDOWN.test(name) || NOT_A_TICKET.test(name)) return false;
+  if (!mayBeTicket(name)) return false;
   const [top, ...below] = parts;
   return top === undefined
     ? /^ticket-/i.test(name)
@@ -68,25 +91,28 @@ export function locateFolder(named: string): string {
 
 export interface Listing {
   handles: string[];
+  /** The other Markdown files in the map's own folder, which may be tickets or maps. */
+  beside: string[];
   /** Those that are symbolic links, and so need checking before they are read. */
   links: Set<string>;
   /** The ticket folders that exist, even empty. */
   folders: string[];
   /** Those, and the folders inside them that may hold tickets. */
   searched: string[];
-  hasHandoff: boolean;
+  handoffs: string[];
   problems: Problem[];
 }
 
-export function listTickets(folder: string): Listing {
+export function listTickets(folder: string, mapName: string): Listing {
   const entries = reading(folder, () => readdirSync(folder, { withFileTypes: true }));
   const pending: string[] = [];
   const listing: Listing = {
     handles: [],
+    beside: [],
     links: new Set(),
     folders: [],
     searched: pending,
-    hasHandoff: false,
+    handoffs: [],
     problems: [],
   };
   const take = (entry: Dirent, handle: string) => {
@@ -102,14 +128,16 @@ export function listTickets(folder: string): Listing {
   };
 
   for (const entry of entries) {
-    if (entry.name === HANDOFF_FILE) listing.hasHandoff = entry.isFile();
+    if (entry.name.endsWith(HANDOFF_FILE) && entry.isFile()) listing.handoffs.push(entry.name);
     if (!isTicketFolder(entry.name)) continue;
     if (entry.isDirectory()) pending.push(entry.name);
     else if (entry.isSymbolicLink()) unread(entry.name, 'it is a symbolic link.');
   }
   listing.folders = [...pending];
-  if (pending.length === 0) {
-    for (const entry of entries) if (!entry.isDirectory() && isTicketHandle(entry.name)) take(entry, entry.name);
+  for (const entry of entries) {
+    if (entry.isDirectory() || entry.name === mapName || !mayBeRead(entry.name)) continue;
+    if (pending.length === 0 && isTicketHandle(entry.name)) take(entry, entry.name);
+    else if (entry.isFile() && listing.beside.length < MAX_TICKETS) listing.beside.push(entry.name);
   }
   for (const below of pending) {
     let children: Dirent[] = [];
@@ -124,7 +152,7 @@ export function listTickets(folder: string): Listing {
       const { name } = entry;
       if (entry.isDirectory()) {
         if (!NOT_A_TICKET_FOLDER.test(name)) pending.push(`${below}/${name}`);
-      } else if (MARKDOWN.test(name) && !NOT_A_TICKET.test(name)) take(entry, `${below}/${name}`);
+      } else if (mayBeTicket(name)) take(entry, `${below}/${name}`);
     }
   }
   return listing;

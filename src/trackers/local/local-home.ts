@@ -2,19 +2,21 @@ import { existsSync, readdirSync } from 'node:fs';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import type { Layout } from '../../format/habits';
+import type { Layout } from '../../format/write/habits';
 import { escapeInline } from '../../markdown/inline';
-import { Blocked, InputError } from '../../model/errors';
-import { chart, pendingChart } from '../../workflow/chart';
-import type { MapHome, NewMap, PlannedWrite, Tracker } from '../../workflow/tracker';
-import { writing } from '../../system/atomic-write';
+import { InputError, refusal, type Blocked } from '../../model/errors';
+import { chart, pendingChart } from '../../app/operations/chart';
+import type { MapHome, NewMap, PlannedWrite, Tracker } from '../../app/tracker';
+import { makeFolder, writing } from '../../system/atomic-write';
 import { foldName } from '../../system/paths';
 import { findMapFiles } from './discover';
 import { handleFor, isMapName, locateFolder, reading } from './layout';
 import { LocalTracker } from './local-tracker';
 import { slugOf } from './portable-names';
 import { lastIdComment } from './ticket-numbers';
-import { requireRoute, writeTextFile, type WriteGuard } from './write-file';
+import { requireInside, writeTextFile, type WriteGuard } from './write-file';
+import { type MapPlace, readMapPlace } from '../../format/read/tracker-document';
+import { trackerDocumentOf } from './tracker-document';
 
 export const LAYOUT_FOLDERS: Record<Layout, string> = { contract: '.hermes/wayfinder', upstream: '.scratch' };
 
@@ -27,6 +29,8 @@ export class LocalHome implements MapHome {
     checkout: string,
     private readonly layout: Layout,
     private readonly guard?: WriteGuard,
+    /** Where the repository's tracker document puts maps, in place of the layout's own folder. */
+    private readonly place?: MapPlace,
   ) {
     this.checkout = locateFolder(checkout);
   }
@@ -48,7 +52,8 @@ export class LocalHome implements MapHome {
         lastIdComment(map.plan.tickets.length),
         map.body,
       ].join('\n\n');
-      await writeTextFile(this.checkout, path, { text, encoding: 'utf-8' });
+      await writeTextFile(this.checkout, path, text);
+      if (this.place?.ticketFolder) await makeFolder(join(folder, this.place.ticketFolder));
     }
     return new LocalTracker(folder, this.guard);
   }
@@ -58,7 +63,7 @@ export class LocalHome implements MapHome {
     const folder = this.folderFor(map.title);
     if (this.hasMap(folder) && !pendingChart(await new LocalTracker(folder).read(), map)) throw this.taken(folder);
     const scratch = await writing(`The preview in ${tmpdir()}`, () => mkdtemp(join(tmpdir(), 'wayfinder-preview-')));
-    const rehearsal = new LocalHome(scratch, this.layout);
+    const rehearsal = new LocalHome(scratch, this.layout, undefined, this.place);
     try {
       const { created = [] } = await chart(rehearsal, map);
       const read = async (handle: string) => ({
@@ -72,12 +77,13 @@ export class LocalHome implements MapHome {
   }
 
   private folderFor(title: string): string {
-    return join(this.checkout, LAYOUT_FOLDERS[this.layout], slugOf(title) || 'effort');
+    const parent = join(this.checkout, this.place?.folder ?? LAYOUT_FOLDERS[this.layout]);
+    return this.place?.hasEffortFolders === false ? parent : join(parent, slugOf(title) || 'effort');
   }
 
-  /** A folder that holds anything but a map is somebody's work too. */
+  /** Throws if the folder holds files but no map, so that a chart is never mixed into someone's other work. */
   private hasMap(folder: string): boolean {
-    requireRoute(this.checkout, join(folder, 'map.md'), 'project');
+    requireInside(this.checkout, join(folder, 'map.md'), 'project');
     const [parent, slug] = [dirname(folder), basename(folder)];
     // Two such folders could not both be checked out on Windows or macOS.
     const alike = namesIn(parent).filter((name) => foldName(name) === foldName(slug));
@@ -88,8 +94,7 @@ export class LocalHome implements MapHome {
   }
 
   private taken(folder: string): Blocked {
-    const message = `${handleFor(this.checkout, folder)} already exists. Choose another name.`;
-    return new Blocked(message, { name: message });
+    return refusal('name', `${handleFor(this.checkout, folder)} already exists. Choose another name.`);
   }
 }
 
@@ -97,8 +102,22 @@ function namesIn(folder: string): string[] {
   return existsSync(folder) ? reading(folder, () => readdirSync(folder)).filter((name) => !name.startsWith('.')) : [];
 }
 
-/** With no `folder`, upstream's layout where the checkout already has such maps, and else the protocol's own. */
+/** The place that the checkout's tracker document names, since the user's skills will look there. */
+export function statedHome(checkout: string, guard?: WriteGuard): { home: LocalHome; folder: string } | undefined {
+  const stated = readMapPlace(trackerDocumentOf(locateFolder(checkout)));
+  if (!stated) return undefined;
+  // A place for one map that is already in use takes further maps in folders of their own.
+  const place = {
+    ...stated,
+    hasEffortFolders: stated.hasEffortFolders || namesIn(join(checkout, stated.folder)).length > 0,
+  };
+  return { home: new LocalHome(checkout, 'upstream', guard, place), folder: place.folder };
+}
+
+/** With no `folder`, the tracker document's place; else upstream's layout where the checkout already has such maps, and else the protocol's own. */
 export async function chooseLocalHome(checkout: string, folder: string | undefined): Promise<LocalHome> {
+  const stated = folder === undefined ? statedHome(checkout) : undefined;
+  if (stated) return stated.home;
   const hasScratchMaps = async () => (await findMapFiles(checkout, join(checkout, LAYOUT_FOLDERS.upstream))).length > 0;
   const wanted =
     folder?.replaceAll('\\', '/').replace(/^\.\/|\/$/g, '') ??

@@ -1,9 +1,9 @@
 import type { Effort } from '../../model/effort';
 import { Blocked } from '../../model/errors';
 import { canonicalPath } from '../../system/paths';
-import type { Tracker, TrackerWriter } from '../../workflow/tracker';
+import type { Tracker, TrackerWriter } from '../../app/tracker';
 import { EffortReader } from './effort-reader';
-import { checkoutOf } from './checkout';
+import { checkoutOf } from '../../system/checkout';
 import { handleFor, locateMap } from './layout';
 import type { WriteGuard } from './write-file';
 

@@ -1,29 +1,37 @@
-import { lstatSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Encoding } from '../../format/encoding';
-import { learnHabits, type Habits, type Layout } from '../../format/habits';
-import { readTicketText } from '../../format/ticket-reader';
+import { decodeText, type DecodedText } from '../../format/read/encoding';
+import { learnHabits, type Habits, type Layout } from '../../format/write/habits';
+import { readTicketText } from '../../format/read/ticket-reader';
+import { convertFromWindows1252 } from '../../format/read/windows-1252';
 import { EditableText, withLineFeeds } from '../../markdown/editable-text';
 import type { NewTicket, TicketChange } from '../../model/changes';
 import type { Effort } from '../../model/effort';
 import { Blocked } from '../../model/errors';
 import type { Claim, Ticket } from '../../model/ticket';
-import type { TrackerWriter } from '../../workflow/tracker';
+import type { TrackerWriter } from '../../app/tracker';
 import type { EffortReader, Snapshot } from './effort-reader';
-import { HANDOFF_FILE } from './layout';
+import { handoffFileOf, reading } from './layout';
 import { renderTicket } from './new-ticket';
 import { placeTicket } from './place-ticket';
 import { readTextFile } from './read-file';
 import { keepResearchFile } from './research-files';
 import { TicketEditor } from './ticket-editor';
 import { highestNumber, numberOf, rememberNumber } from './ticket-numbers';
-import { notWritten, writeTextFile, type WriteGuard } from './write-file';
+import { notWritten, requireInside, requireUtf8, writeBytes, writeTextFile, type WriteGuard } from './write-file';
+import { readStatedWords } from '../../format/read/tracker-document';
+import { mergeOwnConflicts } from '../../format/write/map-conflicts';
+import { writing } from '../../system/atomic-write';
+import { checkoutOf } from '../../system/checkout';
+import { placeWithNumber, renumberedTexts } from './renumber';
+import { trackerDocumentOf } from './tracker-document';
 
 const HABIT_SAMPLE = 60;
 
 /** Writes to a local effort. It exists only while the effort's lock is held. */
 export class LocalWriter implements TrackerWriter {
-  /** What the workflow last saw, with this writer's own changes since. */
+  /** What the operation last saw, with this writer's own changes since. */
   private seen: Snapshot | undefined;
 
   constructor(
@@ -54,7 +62,49 @@ export class LocalWriter implements TrackerWriter {
   }
 
   async requireWriteAccess({ handle }: Ticket): Promise<void> {
-    await this.guard?.(join(this.reader.folder, handle));
+    const path = join(this.reader.folder, handle);
+    requireUtf8(path, (await this.snapshot()).files.get(handle)?.content);
+    await this.guard?.(path);
+  }
+
+  async convertToUtf8(handle: string): Promise<void> {
+    const path = join(this.reader.folder, handle);
+    await this.guard?.(path);
+    const bytes = reading(path, () => readFileSync(path));
+    if (decodeText(bytes).isLossy)
+      await writeBytes(this.reader.folder, path, Buffer.from(convertFromWindows1252(bytes)), bytes);
+  }
+
+  async mergeConflicts(): Promise<void> {
+    const { effort, map } = await this.snapshot();
+    const text = new EditableText(map.text);
+    for (const hunk of mergeOwnConflicts(text.text) ?? []) text.replace(hunk, hunk.merged);
+    await this.save(effort.handle, text.raw, map);
+    await this.read();
+  }
+
+  /** The file moves last. If this stops sooner, what names its new id is held, and nothing is started by mistake. */
+  async renumber(ticket: Ticket, meant: Record<string, string>): Promise<string> {
+    const snapshot = await this.snapshot();
+    const { effort, map, files } = snapshot;
+    const { folder } = this.reader;
+    requireMerged(map);
+    requireAllFolders(snapshot, `${ticket.handle} was not renumbered.`);
+    const number = highestNumber(snapshot) + 1;
+    const to = placeWithNumber(ticket, number);
+    const texts = await renumberedTexts({ snapshot, folder, ticket, to, meant });
+    for (const other of effort.tickets)
+      if (texts.has(other.handle) || other.handle === ticket.handle) await this.requireWriteAccess(other);
+
+    const mapText = new EditableText(texts.get(effort.handle) ?? map.text);
+    rememberNumber(mapText, number);
+    texts.set(effort.handle, mapText.raw);
+    for (const [handle, text] of texts) await this.save(handle, text, files.get(handle)?.content ?? map);
+    const [from, target] = [join(folder, ticket.handle), join(folder, to.handle)];
+    requireInside(folder, target);
+    await writing(target, () => rename(from, target));
+    await this.read();
+    return to.handle;
   }
 
   keepEvidence({ id }: Ticket, name: string, bytes: Buffer): Promise<string> {
@@ -69,7 +119,7 @@ export class LocalWriter implements TrackerWriter {
     if (wanted) await this.dropReverseEdges(ticket, wanted);
   }
 
-  /** A blocker that outlives the ticket's own list is declared at the other end, by `blocks:`. */
+  /** A blocker that remains after the ticket's own list was edited comes from the blocker's `blocks:` field. */
   private async dropReverseEdges(ticket: Ticket, wanted: Ticket[]): Promise<void> {
     const { tickets } = (await this.snapshot()).effort;
     const remaining = tickets.find(({ handle }) => handle === ticket.handle)?.blockedBy ?? [];
@@ -93,14 +143,10 @@ export class LocalWriter implements TrackerWriter {
       rememberNumber(text, number);
     });
     const place = placeTicket(number, ticket.title, before, layoutOf(before));
-    const text = renderTicket(ticket, place, habitsOf(before), before.names);
-    const { text: example, encoding } = [...before.files.values()].findLast((file) => file.text) ?? before.map;
-    await this.save(
-      place.handle,
-      example?.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text,
-      encoding,
-      undefined,
-    );
+    const parent = before.isShared ? before.effort.handle : undefined;
+    const text = renderTicket(ticket, { ...place, parent }, this.habitsOf(before), before.names);
+    const example = [...before.files.values()].findLast((file) => file.content?.text)?.content ?? before.map;
+    await this.save(place.handle, example.text.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text, undefined);
     const created = (await this.snapshot()).effort.tickets.find(({ handle }) => handle === place.handle);
     if (!created) throw new Blocked(`${place.handle} was written, but could not be read back.`);
     return created;
@@ -111,21 +157,22 @@ export class LocalWriter implements TrackerWriter {
     requireMerged(map);
     const text = new EditableText(map.text);
     edit(text);
-    await this.save(effort.handle, text.raw, map.encoding, map.text);
+    await this.save(effort.handle, text.raw, map);
   }
 
   async saveHandoff(packet: string): Promise<void> {
     const snapshot = await this.snapshot();
     requireMerged(snapshot.map);
     requireAllFolders(snapshot, 'The packet was not saved.');
-    const path = join(this.reader.folder, HANDOFF_FILE);
+    const handle = handoffFileOf(snapshot.effort.handle, snapshot.isShared);
+    const path = join(this.reader.folder, handle);
     const entry = lstatSync(path, { throwIfNoEntry: false });
     // The packet replaces the whole file, which through a link could be the map or a ticket.
     if (entry?.isSymbolicLink()) throw notWritten(path, 'it is a symbolic link');
     if (entry?.isDirectory()) throw notWritten(path, 'it is a folder');
     const present = readTextFile(path);
-    if (present.text !== undefined) await this.save(HANDOFF_FILE, packet, present.encoding, present.text);
-    else if (present.missing) await this.save(HANDOFF_FILE, packet, 'utf-8', undefined);
+    if (present.text !== undefined) await this.save(handle, packet, present);
+    else if (present.missing) await this.save(handle, packet, undefined);
     else throw new Blocked(`${path} was not written. ${present.unreadable}`);
   }
 
@@ -133,22 +180,40 @@ export class LocalWriter implements TrackerWriter {
     const snapshot = await this.snapshot();
     const file = snapshot.files.get(ticket.handle);
     const unreadable = file?.read.problems.find(({ code }) => code === 'unreadable-file');
-    if (file?.text === undefined || unreadable) {
+    if (!file?.content || unreadable) {
       throw new Blocked(
         `${ticket.handle} was not written. ${unreadable?.message ?? 'It is not a ticket of this map.'}`,
       );
     }
-    const text = new EditableText(file.text);
-    edit(new TicketEditor(text, ticket, habitsOf(snapshot), snapshot.names), text);
-    await this.save(ticket.handle, text.raw, file.encoding, file.text);
+    const text = new EditableText(file.content.text);
+    const present = snapshot.effort.tickets.find(({ handle }) => handle === ticket.handle) ?? ticket;
+    // Where only the map says how the ticket stands, the ticket must say so itself before that can change.
+    const isStatedByMap = !file.read.statesStatus && !file.read.answer && present.status !== file.read.status;
+    const habits = { ...this.habitsOf(snapshot), ...(isStatedByMap && { statesStatus: true }) };
+    const editor = new TicketEditor(text, ticket, habits, snapshot.names);
+    if (isStatedByMap && present.status !== 'UNKNOWN') editor.header.setStatus(present.status);
+    edit(editor, text);
+    await this.save(ticket.handle, text.raw, file.content);
   }
 
-  private async save(handle: string, text: string, encoding: Encoding, before: string | undefined): Promise<void> {
-    if (text === before) return;
+  private async save(handle: string, text: string, before: DecodedText | undefined): Promise<void> {
+    if (text === before?.text) return;
     const path = join(this.reader.folder, handle);
     await this.guard?.(path);
-    await writeTextFile(this.reader.folder, path, { text, encoding }, before);
+    await writeTextFile(this.reader.folder, path, text, before);
     this.seen &&= await this.reader.read(new Set([handle]), this.seen);
+  }
+
+  /** Tickets from all along the effort, since only its older ones show how it closes them. */
+  private habitsOf(snapshot: Snapshot): Habits {
+    const texts = snapshot.effort.tickets.flatMap((ticket) => snapshot.files.get(ticket.handle)?.content?.text || []);
+    const step = Math.ceil(texts.length / HABIT_SAMPLE);
+    const layout = layoutOf(snapshot);
+    // The contract has words of its own.
+    const documents =
+      layout === 'contract' ? [] : [snapshot.effort.notes, trackerDocumentOf(checkoutOf(this.reader.folder))];
+    const sample = texts.filter((_, at) => at % step === 0).map(withLineFeeds);
+    return learnHabits(sample, layout, readStatedWords(documents.join('\n')));
   }
 
   private async snapshot(): Promise<Snapshot> {
@@ -168,11 +233,4 @@ function requireAllFolders({ listing }: Snapshot, otherwise: string): void {
 
 function layoutOf({ effort, map }: Snapshot): Layout {
   return effort.status !== null && /^Map handle:/m.test(map.text) ? 'contract' : 'upstream';
-}
-
-/** Tickets from all along the effort, since only its older ones show how it closes them. */
-function habitsOf(snapshot: Snapshot): Habits {
-  const texts = snapshot.effort.tickets.flatMap((ticket) => snapshot.files.get(ticket.handle)?.text || []);
-  const step = Math.ceil(texts.length / HABIT_SAMPLE);
-  return learnHabits(texts.filter((_, at) => at % step === 0).map(withLineFeeds), layoutOf(snapshot));
 }

@@ -3,7 +3,7 @@ import { lstat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { coalesce } from '../../system/coalesce';
 import { isInside } from '../../system/paths';
-import { findMapFiles, isInSkippedFolder } from './discover';
+import { findMapFiles, isInSkippedFolder, mayBeMap } from './discover';
 import { isMapName } from './layout';
 
 const SETTLE_MS = 100;
@@ -49,7 +49,7 @@ export class MapFinder {
     this.lateTimers = LATE_SEARCHES_MS.map((delay) => setTimeout(() => void this.searchAll(), delay));
   }
 
-  /** Takes word of a path that was made or changed. A folder is one event, however much it holds. */
+  /** Call it when a path was made or changed. A new folder comes as one event, so it is searched. */
   notice(path: string): void {
     if (isMapName(basename(path))) this.toSearch.add(dirname(path));
     else this.mayBeFolders.add(path);
@@ -77,7 +77,9 @@ export class MapFinder {
     for (const start of starts) await searchFrom(start);
     for (const path of changed) {
       const stats = await lstat(path).catch(() => undefined);
+      const root = this.rootOf(path);
       if (stats?.isDirectory()) await searchFrom(path, this.watchFolder);
+      else if (stats?.isFile() && root !== undefined && mayBeMap(root, path)) await searchFrom(dirname(path));
     }
     if (!this.isDisposed) await this.onFound([...new Set(found)]);
   }

@@ -1,8 +1,8 @@
-import { formatField, isFrontMatter, PLAIN, type FieldStyle } from '../../format/field-edits';
-import { statusWord, typeWord, upstreamTypeWord, type Habits } from '../../format/habits';
-import { protect, tidy } from '../../format/protect';
-import { CONSTRAINTS_HEADING, RATIONALE_HEADING } from '../../format/ticket-body';
-import type { FieldName } from '../../format/vocabulary';
+import { formatField, isFrontMatter, PLAIN, type FieldStyle } from '../../format/write/field-edits';
+import { statusWord, typeWord, upstreamTypeWord, type Habits } from '../../format/write/habits';
+import { protect, tidy } from '../../format/write/protect';
+import { CONSTRAINTS_HEADING, RATIONALE_HEADING } from '../../format/write/ticket-body';
+import type { FieldName } from '../../format/read/vocabulary';
 import { EditableText } from '../../markdown/editable-text';
 import { escapeInline } from '../../markdown/inline';
 import type { NewTicket } from '../../model/changes';
@@ -13,7 +13,8 @@ import type { LocalNames } from './ticket-names';
 
 export function renderTicket(
   ticket: NewTicket,
-  place: Pick<Ticket, 'id' | 'handle'>,
+  /** `parent` is the map's file, where maps share a folder. */
+  place: Pick<Ticket, 'id' | 'handle'> & { parent?: string },
   habits: Habits,
   names: LocalNames,
 ): string {
@@ -24,6 +25,7 @@ export function renderTicket(
   const text = new EditableText(`${blocks.filter(Boolean).join('\n\n')}\n`);
   const editor = new TicketEditor(text, place, habits, names);
   editor.apply({ kind: 'type', type: ticket.type, mode: ticket.mode });
+  if (place.parent) editor.header.set('parent', place.parent);
   if (ticket.blockers.length > 0) editor.apply({ kind: 'blockers', blockers: ticket.blockers });
   if (ticket.resolved) {
     editor.apply({ kind: 'answer', ...ticket.resolved });

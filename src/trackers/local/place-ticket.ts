@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Layout } from '../../format/habits';
+import type { Layout } from '../../format/write/habits';
 import type { Ticket } from '../../model/ticket';
 import type { Snapshot } from './effort-reader';
 import { splitId, stemOf } from './file-names';
@@ -23,5 +23,6 @@ export function placeTicket(
   const slug = hasSlug ? `-${slugOf(title).replace(/^(?=\d)/, 'q') || 'ticket'}` : '';
   const folder = listing.folders[0] ?? (tickets.length > 0 ? '.' : layout === 'contract' ? 'tickets' : 'issues');
   const home = example ? posix.dirname(example.handle) : folder;
-  return { id, handle: posix.join(home, `${home === '.' ? 'ticket-' : ''}${id}${slug}.md`) };
+  const lead = home === '.' && (!example || /^ticket-/i.test(stem)) ? 'ticket-' : '';
+  return { id, handle: posix.join(home, `${lead}${id}${slug}.md`) };
 }

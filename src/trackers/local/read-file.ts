@@ -1,5 +1,5 @@
 import { closeSync, constants, openSync, readSync } from 'node:fs';
-import { decodeText, type DecodedText } from '../../format/encoding';
+import { decodeText, type DecodedText } from '../../format/read/encoding';
 import { MAX_FILE_BYTES } from '../../model/effort';
 import { causeOf } from '../../system/error-code';
 import { isInside, realPath } from '../../system/paths';
@@ -42,10 +42,8 @@ export function readTextFile(path: string, within?: string): FileContent {
     const buffer = (shared ??= Buffer.allocUnsafeSlow(CAPACITY));
     const length = readInto(buffer, path);
     if (length > MAX_FILE_BYTES) return unreadable('The file is larger than 2 MiB, which is the limit.');
-    const text = buffer.toString(undefined, 0, length);
-    // Plain UTF-8 has no byte-order mark, no undecodable byte and no NUL.
-    if (text[0] !== '\ufeff' && !text.includes('\ufffd') && !text.includes('\0')) return { text, encoding: 'utf-8' };
-    return decodeText(buffer.subarray(0, length)) ?? unreadable('The file is binary, not text.');
+    const content = decodeText(buffer.subarray(0, length));
+    return content.text.includes('\0') ? unreadable('The file is binary, not text.') : content;
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === 'ELOOP') return unreadable('It is a symbolic link that loops.');

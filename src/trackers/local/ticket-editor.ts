@@ -1,4 +1,5 @@
-import type { Habits } from '../../format/habits';
+import { writeBuiltOn } from '../../format/write/built-on';
+import type { Habits } from '../../format/write/habits';
 import {
   archive,
   confirmPersistence,
@@ -7,8 +8,9 @@ import {
   writeProposal,
   writeQuestion,
   writeReason,
-} from '../../format/ticket-body';
-import { TicketHeader } from '../../format/ticket-header';
+} from '../../format/write/ticket-body';
+import { TicketHeader } from '../../format/write/ticket-header';
+import { replaceTitleMentions } from '../../format/write/title-mentions';
 import type { EditableText } from '../../markdown/editable-text';
 import type { StatusChange, TicketChange } from '../../model/changes';
 import type { Ticket } from '../../model/ticket';
@@ -17,7 +19,7 @@ import { idPrefixOf } from './file-names';
 import type { LocalNames } from './ticket-names';
 import { TicketReferences } from './ticket-references';
 
-/** Turns the workflow's changes into span edits of one ticket file. */
+/** Turns an operation's changes into span edits of one ticket file. */
 export class TicketEditor {
   readonly header: TicketHeader;
   readonly blockers: BlockerEditor;
@@ -36,48 +38,52 @@ export class TicketEditor {
 
   apply(change: TicketChange): void {
     const { text, header, habits } = this;
-    const edits: { [Kind in TicketChange['kind']]: (change: Extract<TicketChange, { kind: Kind }>) => void } = {
-      status: (status) => {
-        this.setStatus(status);
-      },
-      answer: (record) => {
-        writeAnswer(text, record, habits.answerHeading);
-      },
-      confirm: () => {
+    switch (change.kind) {
+      case 'status':
+        this.setStatus(change);
+        break;
+      case 'answer':
+        writeAnswer(text, change, habits.answerHeading);
+        break;
+      case 'confirm':
         confirmPersistence(text);
-      },
-      reason: ({ status, reason }) => {
-        writeReason(text, status, reason);
-      },
-      archive: () => {
+        break;
+      case 'reason':
+        writeReason(text, change.status, change.reason);
+        break;
+      case 'archive':
         archive(text);
-      },
-      propose: ({ proposal }) => {
-        writeProposal(text, proposal);
-      },
-      'settle-proposal': ({ rejection }) => {
-        settleProposal(text, rejection);
-      },
-      release: () => {
+        break;
+      case 'propose':
+        writeProposal(text, change.proposal);
+        break;
+      case 'settle-proposal':
+        settleProposal(text, change.rejection);
+        break;
+      case 'release':
         header.release();
-      },
-      title: ({ title }) => {
-        header.setTitle(title, (heading) => idPrefixOf(heading, this.ticket.id));
-      },
-      question: ({ question }) => {
-        writeQuestion(text, question, habits.questionHeading);
-      },
-      type: ({ type, mode }) => {
-        header.setType(type, mode);
-      },
-      blockers: ({ blockers }) => {
-        this.blockers.set(blockers);
-      },
-      'still-holds': ({ blocker }) => {
-        this.addStillHolds(blocker);
-      },
-    };
-    (edits[change.kind] as (change: TicketChange) => void)(change);
+        break;
+      case 'title':
+        header.setTitle(change.title, (heading) => idPrefixOf(heading, this.ticket.id));
+        break;
+      case 'question':
+        writeQuestion(text, change.question, habits.questionHeading);
+        break;
+      case 'type':
+        header.setType(change.type, change.mode);
+        break;
+      case 'blockers':
+        this.blockers.set(change.blockers);
+        break;
+      case 'name-by-id':
+        replaceTitleMentions(text, change, this.references.nameFor(change.other, 'id'));
+        break;
+      case 'built-on':
+        writeBuiltOn(text, change.basis);
+        break;
+      case 'still-holds':
+        this.addStillHolds(change.blocker);
+    }
   }
 
   private setStatus({ status, nonBlocking, successor }: StatusChange): void {

@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
-import type { TicketNames } from '../../format/references';
+import type { TicketNames } from '../../format/read/references';
 import { isUrl, linkPath } from '../../markdown/inline';
-import { addTo, sameWordsKey } from '../../model/words';
-import { inBatches, type Steps } from '../../model/steps';
-import { idKey } from '../../model/ticket-id';
-import { leadingId, splitId, stemOf } from './file-names';
+import { addTo, titleKey } from '../../model/words';
+import { idKey, leadingId } from '../../model/ticket-id';
+import { splitId, stemOf } from './file-names';
 
 interface Named {
   handle: string;
@@ -14,6 +13,7 @@ interface Named {
 }
 
 const NONE: readonly string[] = [];
+const CHECK_MARKS = /[✓✔✅☑⏳❌]\ufe0f?/gu;
 const LONGEST_NAME = 2000;
 const LONGEST_RANGE = 20_000;
 
@@ -22,34 +22,27 @@ export class LocalNames implements TicketNames {
   /** The ticket or map whose text is being read; relative paths start from its folder. */
   from = '';
   readonly byId = new Map<string, string[]>();
-  private readonly exactIds = new Map<string, string[]>();
   private knownHandles: Set<string> | undefined;
   private readonly indexes = new Map<string, Map<string, string[]>>();
 
   constructor(
-    private readonly tickets: readonly Named[],
+    private tickets: readonly Named[],
     /** The map's folder, with forward slashes. */
     private readonly folder: string,
     /** The handle of a ticket in another effort, given a path from the map's folder. */
     private readonly findForeign: (path: string) => string | undefined,
-  ) {}
+  ) {
+    for (const { handle, id } of tickets) addTo(this.byId, idKey(id), handle);
+  }
 
-  /** It must run before any name is looked up, and again when ids change. */
-  *readIds(): Steps {
-    this.byId.clear();
-    this.exactIds.clear();
-    yield* inBatches(this.tickets, 500, ({ handle, id }) => {
-      const key = idKey(id);
-      let sharing = this.byId.get(key);
-      if (sharing) sharing.push(handle);
-      else this.byId.set(key, (sharing = [handle]));
-      this.exactIds.set(id, sharing);
-    });
+  /** Tickets of other maps in the same folder. An id that this map also has means this map's ticket. */
+  addNeighbours(neighbours: readonly Named[]): void {
+    const added = neighbours.filter(({ id }) => !this.byId.has(idKey(id)));
+    for (const { handle, id } of added) addTo(this.byId, idKey(id), handle);
+    this.tickets = [...this.tickets, ...neighbours];
   }
 
   named(name: string): readonly string[] {
-    const exact = this.exactIds.get(name);
-    if (exact) return exact;
     if (name.length > LONGEST_NAME) return NONE;
     const path = name.startsWith('./') ? name.slice(2) : name;
     if (this.from === '' && this.handles.has(path)) return [path];
@@ -69,7 +62,8 @@ export class LocalNames implements TicketNames {
   }
 
   titled(title: string): readonly string[] {
-    return this.index('title', (ticket) => sameWordsKey(ticket.title)).get(sameWordsKey(title)) ?? NONE;
+    const byTitle = this.index('title', (ticket) => titleKey(ticket.title));
+    return byTitle.get(titleKey(title)) ?? byTitle.get(titleKey(title.replace(CHECK_MARKS, ''))) ?? NONE;
   }
 
   between(from: string, to: string): readonly string[] | undefined {

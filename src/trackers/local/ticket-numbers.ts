@@ -1,7 +1,8 @@
-import { readDocument } from '../../format/document';
+import { leadingId } from '../../model/ticket-id';
+import { readDocument } from '../../format/read/document';
 import type { EditableText } from '../../markdown/editable-text';
 import type { Snapshot } from './effort-reader';
-import { leadingId, splitId, stemOf } from './file-names';
+import { splitId, stemOf } from './file-names';
 
 /** The map remembers the highest number given out, so that deleting that ticket does not free it. */
 const LAST_ID = /(?<=<!-- wayfinder:last-id )\d+(?= -->)/;
@@ -28,7 +29,7 @@ export function rememberNumber(map: EditableText, number: number): void {
 }
 
 /** A number that a link or a blocker still names is taken too, though its file is gone. */
-export function highestNumber({ effort, map, files }: Snapshot): number {
+export function highestNumber({ effort, map, files, isShared }: Snapshot): number {
   const linked = map.read.links.filter(({ target }) => /^(?:\.\/)?(?:tickets\/|issues\/|ticket-)/.test(target));
   const named = [...files.values()].flatMap(({ read }) =>
     read.blockers.flatMap(({ text }) => text.match(/(?<=^|, )[A-Z]{0,4}-?\d{1,5}(?=$|, )/g) ?? []),
@@ -37,6 +38,7 @@ export function highestNumber({ effort, map, files }: Snapshot): number {
     ...effort.tickets.map(({ id }) => id),
     ...linked.map(({ target }) => leadingId(stemOf(target))?.id ?? ''),
     ...named,
+    ...(isShared ? [...files.keys()] : []).map((handle) => leadingId(stemOf(handle))?.id ?? ''),
   ];
   return ids.reduce((highest, id) => Math.max(highest, numberOf(id)), Number(LAST_ID.exec(map.text)?.[0] ?? 0));
 }

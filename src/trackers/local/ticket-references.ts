@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { Habits } from '../../format/habits';
-import { readReferences, type References } from '../../format/references';
-import type { Mention } from '../../format/ticket-reader';
+import type { Habits } from '../../format/write/habits';
+import { readReferences, type References } from '../../format/read/references';
+import type { Mention } from '../../format/read/ticket-reader';
 import { formatLink } from '../../markdown/inline';
 import type { Ticket } from '../../model/ticket';
 import { stemOf } from './file-names';

@@ -36,7 +36,7 @@ export class WatchedEffort {
     return this.readSoon();
   }
 
-  /** Takes word of any changed path, and ignores those that are not its business. */
+  /** Call it for any changed path. Paths that cannot affect this effort are ignored. */
   notice(path: string): void {
     if (this.timer && !this.changed) return;
     const { folder, last } = this.reader;
@@ -70,6 +70,8 @@ export class WatchedEffort {
       const snapshot = await this.reader.read(changed);
       // Whatever changed before a new watcher began has to be looked for.
       if (this.watchFolders(foldersOf(snapshot))) this.watchFolders(foldersOf(await this.reader.read()));
+      // The listener assesses and redraws, which should not add to the time that linking the tickets blocked for.
+      await new Promise(setImmediate);
       if (!this.isDisposed) await this.onRead({ effort: (this.reader.last ?? snapshot).effort });
     } catch (error) {
       this.changed = undefined;

@@ -1,9 +1,9 @@
 import { lstatSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { decodeText, encodeText, type DecodedText } from '../../format/encoding';
+import { encodeText, type DecodedText } from '../../format/read/encoding';
 import { MAX_FILE_BYTES } from '../../model/effort';
 import { Blocked, messageOf } from '../../model/errors';
-import { createFile, FileChangedError, replaceFile } from '../../system/atomic-write';
+import { createFile, replaceFile } from '../../system/atomic-write';
 import { causeOf, hasErrorCode } from '../../system/error-code';
 import { isInside, realPath } from '../../system/paths';
 
@@ -15,7 +15,7 @@ export function notWritten(path: string, why: string): Blocked {
 }
 
 /** Refuses a path that, as far as it exists, does not stay in the real folder `root`. */
-export function requireRoute(root: string, path: string, rootName = 'effort'): void {
+export function requireInside(root: string, path: string, rootName = 'effort'): void {
   if (!isInside(root, path)) throw notWritten(path, `it is outside the ${rootName}`);
   let reached = root;
   // The first step is the root itself, which creating a file would otherwise bring back.
@@ -41,18 +41,25 @@ export function requireRoute(root: string, path: string, rootName = 'effort'): v
 
 /** Replaces the file if it still holds `before`; with no `before`, creates it. It never writes outside `root`. */
 export async function writeBytes(root: string, path: string, bytes: Buffer, before?: Buffer): Promise<void> {
-  requireRoute(root, path);
+  requireInside(root, path);
   if (bytes.length > MAX_FILE_BYTES) throw notWritten(path, 'it would be larger than 2 MiB, which is the limit');
   try {
     await (before ? replaceFile(path, bytes, before) : createFile(path, bytes));
   } catch (error) {
-    if (error instanceof FileChangedError && before && decodeText(before)?.text.includes('\ufffd'))
-      throw notWritten(path, 'it has bytes that are not valid in its encoding, or it just changed');
     throw new Blocked(messageOf(error));
   }
 }
 
-export function writeTextFile(root: string, path: string, after: DecodedText, before?: string): Promise<void> {
-  const expected = before === undefined ? undefined : encodeText({ text: before, encoding: after.encoding });
-  return writeBytes(root, path, encodeText(after), expected);
+export function requireUtf8(path: string, content: DecodedText | undefined): void {
+  if (content?.isLossy)
+    throw notWritten(
+      path,
+      'it has bytes that are not UTF-8. Convert it with its quick fix, or: wayfinder fix MAP not-utf8',
+    );
+}
+
+export function writeTextFile(root: string, path: string, text: string, before?: DecodedText): Promise<void> {
+  requireUtf8(path, before);
+  const mark = before?.mark ?? null;
+  return writeBytes(root, path, encodeText(text, mark), before && encodeText(before.text, mark));
 }

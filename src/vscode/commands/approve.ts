@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
 import { unconfirmedClosing, whyUnapproved } from '../../dispatch/admission';
-import { keyOf } from '../../dispatch/binding';
 import type { Config } from '../../dispatch/config';
 import { snapshotOf } from '../../dispatch/snapshot';
-import { toYaml } from '../../format/packets';
+import { toYaml } from '../../format/packets/packets';
 import { InputError } from '../../model/errors';
-import { findTicket } from '../../workflow/find-ticket';
+import { findTicket } from '../../app/find-ticket';
 import type { App } from '../app';
 import { inert } from '../inert';
 import { confirm } from '../notices';
@@ -14,19 +13,18 @@ import { requireTrust } from '../write-guard';
 import { chooseConfig } from './dispatch';
 import { waitingFor } from './sessions';
 
-/** Lets through exactly what the user is shown: an unconfirmed closing, an outsider's text, or an unanswered blocker. */
+/** Approves only what the user is shown: an unconfirmed closing, an outsider's text, or an unanswered blocker. */
 export async function approve(app: App, target: Target): Promise<void> {
   requireTrust();
   const config = await chooseConfig(app, target);
   const approval = await askApproval(app, target, config);
-  const service = await app.dispatch.service();
-  await service.dispatcher.configs.change(config.checkout, ({ approved }) => approved.push(approval));
-  await service.tickNow();
+  await app.dispatch.changeAndTick(({ configs }) =>
+    configs.change(config.checkout, ({ approved }) => approved.push(approval)),
+  );
 }
 
 async function askApproval(app: App, target: Target, config: Config): Promise<string> {
   const map = await chooseMap(app.maps, target);
-  await map.loadAnswers?.([target.handle ?? '']);
   const { route, effort } = map.assessment;
   const ticket = findTicket(effort, target.handle ?? '');
   const closing = unconfirmedClosing(ticket, app.dispatch.bindingOf(map.location, ticket), config);
@@ -34,13 +32,13 @@ async function askApproval(app: App, target: Target, config: Config): Promise<st
     await confirm(`Do you accept this answer to “${ticket.title}”?`, ticket.answer || 'It has no answer.', 'Accept');
     return closing;
   }
-  const placed = { tracker: map.tracker, route, ticket, key: keyOf(map.location, ticket) };
-  const aboutText = whyUnapproved(placed, config);
+  const located = { route, ticket };
+  const aboutText = whyUnapproved(located, config);
   const { approval, message } = aboutText ?? waitingFor(app, target) ?? {};
   if (!approval || !message) throw new InputError('Nothing about that ticket is waiting for approval.');
   if (aboutText) {
-    // As source, where nothing can hide in a comment; and with no dialog, so that it can be scrolled.
-    const content = toYaml({ map: effort.title, ...snapshotOf(placed) });
+    // It is shown as source so that HTML comments are visible. A modal dialog would stop the user from scrolling it.
+    const content = toYaml({ map: effort.title, ...snapshotOf(located) });
     await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language: 'yaml' }));
     await orCancel(
       vscode.window.showWarningMessage(inert(`${message} May a worker be given the text that is open?`), 'Approve'),

@@ -1,23 +1,23 @@
-import * as vscode from 'vscode';
 import { isClaimStale } from '../../model/eligibility';
 import { TYPE_ICONS } from '../../model/icons';
 import { firstOnFrontier } from '../../model/next-step';
 import { TICKET_TYPES, TYPE_PURPOSES, type Ticket } from '../../model/ticket';
 import { describeAge } from '../../model/words';
-import { claimTicket, releaseClaim, takeOverClaim } from '../../workflow/claim';
-import { findTicket } from '../../workflow/find-ticket';
-import { editTicket } from '../../workflow/revise';
-import type { App } from '../app';
+import { claim, release } from '../../app/operations/claim';
+import { findTicket } from '../../app/find-ticket';
+import { editTicket } from '../../app/operations/edit-ticket';
+import type { OnMap } from '../app';
+import { perform } from '../perform';
+import { offeredOn } from '../tree/traits';
 import { beforeEndingClaim } from '../dispatch/user-actions';
 import { inert } from '../inert';
 import type { ReadMap } from '../maps';
 import { confirm } from '../notices';
 import { showTicket } from '../panels/ticket-panel';
-import { chooseMap, chooseTicket, orCancel, type Target } from '../target';
+import { chooseTicket, pick } from '../target';
 
-/** Claims the named ticket, or the first on the frontier, and opens it. One that the user is already on comes first. */
-export async function advance(app: App, target: Target): Promise<void> {
-  const map = await chooseMap(app.maps, target);
+/** Claims and opens the named ticket. With no name, it takes one that the user has claimed, or the first on the frontier. */
+export async function advance({ app, map, target }: OnMap): Promise<void> {
   await map.refresh();
   const { effort, route, gate } = map.assessment;
   const isMine = (ticket: Ticket) => ticket.status === 'CLAIMED' && app.claims.tokenFor(ticket) !== undefined;
@@ -28,17 +28,16 @@ export async function advance(app: App, target: Target): Promise<void> {
   if (ticket?.type === 'OTHER') await askForType(map, ticket);
   if (!ticket || !isMine(ticket) || isClaimStale(ticket, Date.now())) {
     const owner = await map.userName();
-    const isOnlyMine = ticket?.issue?.assignees.length === 1 && app.claims.unaccountedIn(map)(ticket);
+    const isOnlyMine = ticket?.assignees.length === 1 && app.claims.unaccountedIn(map)(ticket);
     if (ticket?.status === 'CLAIMED' && !isMine(ticket) && !isOnlyMine)
       await confirmEnding(ticket, 'Take over', 'Take Over');
     if (ticket) await beforeEndingClaim(app, map.location, ticket);
-    const held = await (ticket?.status === 'CLAIMED'
-      ? takeOverClaim(map.tracker, owner, ticket)
-      : claimTicket(map.tracker, owner, ticket?.handle));
+    const held = await perform(map, claim, { ticket: ticket?.handle, owner, replaces: ticket?.claim });
     await app.claims.remember(held.token);
     ticket = held.ticket;
   }
-  await map.refresh();
+  // Drawn again, now that the claim is known to be the user's.
+  app.maps.put(map);
   showTicket(app, map.location, ticket.handle);
 }
 
@@ -48,10 +47,8 @@ async function askForType(map: ReadMap, ticket: Ticket): Promise<void> {
     description: TYPE_PURPOSES[type],
     type,
   }));
-  const { type } = await orCancel(
-    vscode.window.showQuickPick(items, { placeHolder: inert(`What kind of ticket is “${ticket.title}”?`) }),
-  );
-  await editTicket(map.tracker, ticket, { type });
+  const { type } = await pick(items, { placeHolder: inert(`What kind of ticket is “${ticket.title}”?`) });
+  await perform(map, editTicket, { ticket: ticket.handle, seen: ticket, type });
 }
 
 function confirmEnding({ title, claim }: Ticket, verb: string, button: string): Promise<void> {
@@ -63,16 +60,13 @@ function confirmEnding({ title, claim }: Ticket, verb: string, button: string): 
   );
 }
 
-export async function release(app: App, target: Target): Promise<void> {
-  const map = await chooseMap(app.maps, target);
-  const fits = ({ claim }: Ticket) => claim !== undefined;
+export async function releaseClaim({ app, map, target }: OnMap): Promise<void> {
   const ticket = await chooseTicket(map, target, {
     prompt: 'Release which claim?',
     none: 'No ticket of this map is claimed.',
-    fits,
+    fits: offeredOn(map.assessment.route, release),
   });
   if (ticket.claim && !app.claims.tokenFor(ticket)) await confirmEnding(ticket, 'Release', 'Release');
   await beforeEndingClaim(app, map.location, ticket);
-  await releaseClaim(map.tracker, ticket);
-  await map.refresh();
+  await perform(map, release, { ticket: ticket.handle, claim: ticket.claim ?? {} });
 }

@@ -3,13 +3,13 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { TRACKER_PARAGRAPH } from '../../model/instructions';
-import { inAgentHome } from '../../system/agent-homes';
+import { inAgentHome } from '../../agents/home';
 import { replaceFile } from '../../system/atomic-write';
-import { CLIENTS } from '../../tools/clients';
+import { AGENTS } from '../../agents';
 import type { App } from '../app';
 import { inert } from '../inert';
 import { offer, showFailure } from '../notices';
-import { orCancel } from '../target';
+import { pick } from '../target';
 import { guardWrite, requireTrust } from '../write-guard';
 import { chooseFolder } from './agents';
 
@@ -36,26 +36,24 @@ async function offerParagraph(): Promise<void> {
 export async function connectAgent(app: App): Promise<void> {
   requireTrust();
   const items = [
-    ...CLIENTS.map((client) => ({
-      label: client.title,
-      description: inert(inAgentHome(client.agent, client.file)),
-      client,
+    ...AGENTS.map((agent) => ({
+      label: agent.title,
+      description: inert(inAgentHome(agent, agent.mcpFile)),
+      agent,
     })),
     {
       label: 'My existing Wayfinder skills',
       description: 'a paragraph for docs/agents/issue-tracker.md',
-      client: undefined,
+      agent: undefined,
     },
   ];
-  const { client } = await orCancel(
-    vscode.window.showQuickPick(items, { placeHolder: 'What should work maps through Wayfinder’s gates?' }),
-  );
-  if (!client) return offerParagraph();
+  const { agent } = await pick(items, { placeHolder: 'What should work maps through Wayfinder’s gates?' });
+  if (!agent) return offerParagraph();
 
-  const launcher = await (await app.dispatch.service()).dispatcher.launcher();
-  const path = inAgentHome(client.agent, client.file);
+  const launcher = await app.dispatch.launcher();
+  const path = inAgentHome(agent, agent.mcpFile);
   const snippet = await vscode.workspace.openTextDocument({
-    content: client.add('', launcher),
+    content: agent.addServer('', launcher),
     language: path.endsWith('.json') ? 'json' : 'plaintext',
   });
   await vscode.window.showTextDocument(snippet, { preview: true });
@@ -63,8 +61,8 @@ export async function connectAgent(app: App): Promise<void> {
     showFailure(app, error);
   };
   const write = async () => {
-    await rewrite(path, (present) => client.add(present, launcher));
-    offer('info', `${client.title} has Wayfinder’s tools from its next start.`, {
+    await rewrite(path, (present) => agent.addServer(present, launcher));
+    offer('info', `${agent.title} has Wayfinder’s tools from its next start.`, {
       'Tell My Skills Too': () => offerParagraph().catch(failed),
     });
   };

@@ -1,13 +1,10 @@
 import * as vscode from 'vscode';
-import { isFinished } from '../../model/ticket';
 import type { App } from '../app';
 import { inert } from '../inert';
 import { isRead } from '../maps';
-import { orCancel, ticketItem } from '../target';
+import { pick, ticketItem } from '../target';
 
-async function everyTicket({ maps }: App) {
-  for (const map of maps.all.filter(isRead))
-    await map.loadAnswers?.(map.assessment.effort.tickets.filter(isFinished).map(({ handle }) => handle));
+function everyTicket({ maps }: App) {
   return maps.all.filter(isRead).flatMap((map) =>
     map.assessment.effort.tickets.map((ticket) => {
       const item = ticketItem(map, ticket);
@@ -27,6 +24,6 @@ export async function goToTicket(app: App): Promise<void> {
     matchOnDescription: true,
     matchOnDetail: true,
   };
-  const { target } = await orCancel(vscode.window.showQuickPick(everyTicket(app), options));
+  const { target } = await pick(everyTicket(app), options);
   await vscode.commands.executeCommand('wayfinder.openTicket', target);
 }

@@ -1,16 +1,17 @@
 import * as vscode from 'vscode';
 import type { HandoffOutcome } from '../../model/effort';
 import type { Condition } from '../../model/exit-gate';
-import * as workflow from '../../workflow/hand-off';
+import { handOff, specificationPrompt } from '../../app/operations/hand-off';
 import { ACTION_COMMANDS } from '../actions';
-import type { App } from '../app';
+import type { OnMap } from '../app';
 import { inert } from '../inert';
 import { copy, offer, showCompletion, showFailure } from '../notices';
-import { chooseChangeableMap, orCancel, type Target } from '../target';
+import { perform } from '../perform';
+import { pick } from '../target';
 
-type Way = vscode.QuickPickItem & { outcome?: HandoffOutcome; condition?: Condition };
+type Choice = vscode.QuickPickItem & { outcome?: HandoffOutcome; condition?: Condition };
 
-const THROUGH_OPEN_GATE: Way[] = [
+const THROUGH_OPEN_GATE: Choice[] = [
   {
     outcome: 'READY_FOR_SPEC',
     label: 'Ready for a specification',
@@ -25,7 +26,7 @@ const THROUGH_OPEN_GATE: Way[] = [
   },
 ];
 
-function atShutGate(unmet: Condition[]): Way[] {
+function atShutGate(unmet: Condition[]): Choice[] {
   return [
     { label: 'Not met', kind: vscode.QuickPickItemKind.Separator },
     ...unmet.map((condition) => ({
@@ -44,19 +45,16 @@ function atShutGate(unmet: Condition[]): Way[] {
   ];
 }
 
-export async function handOff(app: App, target: Target): Promise<void> {
-  const map = await chooseChangeableMap(app.maps, target);
-  const unmet = map.assessment.gate.filter(({ met }) => !met);
-  const { outcome, condition } = await orCancel(
-    vscode.window.showQuickPick(unmet.length > 0 ? atShutGate(unmet) : THROUGH_OPEN_GATE, {
-      title: inert(`Hand Off “${map.assessment.effort.title}”`),
-      placeHolder:
-        unmet.length > 0
-          ? 'The exit gate is shut. Work on a condition, or hand off as blocked'
-          : 'The exit gate is open. How does this effort end?',
-      ignoreFocusOut: true,
-    }),
-  );
+export async function handOffMap({ app, map }: OnMap): Promise<void> {
+  const unmet = Object.values(map.assessment.gate).filter(({ met }) => !met);
+  const { outcome, condition } = await pick(unmet.length > 0 ? atShutGate(unmet) : THROUGH_OPEN_GATE, {
+    title: inert(`Hand Off “${map.assessment.effort.title}”`),
+    placeHolder:
+      unmet.length > 0
+        ? 'The exit gate is shut. Work on a condition, or hand off as blocked'
+        : 'The exit gate is open. How does this effort end?',
+    ignoreFocusOut: true,
+  });
   if (!outcome) {
     const command = condition?.action && ACTION_COMMANDS[condition.action];
     await vscode.commands.executeCommand(command ?? 'wayfinder.assess', {
@@ -66,15 +64,13 @@ export async function handOff(app: App, target: Target): Promise<void> {
     return;
   }
 
-  const completion = await workflow.handOff(map.tracker, outcome);
-  await map.refresh();
+  const completion = await perform(map, handOff, { outcome });
   if (completion.outcome === 'RECONCILE_REQUIRED') {
     showCompletion(map, completion);
     return;
   }
   const uri = map.uriOf(completion.handle);
-  const copyPrompt = () =>
-    copy('Prompt', workflow.specificationPrompt(uri.scheme === 'file' ? uri.fsPath : uri.toString()));
+  const copyPrompt = () => copy('Prompt', specificationPrompt(uri.scheme === 'file' ? uri.fsPath : uri.toString()));
   const next: Record<string, () => unknown> =
     outcome === 'READY_FOR_SPEC' ? { 'Copy Specification Prompt': copyPrompt } : {};
   const open = async () => {
@@ -83,8 +79,8 @@ export async function handOff(app: App, target: Target): Promise<void> {
     if (outcome === 'READY_FOR_SPEC') offer('info', 'An agent can write the specification from this packet.', next);
   };
   offer('info', `${completion.message} Nothing has been started.`, { ...next, 'Open Packet': open });
-  const { issue, title } = map.assessment.effort;
-  if (outcome === 'BLOCKED' || !issue?.open) return;
+  const { title } = map.assessment.effort;
+  if (outcome === 'BLOCKED' || !map.close || map.assessment.effort.isClosed) return;
   const close = (): unknown =>
     map.close?.().catch((error: unknown) => {
       showFailure(app, error, { Retry: close });

@@ -1,19 +1,23 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../model/errors';
-import type { App } from '../app';
+import type { App, OnMap } from '../app';
 import { showFailure } from '../notices';
-import { targetOfFile, type Target } from '../target';
+import { chooseChangeableMap, chooseMap, targetOfFile, type Target } from '../target';
 import { watchOpenFiles } from './open-files';
 
 type Command = (app: App, target: Target) => Promise<unknown>;
+
+function onMap(run: (about: OnMap) => unknown, choose = chooseMap): Command {
+  return async (app, target) => run({ app, map: await choose(app.maps, target), target });
+}
+
+const onChangeableMap = (run: (about: OnMap) => unknown) => onMap(run, chooseChangeableMap);
 
 const maps = () => import('./maps');
 const claims = () => import('./claims');
 const tickets = () => import('./tickets');
 const chart = () => import('../panels/chart-panel');
 const reshape = () => import('./reshape');
-const account = () => import('./github-account');
-const github = () => import('./github-maps');
 const dispatch = () => import('./dispatch');
 const sessions = () => import('./sessions');
 const workerFiles = () => import('./worker-files');
@@ -29,43 +33,38 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   chart: async () => (await chart()).showChart,
   sketchRoute: () => Promise.resolve(async () => (await import('./sketch')).openSketch()),
   promoteSketch: async () => (await chart()).promoteSketch,
-  advance: async () => (await claims()).advance,
-  continueHere: async () => (await claims()).advance,
-  releaseClaim: async () => (await claims()).release,
-  openTicket: async () => (await tickets()).openTicket,
-  editTicket: async () => (await tickets()).editTicket,
-  addTicket: async () => (await reshape()).addTicket,
-  addFog: async () => (await reshape()).addFog,
-  graduateFog: async () => (await reshape()).graduateFog,
-  setBoundaries: async () => (await reshape()).setBoundaries,
-  setAcceptor: async () => (await reshape()).setAcceptor,
-  supersedeMap: async () => (await reshape()).supersedeMap,
-  ruleOut: async () => (await revise()).ruleOut,
-  reopen: async () => (await revise()).reopen,
-  supersede: async () => (await revise()).supersede,
-  handOff: async () => (await import('./hand-off')).handOff,
-  assess: async () => (await import('../panels/report-panel')).showReport,
-  showMap: async () => (await picture()).showMap,
-  copyMermaid: async () => (await picture()).copyMermaid,
+  advance: async () => onMap((await claims()).advance),
+  continueHere: async () => onMap((await claims()).advance),
+  releaseClaim: async () => onMap((await claims()).releaseClaim),
+  openTicket: async () => onMap((await tickets()).openTicket),
+  editTicket: async () => onMap((await tickets()).editTicket),
+  addTicket: async () => onChangeableMap((await reshape()).askAddTicket),
+  addFog: async () => onChangeableMap((await reshape()).askAddFog),
+  graduateFog: async () => onChangeableMap((await reshape()).askGraduateFog),
+  dropFog: async () => onChangeableMap((await reshape()).askDropFog),
+  editMap: async () => onChangeableMap((await reshape()).askEditMap),
+  setBoundaries: async () => onChangeableMap((await reshape()).askBoundaries),
+  setAcceptor: async () => onChangeableMap((await reshape()).askAcceptor),
+  supersedeMap: async () => onMap((await reshape()).askSupersedeMap),
+  ruleOut: async () => onChangeableMap((await revise()).askRuleOut),
+  reopen: async () => onChangeableMap((await revise()).askReopen),
+  supersede: async () => onChangeableMap((await revise()).askSupersede),
+  stillHolds: async () => onChangeableMap((await revise()).askStillHolds),
+  handOff: async () => onChangeableMap((await import('./hand-off')).handOffMap),
+  assess: async () => onMap((await import('../panels/report-panel')).showReport),
+  showMap: async () => onMap((await picture()).showMap),
+  copyMermaid: async () => onMap((await picture()).copyMermaid),
   goToTicket: async () => (await import('./go-to-ticket')).goToTicket,
   getStarted: async () => (await firstSteps()).getStarted,
   tryExample: async () => (await firstSteps()).tryExample,
-  reconcile: async () => (await maps()).reconcileMap,
-  applyFix: async () => (await maps()).quickFix,
+  reconcile: async () => onMap((await maps()).reconcileMap),
+  previewReconcile: async () => onMap((await maps()).previewReconcileMap),
+  applyFix: async () => onMap((await maps()).quickFix),
   openSource: async () => (await maps()).openSource,
   hideMap: async () => (await maps()).hideMap,
   unhideMap: async () => (await maps()).unhideMap,
   refresh: async () => (await maps()).refresh,
-  signIn: async () => (await account()).signIn,
-  setToken: async () => (await account()).setToken,
-  setHost: async () => (await account()).setHost,
-  revokeAccess: async () => (await account()).revokeAccess,
-  openMapByUrl: async () => (await github()).openByUrl,
-  openClosedMap: async () => (await github()).openClosed,
-  removeMap: async () => (await github()).removeMap,
-  chooseRepository: async () => (await github()).chooseRepository,
-  addToMap: async () => (await github()).addToMap,
-  makeBlockersNative: async () => (await github()).makeBlockersNative,
+  makeBlockersNative: async () => onChangeableMap((await import('./loose-blockers')).makeBlockersNative),
   toggleDispatch: async () => (await dispatch()).toggle,
   setUpDispatch: async () => (await dispatch()).setUpAgain,
   reconcileNow: async () => (await dispatch()).reconcileNow,
@@ -74,7 +73,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   checkPaseo: async () => (await dispatch()).checkConnection,
   useBuiltInInstructions: async () => (await dispatch()).useBuiltInInstructions,
   restoreLedger: async () => (await dispatch()).restore,
-  mendDispatch: async () => (await dispatch()).mend,
+  mendDispatch: async () => (await dispatch()).offerRemedies,
   startSession: async () => (await sessions()).start,
   openSession: async () => (await sessions()).openSession,
   openWorktree: async () => (await sessions()).openWorktree,
@@ -106,19 +105,21 @@ export function registerCommands(app: App, mapsFound: Promise<void>): vscode.Dis
   const register = ([name, load]: [string, () => Promise<Command>]) =>
     vscode.commands.registerCommand(`wayfinder.${name}`, async (argument?: Target | vscode.Uri, ...rest: unknown[]) => {
       try {
-        // A row's menu passes the row and the selection. The editor drops the row in a redraw, and
-        // the command would then choose a ticket itself.
+        // A row's menu passes the row and the selection. If the row left the list while the menu was open
+        // there is none, and the command would then choose a ticket itself.
         if (!argument && rest.length > 0 && isInRowMenu(app, name))
-          throw new InputError('The list changed as you clicked, so nothing was done. Try again.');
+          throw new InputError('That row is no longer in the list, so nothing was done.');
         await mapsFound;
         const target =
           argument instanceof vscode.Uri ? { ...targetOfFile(app.maps, argument), file: argument } : argument;
-        await (
-          await load()
-        )(app, target ?? {});
+        const run = await load();
+        await run(app, target ?? {});
       } catch (error) {
         showFailure(app, error);
       }
     });
-  return vscode.Disposable.from(...Object.entries(COMMANDS).map(register), watchOpenFiles(app.maps));
+  const ofTrackers = app.trackers
+    .flatMap(({ commands = {} }) => Object.entries(commands))
+    .map(([name, run]) => register([name, () => Promise.resolve((_, target) => run(target))]));
+  return vscode.Disposable.from(...Object.entries(COMMANDS).map(register), ...ofTrackers, watchOpenFiles(app.maps));
 }

@@ -34,7 +34,7 @@ export class Interview {
     private readonly script: (ask: Interview) => Promise<void>,
   ) {}
 
-  static hold(app: App, title: string, script: (ask: Interview) => Promise<void>): Promise<void> {
+  static start(app: App, title: string, script: (ask: Interview) => Promise<void>): Promise<void> {
     return new Interview(app, title, script).run(0);
   }
 

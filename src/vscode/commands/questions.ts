@@ -28,11 +28,11 @@ export function fogChoices(map: ReadMap): Choice[] {
   return map.assessment.effort.fog.map(({ title, text }) => ({ label: inert(title), description: 'fog', value: text }));
 }
 
-export async function askFog(ask: Interview, map: ReadMap): Promise<string> {
+export async function askFog(ask: Interview, map: ReadMap, prompt: string): Promise<string> {
   const choices = fogChoices(map);
   const [first] = choices;
   if (!first) throw new InputError('This map has no fog.');
-  return choices.length === 1 ? first.value : ask.pick('Which fog can now be put as questions?', choices);
+  return choices.length === 1 ? first.value : ask.pick(prompt, choices);
 }
 
 export async function askTicket(ask: Interview, possibleBlockers: Choice[], suggested = ''): Promise<DraftTicket> {

@@ -1,59 +1,86 @@
+/** The commands that change the map itself. */
+import * as vscode from 'vscode';
+import { addTicket } from '../../app/operations/add-ticket';
+import { editMap, setBoundaries, supersedeMap, type Boundaries } from '../../app/operations/edit-map';
+import { addFog, dropFog, graduateFog } from '../../app/operations/fog';
 import type { DraftTicket } from '../../model/plan';
 import { plural, shorten } from '../../model/words';
-import * as workflow from '../../workflow/reshape';
-import type { App } from '../app';
+import type { OnMap } from '../app';
 import { inert } from '../inert';
 import { confirm, offer } from '../notices';
-import { chooseChangeableMap, chooseMap, type Target } from '../target';
+import { perform } from '../perform';
 import { Interview } from './interview';
 import { askFog, askTicket, canBlock, ticketChoices } from './questions';
 
-export async function addTicket(app: App, target: Target): Promise<void> {
-  const map = await chooseChangeableMap(app.maps, target);
-  await Interview.hold(app, 'Add Ticket', async (ask) => {
-    await workflow.addTicket(map.tracker, await askTicket(ask, ticketChoices(map, canBlock)));
-    await map.refresh();
+const DESTINATION = 'Destination: where does this effort end?';
+
+export async function askAddTicket({ app, map }: OnMap): Promise<void> {
+  await Interview.start(app, 'Add Ticket', async (ask) => {
+    await perform(map, addTicket, await askTicket(ask, ticketChoices(map, canBlock)));
   });
 }
 
-export async function addFog(app: App, target: Target): Promise<void> {
-  const map = await chooseChangeableMap(app.maps, target);
-  await Interview.hold(app, 'Add Fog', async (ask) => {
-    await workflow.addFog(map.tracker, await ask.text('What is still too unclear to put as a question?'));
-    await map.refresh();
+export async function askAddFog({ app, map }: OnMap): Promise<void> {
+  await Interview.start(app, 'Add Fog', async (ask) => {
+    await perform(map, addFog, { fog: await ask.text('What is still too unclear to put as a question?') });
   });
 }
 
-export async function graduateFog(app: App, target: Target): Promise<void> {
-  const map = await chooseChangeableMap(app.maps, target);
+export async function askGraduateFog({ app, map, target }: OnMap): Promise<void> {
   const { fog: patches } = map.assessment.effort;
   const known = patches.find(({ text }) => text === target.fog) ?? (patches.length === 1 ? patches[0] : undefined);
-  await Interview.hold(app, `Turn ${known ? `“${shorten(known.title, 50)}”` : 'Fog'} into Tickets`, async (ask) => {
-    const fog = target.fog ?? (await askFog(ask, map));
-    const drafts: DraftTicket[] = [];
+  await Interview.start(app, `Turn ${known ? `“${shorten(known.title, 50)}”` : 'Fog'} into Tickets`, async (ask) => {
+    const fog = target.fog ?? (await askFog(ask, map, 'Which fog can now be put as questions?'));
+    const tickets: DraftTicket[] = [];
     for (let next = 'another'; next === 'another';) {
-      const earlier = drafts.map(({ title }) => ({ label: inert(title), description: 'new', value: title }));
-      drafts.push(await askTicket(ask, [...earlier, ...ticketChoices(map, canBlock)]));
+      const earlier = tickets.map(({ title }) => ({ label: inert(title), description: 'new', value: title }));
+      tickets.push(await askTicket(ask, [...earlier, ...ticketChoices(map, canBlock)]));
       next = await ask.pick('Does that cover the fog?', [
-        { value: 'create', label: `Create ${plural(drafts.length, 'ticket')}`, description: 'and remove the fog' },
+        { value: 'create', label: `Create ${plural(tickets.length, 'ticket')}`, description: 'and remove the fog' },
         { value: 'another', label: 'Add another ticket' },
       ]);
     }
-    await workflow.graduateFog(map.tracker, fog, drafts);
-    await map.refresh();
+    await perform(map, graduateFog, { fog, tickets });
   });
 }
 
-export async function setBoundaries(app: App, target: Target): Promise<void> {
-  const map = await chooseChangeableMap(app.maps, target);
+export async function askDropFog({ app, map, target }: OnMap): Promise<void> {
+  await Interview.start(app, 'Drop Fog', async (ask) => {
+    const fog = target.fog ?? (await askFog(ask, map, 'Which fog is already answered?'));
+    const words = map.assessment.effort.fog.find(({ text }) => text === fog)?.plain ?? fog;
+    await confirm('Drop this fog, as already answered?', words, 'Drop');
+    await perform(map, dropFog, { fog });
+  });
+}
+
+export async function askEditMap({ app, map }: OnMap): Promise<void> {
+  const seen = { destination: map.assessment.effort.goal, notes: map.assessment.effort.notes };
+  await Interview.start(app, 'Edit Map', async (ask) => {
+    const part = await ask.pick('Change what?', [
+      { value: 'destination', label: 'Destination', description: inert(shorten(seen.destination, 80)) },
+      { value: 'notes', label: 'Notes', description: inert(shorten(seen.notes, 80)) },
+    ]);
+    // An input box would run several lines together.
+    if (seen[part].includes('\n')) await vscode.commands.executeCommand('wayfinder.openSource', { map: map.location });
+    else {
+      const prompt = part === 'notes' ? 'Notes: what must everyone who works this map know?' : DESTINATION;
+      await perform(map, editMap, {
+        seen,
+        [part]: await ask.text(prompt, { value: seen[part], optional: part === 'notes' }),
+      });
+    }
+  });
+}
+
+export async function askBoundaries({ app, map }: OnMap): Promise<void> {
   const { effort, gate } = map.assessment;
-  if (gate[0].met) {
+  if (gate.boundaries.met) {
     offer('info', `“${effort.title}” already states its destination, scope, acceptance and what is out of scope.`);
     return;
   }
-  await Interview.hold(app, 'State Boundaries', async (ask) => {
-    const given: workflow.Boundaries = {};
-    if (!effort.destination) given.destination = await ask.text('Destination: where does this effort end?');
+  await Interview.start(app, 'State Boundaries', async (ask) => {
+    const destination = effort.destination ? undefined : await ask.text(DESTINATION);
+    const given: Boundaries = {};
     if (effort.scope.length === 0) given.scope = [await ask.text('Scope: what does it cover?')];
     if (effort.acceptance.length === 0)
       given.acceptance = [await ask.text('Acceptance: how will you know that it is reached?')];
@@ -64,29 +91,26 @@ export async function setBoundaries(app: App, target: Target): Promise<void> {
       });
       given.outOfScope = entry ? [entry] : [];
     }
-    await workflow.stateBoundaries(map.tracker, given);
-    await map.refresh();
+    if (destination && !map.assessment.effort.destination)
+      await perform(map, editMap, { destination, seen: { destination: '' } });
+    await perform(map, setBoundaries, given);
   });
 }
 
-export async function setAcceptor(app: App, target: Target): Promise<void> {
-  const map = await chooseChangeableMap(app.maps, target);
+export async function askAcceptor({ app, map }: OnMap): Promise<void> {
   const value = await map.userName();
   const { acceptor: present } = map.assessment.effort;
   const prompt = `Who decides that the route is ready?${present ? ` Now it is ${present}.` : ''}`;
-  await Interview.hold(app, 'Set Product Acceptor', async (ask) => {
-    await workflow.stateBoundaries(map.tracker, { acceptor: await ask.text(prompt, { value }) });
-    await map.refresh();
+  await Interview.start(app, 'Set Product Acceptor', async (ask) => {
+    await perform(map, setBoundaries, { acceptor: await ask.text(prompt, { value }) });
   });
 }
 
-export async function supersedeMap(app: App, target: Target): Promise<void> {
-  const map = await chooseMap(app.maps, target);
+export async function askSupersedeMap({ map }: OnMap): Promise<void> {
   await confirm(
     `Supersede “${map.assessment.effort.title}”?`,
     'The map and its tickets are kept as history, and can no longer be worked.',
     'Supersede',
   );
-  await workflow.supersedeMap(map.tracker);
-  await map.refresh();
+  await perform(map, supersedeMap, {});
 }

@@ -3,22 +3,23 @@ import { InputError } from '../../model/errors';
 import type { DraftTicket } from '../../model/plan';
 import type { Ticket } from '../../model/ticket';
 import { plural, shorten } from '../../model/words';
-import { ruleOutFog } from '../../workflow/reshape';
-import { reopenTicket, ruleOutTicket, supersedeTicket } from '../../workflow/revise';
-import type { App } from '../app';
+import { ruleOutFog } from '../../app/operations/fog';
+import { reopen, ruleOut, stillHolds } from '../../app/operations/restate';
+import { supersede } from '../../app/operations/supersede';
+import type { OnMap } from '../app';
 import { inert } from '../inert';
 import type { ReadMap } from '../maps';
 import { confirm, offer, showCompletion } from '../notices';
-import { chooseChangeableMap, chooseTicket, ticketItem, type Target } from '../target';
-import { canReopen, canRuleOut, canSupersede } from '../tree/traits';
+import { perform } from '../perform';
+import { chooseTicket, ticketItem } from '../target';
+import { offeredOn } from '../tree/traits';
 import { Interview, type Choice } from './interview';
 import { askTicket, canBlock, fogChoices, ticketChoices } from './questions';
 
-export async function ruleOut(app: App, target: Target): Promise<void> {
-  const map = await chooseChangeableMap(app.maps, target);
+export async function askRuleOut({ app, map, target }: OnMap): Promise<void> {
   const { effort, route } = map.assessment;
-  const choices = [...fogChoices(map), ...ticketChoices(map, canRuleOut)];
-  await Interview.hold(app, 'Rule Out of Scope', async (ask) => {
+  const choices = [...fogChoices(map), ...ticketChoices(map, offeredOn(route, ruleOut))];
+  await Interview.start(app, 'Rule Out of Scope', async (ask) => {
     const given = target.fog ?? target.handle;
     if (given === undefined && choices.length === 0)
       throw new InputError('This map has no fog or open ticket to rule out.');
@@ -26,18 +27,16 @@ export async function ruleOut(app: App, target: Target): Promise<void> {
     const fog = effort.fog.find(({ text }) => text === name);
     const title = (fog ?? route.ticket(name))?.title ?? name;
     const reason = await ask.text(`Why is “${shorten(title, 80)}” out of scope?`);
-    if (fog || target.fog !== undefined) await ruleOutFog(map.tracker, name, reason);
-    else showCompletion(map, await ruleOutTicket(map.tracker, name, reason));
-    await map.refresh();
+    if (fog || target.fog !== undefined) await perform(map, ruleOutFog, { fog: name, reason });
+    else showCompletion(map, await perform(map, ruleOut, { ticket: name, reason }));
   });
 }
 
-export async function reopen(app: App, target: Target): Promise<void> {
-  const map = await chooseChangeableMap(app.maps, target);
+export async function askReopen({ map, target }: OnMap): Promise<void> {
   const ticket = await chooseTicket(map, target, {
     prompt: 'Reopen which ticket?',
     none: 'No ticket of this map is closed, deferred or blocked.',
-    fits: canReopen,
+    fits: offeredOn(map.assessment.route, reopen),
   });
   if (ticket.status === 'RESOLVED') {
     await confirm(
@@ -46,21 +45,28 @@ export async function reopen(app: App, target: Target): Promise<void> {
       'Reopen',
     );
   }
-  showCompletion(map, await reopenTicket(map.tracker, ticket.handle));
-  await map.refresh();
+  showCompletion(map, await perform(map, reopen, { ticket: ticket.handle }));
 }
 
-export async function supersede(app: App, target: Target): Promise<void> {
-  const map = await chooseChangeableMap(app.maps, target);
+export async function askStillHolds({ map, target }: OnMap): Promise<void> {
   const ticket = await chooseTicket(map, target, {
-    prompt: 'Supersede which decision?',
-    none: 'No ticket of this map is resolved yet.',
-    fits: canSupersede,
+    prompt: 'Which answer still holds?',
+    none: 'No answer of this map is in doubt.',
+    fits: offeredOn(map.assessment.route, stillHolds),
   });
-  await Interview.hold(app, `Supersede “${shorten(ticket.title, 60)}”`, async (ask) => {
+  showCompletion(map, await perform(map, stillHolds, { ticket: ticket.handle }));
+}
+
+export async function askSupersede({ app, map, target }: OnMap): Promise<void> {
+  const ticket = await chooseTicket(map, target, {
+    prompt: 'Supersede which ticket?',
+    none: 'No ticket of this map can be superseded.',
+    fits: offeredOn(map.assessment.route, supersede),
+  });
+  await Interview.start(app, `Supersede “${shorten(ticket.title, 60)}”`, async (ask) => {
     const reason = await ask.text('Why does it no longer hold?');
-    const completion = await supersedeTicket(map.tracker, ticket.handle, reason, await askSuccessor(ask, map, ticket));
-    await map.refresh();
+    const successor = await askSuccessor(ask, map, ticket);
+    const completion = await perform(map, supersede, { ticket: ticket.handle, reason, successor });
     showCompletion(map, completion);
     if (completion.restedOn?.length) void listRestedOn(map, ticket, completion.restedOn);
   });

@@ -1,23 +1,22 @@
 /** The commands about one ticket's session. */
 import * as vscode from 'vscode';
 import * as actions from '../../dispatch/actions';
-import { CLOSING, keyOf, keyText, type Binding, type TicketKey } from '../../dispatch/binding';
+import type { TicketKey } from '../../model/ticket';
+import { CLOSING, keyOf, keyText, type Binding } from '../../dispatch/binding';
 import { isRemote } from '../../dispatch/config';
 import { runTick } from '../../dispatch/tick';
-import { Blocked, InputError } from '../../model/errors';
+import { Blocked } from '../../model/errors';
 import { shorten } from '../../model/words';
 import { BUILT_IN } from '../../runners/builtin/builtin-runner';
 import { StoredSession } from '../../runners/builtin/session-store';
 import { sessionLink } from '../../runners/paseo/paseo-runner';
-import { locateMap } from '../../trackers/local/layout';
 import type { App } from '../app';
-import { isInScope } from '../dispatch/service';
 import { setUp } from '../dispatch/set-up';
-import { describeBinding, ticketOf } from '../dispatch/state';
+import { describeBinding, reportOf, ticketOf } from '../dispatch/state';
 import { openTerminal } from '../dispatch/terminal';
 import { inert } from '../inert';
 import { confirm, copy } from '../notices';
-import { chooseMap, chooseTicket, orCancel, type Target } from '../target';
+import { askText, chooseFrontierTicket, chooseMap, chooseTicket, pick, type Target } from '../target';
 import { requireTrust } from '../write-guard';
 import { chooseConfig } from './dispatch';
 
@@ -40,14 +39,12 @@ export async function chooseBinding(
       description: describeBinding(app.dispatch.state, binding, ticketOf(app.maps, binding)),
       binding,
     }));
-  if (items.length === 0) throw new InputError('There is no session to which that applies.');
-  return (await orCancel(vscode.window.showQuickPick(items, { placeHolder: 'Which session?' }))).binding;
+  return (await pick(items, { placeHolder: 'Which session?', none: 'There is no session to which that applies.' }))
+    .binding;
 }
 
 export function waitingFor({ dispatch }: App, { map, handle }: Target) {
-  const waiting = dispatch.state.stations.flatMap(({ result }) =>
-    result && 'report' in result ? result.report.waiting : [],
-  );
+  const waiting = dispatch.state.setups.flatMap((setup) => reportOf(setup)?.waiting ?? []);
   return waiting.find((entry) => entry.map === map && entry.handle === handle);
 }
 
@@ -55,22 +52,15 @@ export function waitingFor({ dispatch }: App, { map, handle }: Target) {
 export async function start(app: App, target: Target): Promise<void> {
   requireTrust();
   const map = await chooseMap(app.maps, target);
-  const { route } = map.assessment;
-  const ticket = await chooseTicket(map, target, {
-    prompt: 'Start a session for which ticket?',
-    none: 'Nothing is on the frontier.',
-    fits: (other) => route.frontier.includes(other),
-  });
+  const ticket = await chooseFrontierTicket(map, target, 'Start a session for which ticket?');
   await app.dispatch.sync();
   const bound = app.dispatch.bindingOf(map.location, ticket);
   const isReopened = bound?.phase === 'closed' || (bound?.phase === 'active' && bound.revision === CLOSING);
   if (bound && !isReopened) return recover(app, { map: bound.map, handle: bound.handle });
-  const config =
-    app.dispatch.state.stations.find((station) => station.config && isInScope(station.config, map))?.config ??
-    (await setUp(app, map, false));
-  const { dispatcher } = await app.dispatch.service();
-  // The dispatcher knows a local map by the configuration's spelling of its path.
-  const only = keyText(keyOf(config.scope.kind === 'local' ? locateMap(config.scope.map) : map.location, ticket));
+  const service = await app.dispatch.service();
+  const { dispatcher } = service;
+  const config = service.configFor(map) ?? (await setUp(app, map, false));
+  const only = keyText(keyOf(service.sourceOf(config.scope).locationIn?.(config.scope) ?? map.location, ticket));
   const progress = { location: vscode.ProgressLocation.Window, title: 'Starting a session' };
   const { waiting, notes } = await vscode.window.withProgress(progress, () =>
     runTick(dispatcher, config.checkout, { only }),
@@ -101,7 +91,7 @@ export async function openSession(app: App, target: Target): Promise<void> {
 
 export async function chooseWorktree(app: App, target: Target): Promise<Binding & { directory: string }> {
   const binding = await chooseBinding(app, target, ({ directory }) => directory);
-  const config = app.dispatch.state.stations.find(({ checkout }) => checkout === binding.checkout)?.config;
+  const config = app.dispatch.state.setups.find(({ checkout }) => checkout === binding.checkout)?.config;
   if (config && isRemote(config.runner))
     throw new Blocked(`Its worktree is on the daemon’s machine, at ${binding.directory ?? ''}.`);
   return { ...binding, directory: binding.directory ?? '' };
@@ -116,30 +106,20 @@ export async function adopt(app: App, target: Target): Promise<void> {
   requireTrust();
   const { checkout } = await chooseConfig(app, target);
   const bound = findBinding(app, target);
-  let key: TicketKey | undefined = bound;
-  if (!key) {
-    const map = await chooseMap(app.maps, target);
-    const fits = ({ status }: { status: string }) => status === 'OPEN' || status === 'CLAIMED';
-    key = keyOf(
-      map.location,
-      await chooseTicket(map, target, {
-        prompt: 'Adopt a session for which ticket?',
-        none: 'No ticket is open.',
-        fits,
-      }),
-    );
-  }
+  const key = bound ?? (await chooseTicketToAdopt(app, target));
   const value = bound?.agentId ?? waitingFor(app, target)?.sessionId;
-  const id = await orCancel(
-    vscode.window.showInputBox({
-      prompt: 'The session’s exact id. Nothing is sent to it now.',
-      value,
-      ignoreFocusOut: true,
-    }),
-  );
-  const service = await app.dispatch.service();
-  await actions.adoptSession(service.dispatcher, checkout, key, id.trim());
-  await service.tickNow();
+  const id = await askText({ prompt: 'The session’s exact id. Nothing is sent to it now.', value });
+  await app.dispatch.changeAndTick((dispatcher) => actions.adoptSession(dispatcher, checkout, key, id.trim()));
+}
+
+async function chooseTicketToAdopt(app: App, target: Target): Promise<TicketKey> {
+  const map = await chooseMap(app.maps, target);
+  const ticket = await chooseTicket(map, target, {
+    prompt: 'Adopt a session for which ticket?',
+    none: 'No ticket is open.',
+    fits: ({ status }) => status === 'OPEN' || status === 'CLAIMED',
+  });
+  return keyOf(map.location, ticket);
 }
 
 export async function forget(app: App, target: Target): Promise<void> {
@@ -148,23 +128,18 @@ export async function forget(app: App, target: Target): Promise<void> {
   const detail =
     'Its session, worktree and claim stay as they are, and it gets no more updates. To have the ticket dispatched afresh, archive the session, remove its branch and release the claim.';
   await confirm(`Forget the binding of “${binding.title}”?`, detail, 'Forget');
-  const service = await app.dispatch.service();
-  await actions.forgetBinding(service.dispatcher, binding);
-  await service.tickNow();
+  await app.dispatch.changeAndTick((dispatcher) => actions.forgetBinding(dispatcher, binding));
 }
 
-/** The guided way out of a stuck state: what is wrong, and each thing that the user can say about it. */
+/** Says why a binding is stuck, and lists what the user can do about it. */
 export async function recover(app: App, target: Target): Promise<void> {
   requireTrust();
   const binding = await chooseBinding(app, target, (other) => target.handle ?? actions.howToResume(other));
   const about = { map: binding.map, handle: binding.handle };
-  const resume = async () => {
-    const service = await app.dispatch.service();
-    await actions.resumeBinding(service.dispatcher, binding.checkout, binding);
-    await service.tickNow();
-  };
+  const resume = () =>
+    app.dispatch.changeAndTick((dispatcher) => actions.resumeBinding(dispatcher, binding.checkout, binding));
   const howToResume = actions.howToResume(binding);
-  const ways = [
+  const remedies = [
     binding.agentId && {
       label: 'Open Session',
       detail: 'See what it has been told, and what it has done.',
@@ -177,13 +152,13 @@ export async function recover(app: App, target: Target): Promise<void> {
       run: () => adopt(app, about),
     },
     { label: 'Forget Binding', detail: 'Stop tracking it. Nothing else is touched.', run: () => forget(app, about) },
-  ].filter((way) => typeof way === 'object' && way !== null);
+  ].filter((remedy) => typeof remedy === 'object' && remedy !== null);
   const options = {
     title: inert(shorten(binding.title, 60)),
     placeHolder: inert(binding.diagnostic ?? 'It already has a session.'),
     ignoreFocusOut: true,
   };
-  await (await orCancel(vscode.window.showQuickPick(ways, options))).run();
+  await (await pick(remedies, options)).run();
 }
 
 export async function copyText(_: App, { text = '' }: Target): Promise<void> {

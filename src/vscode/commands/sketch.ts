@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { sketchRoute } from '../../format/sketch';
+import { sketchRoute } from '../../format/packets/sketch';
 import { chartInputSchema, type ChartInput } from '../../model/chart-input';
 
 /** Opens an untitled document, with the first hint selected so that typing replaces it. */

@@ -1,12 +1,10 @@
 import * as vscode from 'vscode';
-import type { App } from '../app';
+import type { OnMap } from '../app';
 import { showTicket } from '../panels/ticket-panel';
-import { chooseMap, chooseTicket, type Target } from '../target';
+import { chooseTicket } from '../target';
 
-async function show(app: App, target: Target, prompt: string) {
-  const map = await chooseMap(app.maps, target);
-  const { effort } = map.assessment;
-  if (effort.foreign.some(({ handle }) => handle === target.handle)) {
+async function show({ app, map, target }: OnMap, prompt: string) {
+  if (map.assessment.effort.foreign.some(({ handle }) => handle === target.handle)) {
     await vscode.commands.executeCommand('wayfinder.openSource', target);
     return undefined;
   }
@@ -14,10 +12,10 @@ async function show(app: App, target: Target, prompt: string) {
   return showTicket(app, map.location, ticket.handle);
 }
 
-export async function openTicket(app: App, target: Target): Promise<void> {
-  await show(app, target, 'Open which ticket?');
+export async function openTicket(about: OnMap): Promise<void> {
+  await show(about, 'Open which ticket?');
 }
 
-export async function editTicket(app: App, target: Target): Promise<void> {
-  (await show(app, target, 'Edit which ticket?'))?.startEditing();
+export async function editTicket(about: OnMap): Promise<void> {
+  (await show(about, 'Edit which ticket?'))?.startEditing();
 }

@@ -28,8 +28,8 @@ export async function showLog(app: App, target: Target): Promise<void> {
 }
 
 export async function stopTurn(app: App, target: Target): Promise<void> {
-  await turns.stopTurn((await chooseSession(app, target)).session);
-  await (await app.dispatch.service()).tickNow();
+  const { session } = await chooseSession(app, target);
+  await app.dispatch.changeAndTick(() => turns.stopTurn(session));
 }
 
 export async function retryTurn(app: App, target: Target): Promise<void> {
@@ -53,11 +53,8 @@ export async function cleanUp(app: App, target: Target): Promise<void> {
     'Any with uncommitted work is kept, and so is every branch. Files that git ignores go with their worktree.',
     'Remove',
   );
-  const { removed, kept } = await cleanUpWorktrees(
-    (await app.dispatch.service()).dispatcher,
-    config,
-    app.dispatch.stateFolder,
-  );
+  const { dispatcher } = await app.dispatch.service();
+  const { removed, kept } = await cleanUpWorktrees(dispatcher, config, app.dispatch.stateFolder);
   const reasons = kept.map(({ binding, reason }) => ` Kept ${binding.branch}: ${reason}`);
   offer(kept.length > 0 ? 'warning' : 'info', `Removed ${plural(removed.length, 'worktree')}.${reasons.join('')}`);
 }

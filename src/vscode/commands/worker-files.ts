@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { bringIntoCheckout, findStrandedFiles } from '../../dispatch/durable-files';
-import { readProposal } from '../../format/outcome-packets';
+import { readProposal } from '../../format/packets/outcome-packets';
 import { InputError } from '../../model/errors';
 import { linkCommand } from '../../system/command-link';
 import { isSamePath } from '../../system/same-path';
-import { handlesIn } from '../../workflow/artifacts';
+import { handlesIn } from '../../app/artifacts';
 import type { App } from '../app';
 import { ticketOf } from '../dispatch/state';
 import { inert } from '../inert';
@@ -34,32 +34,20 @@ export async function bringFiles(app: App, target: Target): Promise<void> {
     picked: durable.includes(file.path),
     file,
   }));
-  for (const { file } of await orCancel(
-    vscode.window.showQuickPick(items, {
-      canPickMany: true,
-      placeHolder: 'Which files should come into the checkout?',
-    }),
-  )) {
+  const placeHolder = 'Which files should come into the checkout?';
+  for (const { file } of await orCancel(vscode.window.showQuickPick(items, { canPickMany: true, placeHolder }))) {
     const before = vscode.Uri.file(file.to).with(file.present ? {} : { scheme: 'untitled' });
-    await vscode.commands.executeCommand(
-      'vscode.diff',
-      before,
-      vscode.Uri.file(file.from),
-      `${file.path}: checkout ↔ worktree`,
-    );
-    if (
-      (await orCancel(
-        vscode.window.showInformationMessage(inert(`Bring ${file.path} into the checkout?`), 'Bring In', 'Skip'),
-      )) === 'Skip'
-    )
-      continue;
+    const title = `${file.path}: checkout ↔ worktree`;
+    await vscode.commands.executeCommand('vscode.diff', before, vscode.Uri.file(file.from), title);
+    const question = inert(`Bring ${file.path} into the checkout?`);
+    if ((await orCancel(vscode.window.showInformationMessage(question, 'Bring In', 'Skip'))) === 'Skip') continue;
     guardWrite(file.to);
     await bringIntoCheckout(file, checkout);
   }
 }
 
 export async function installCommand(app: App): Promise<void> {
-  const link = await linkCommand(await (await app.dispatch.service()).dispatcher.launcher());
+  const link = await linkCommand(await app.dispatch.launcher());
   const isOnPath = process.env.PATH?.split(delimiter).some((folder) => isSamePath(folder, dirname(link)));
   offer(
     'info',

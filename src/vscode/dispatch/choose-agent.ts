@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
+import { RUNNABLE_AGENTS } from '../../agents';
 import type { AgentSettings } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
-import { installedAgents } from '../../runners/builtin/agent-process';
-import { PRESETS } from '../../runners/builtin/presets';
+import { findProgram } from '../../system/programs';
 import { inert } from '../inert';
-import { orCancel } from '../target';
+import { pick } from '../target';
 import { pickOne } from './choose-daemon';
 
 /** These settings have machine or application scope, so a repository cannot set them. */
@@ -16,19 +16,21 @@ export function userSetting<Value>(name: string, fallback: Value): Value {
 export async function chooseAgent(): Promise<AgentSettings> {
   const command = userSetting<string[]>('agent.command', []);
   const items: (vscode.QuickPickItem & Pick<AgentSettings, 'agent' | 'command'>)[] = [
-    ...installedAgents().map((agent) => ({ label: PRESETS[agent].title, description: agent, agent })),
+    ...RUNNABLE_AGENTS.filter(({ name }) => findProgram(name)).map(({ name, title }) => ({
+      label: title,
+      description: name,
+      agent: name,
+    })),
     ...(command.length > 0
-      ? [{ label: 'Custom command', description: inert(command.join(' ')), agent: 'custom' as const, command }]
+      ? [{ label: 'Custom command', description: inert(command.join(' ')), agent: 'custom', command }]
       : []),
   ];
   const [only, other] = items;
   if (!only)
     throw new Blocked(
-      'None of claude, codex, gemini, copilot and opencode is on PATH. Install one, or name your own in the setting wayfinder.agent.command.',
+      `None of ${new Intl.ListFormat('en-GB').format(RUNNABLE_AGENTS.map(({ name }) => name))} is on PATH. Install one, or name your own in the setting wayfinder.agent.command.`,
     );
-  const chosen = other
-    ? await orCancel(vscode.window.showQuickPick(items, { placeHolder: 'Which agent?', ignoreFocusOut: true }))
-    : only;
+  const chosen = other ? await pick(items, { placeHolder: 'Which agent?', ignoreFocusOut: true }) : only;
   return { kind: 'builtin', agent: chosen.agent, command: chosen.command, permissions: 'agent', models: {} };
 }
 

@@ -1,25 +1,25 @@
 import * as vscode from 'vscode';
-import { isDaemonUrl, type Config, type PaseoSettings } from '../../dispatch/config';
+import { isDaemonUrl, type PaseoSettings, type ScopeKind } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
 import { listModels, listProjects, listProviders } from '../../runners/paseo/catalogue';
 import { DEFAULT_PASEO_URL } from '../../runners/paseo/paseo-runner';
 import { PaseoSocket, PaseoUnreachable, shownUrl } from '../../runners/paseo/socket';
 import type { App } from '../app';
 import { inert } from '../inert';
-import { orCancel } from '../target';
+import { askText, pick } from '../target';
 import { passwordKey } from './service';
 
-const SET_UP = { title: 'Set Up Dispatch', ignoreFocusOut: true };
+const TITLE = 'Set Up Dispatch';
 
-export async function pickOne<Item extends vscode.QuickPickItem>(placeHolder: string, items: Item[]): Promise<Item> {
-  return orCancel(vscode.window.showQuickPick(items, { ...SET_UP, placeHolder }));
+export function pickOne<Item extends vscode.QuickPickItem>(placeHolder: string, items: Item[]): Promise<Item> {
+  return pick(items, { title: TITLE, placeHolder, ignoreFocusOut: true });
 }
 
 export async function askPassword({ context }: App, url: string): Promise<void> {
   const prompt = inert(
     `The password of the Paseo daemon at ${shownUrl(url)}. It is kept in secret storage; leave it empty to remove it.`,
   );
-  const password = await orCancel(vscode.window.showInputBox({ ...SET_UP, prompt, password: true }));
+  const password = await askText({ title: TITLE, prompt, password: true });
   await (password ? context.secrets.store(passwordKey(url), password) : context.secrets.delete(passwordKey(url)));
 }
 
@@ -35,14 +35,8 @@ async function findDaemon(app: App, suggested: string): Promise<{ url: string; s
   const validateInput = (typed: string) =>
     isDaemonUrl(typed) ? undefined : `Give an address such as ${DEFAULT_PASEO_URL}`;
   for (let url = suggested, fault = ''; ;) {
-    url = await orCancel(
-      vscode.window.showInputBox({
-        ...SET_UP,
-        prompt: inert(`${fault}The address of the Paseo daemon`),
-        value: url,
-        validateInput,
-      }),
-    );
+    const prompt = inert(`${fault}The address of the Paseo daemon`);
+    url = await askText({ title: TITLE, prompt, value: url, validateInput });
     try {
       const socket = await connect(app, url).catch(async (error: unknown) => {
         if (!(error instanceof PaseoUnreachable && error.needsPassword)) throw error;
@@ -60,17 +54,14 @@ async function findDaemon(app: App, suggested: string): Promise<{ url: string; s
 /** The provider, the model and a remote checkout all come from the daemon's own lists. */
 export async function chooseDaemon(
   app: App,
-  scope: Config['scope'],
+  { whyNoRemoteWorkers }: ScopeKind,
   earlier: PaseoSettings | undefined,
 ): Promise<PaseoSettings> {
   const { url, socket } = await findDaemon(app, earlier?.url ?? DEFAULT_PASEO_URL);
   try {
     const isHere = ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname);
-    if (!isHere && scope.kind === 'local') {
-      throw new Blocked(
-        'A daemon on another machine cannot read this map. Open the project there with Remote-SSH, or use a GitHub map.',
-      );
-    }
+    if (!isHere && whyNoRemoteWorkers !== null)
+      throw new Blocked(`${whyNoRemoteWorkers} To use this map, open the project there with Remote-SSH.`);
     const choose = async (what: string, options: { id: string; label?: string | null }[]) => {
       if (options.length === 0) throw new Blocked(`Paseo has no ${what}. Add one there, then try again.`);
       const items = options.map(({ id, label }) => ({

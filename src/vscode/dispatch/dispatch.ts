@@ -7,14 +7,14 @@ import { messageOf } from '../../model/errors';
 import type { Finding } from '../../model/problem';
 import type { Ticket } from '../../model/ticket';
 import type { OpenMap } from '../maps';
-import type { DispatchService, Surroundings } from './service';
+import type { DispatchService, DispatchParts } from './service';
 import type { DispatchState } from './state';
 
 const SETTLE_MS = 100;
 
 /** What the window knows of dispatch. The dispatcher itself is only loaded once there is something for it to do. */
 export class Dispatch implements vscode.Disposable {
-  state: DispatchState = { stations: [], bindings: [] };
+  state: DispatchState = { setups: [], bindings: [] };
   readonly stateFolder: string;
   private bound = new Map<string, Binding>();
   private readonly changes = new vscode.EventEmitter<void>();
@@ -24,11 +24,11 @@ export class Dispatch implements vscode.Disposable {
   private loaded: DispatchService | undefined;
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly around: Surroundings) {
-    this.stateFolder = around.context.globalStorageUri.fsPath;
+  constructor(private readonly parts: DispatchParts) {
+    this.stateFolder = parts.context.globalStorageUri.fsPath;
   }
 
-  /** Resumes dispatch that was left on, and follows what other windows and processes do to it. */
+  /** Resumes dispatch that was left on, and watches for changes by other windows and processes. */
   start(): void {
     const syncSoon = () => {
       this.timer ??= setTimeout(() => {
@@ -36,7 +36,7 @@ export class Dispatch implements vscode.Disposable {
         const isUsed = ['dispatch.json', 'bin'].some((name) => existsSync(join(this.stateFolder, name)));
         if (isUsed)
           this.sync().catch((error: unknown) => {
-            this.around.log.error(messageOf(error));
+            this.parts.log.error(messageOf(error));
           });
       }, SETTLE_MS);
     };
@@ -53,13 +53,14 @@ export class Dispatch implements vscode.Disposable {
       watcher.on('error', syncSoon);
       this.owned.push({ dispose: watcher.close.bind(watcher) });
     } catch (error) {
-      this.around.log.warn(`Other windows’ changes to dispatch will show only after a tick: ${messageOf(error)}`);
+      this.parts.log.warn(`Other windows’ changes to dispatch will show only after a tick: ${messageOf(error)}`);
     }
   }
 
   service(): Promise<DispatchService> {
-    return (this.loading ??= import('./service').then(({ DispatchService }) => {
-      this.loaded = new DispatchService(this.around, this.show.bind(this));
+    return (this.loading ??= import('./service').then(async ({ DispatchService }) => {
+      const sources = await Promise.all(this.parts.trackers.map((tracker) => tracker.source()));
+      this.loaded = new DispatchService(this.parts, sources, this.show.bind(this));
       this.owned.push(this.loaded);
       return this.loaded;
     }));
@@ -69,8 +70,20 @@ export class Dispatch implements vscode.Disposable {
     await (await this.service()).sync();
   }
 
-  bindingOf(map: string, ticket: Pick<Ticket, 'id' | 'issue'>): Binding | undefined {
-    return this.bound.size === 0 ? undefined : this.bound.get(keyText(keyOf(map, ticket)));
+  /** Makes a change through the dispatcher, and then lets a tick act on it. */
+  async changeAndTick(change: (dispatcher: DispatchService['dispatcher']) => Promise<unknown>): Promise<void> {
+    const service = await this.service();
+    await change(service.dispatcher);
+    await service.tickNow();
+  }
+
+  /** Installs the `wayfinder` command if need be, and returns its path. */
+  async launcher(): Promise<string> {
+    return (await this.service()).dispatcher.launcher();
+  }
+
+  bindingOf(map: string, ticket: Pick<Ticket, 'id' | 'permanentKey'>): Binding | undefined {
+    return this.bound.get(keyText(keyOf(map, ticket)));
   }
 
   /** The map's own findings, and those that only the ledger can show. */

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { noteClosing } from '../../dispatch/actions';
-import { CLOSING } from '../../dispatch/binding';
-import { isAtRest } from '../../dispatch/board';
-import type { Config } from '../../dispatch/config';
+import { CLOSING, type Binding } from '../../dispatch/binding';
+import { isAtRest } from '../../dispatch/source';
+import type { Config, Scope } from '../../dispatch/config';
 import { dispatchFindings } from '../../dispatch/findings';
 import { DispatchLoop, type TickResult } from '../../dispatch/loop';
 import { messageOf } from '../../model/errors';
@@ -12,21 +12,19 @@ import type { Finding } from '../../model/problem';
 import { coalesce } from '../../system/coalesce';
 import { isInside, launcherPath } from '../../system/paths';
 import { isSamePath, spellingOf } from '../../system/same-path';
-import { checkoutOf } from '../../trackers/local/checkout';
-import { createDispatcher } from '../../wiring/dispatcher';
-import type { GitHubMaps } from '../github/github-maps';
-import type { GitHubService } from '../github/service';
+import { checkoutOf } from '../../system/checkout';
+import { runnerOpener } from '../../runners/open-runner';
+import { createDispatcher, providerFor } from '../../dispatch/create-dispatcher';
 import type { Maps, OpenMap } from '../maps';
+import { keepPolling, type EditorSource, type EditorTracker } from '../trackers';
 import { workspaceRoots } from '../workspace';
-import { guardWrite } from '../write-guard';
-import { failuresOf, type DispatchState, type Station } from './state';
+import { failuresOf, reportOf, type DispatchState, type Setup } from './state';
 
-export interface Surroundings {
+export interface DispatchParts {
   context: vscode.ExtensionContext;
   log: vscode.LogOutputChannel;
   maps: Maps;
-  github: GitHubService;
-  githubMaps: GitHubMaps;
+  trackers: readonly EditorTracker[];
 }
 
 export const passwordKey = (url: string) => `paseo password ${url}`;
@@ -41,43 +39,35 @@ export function isIn({ checkout }: Pick<Config, 'checkout'>, map: OpenMap): bool
   return isSamePath(checkout, checkoutOfMap(map));
 }
 
-export function isInScope(config: Config, map: OpenMap): boolean {
-  const { scope } = config;
-  if (scope.kind === 'local') return isSamePath(scope.map, map.location);
-  const issue = map.assessment?.effort.issue;
-  return issue !== undefined && isIn(config, map) && (scope.map ?? issue.number) === issue.number;
-}
-
 /** Runs the dispatcher for each of this window's checkouts where it is on. */
 export class DispatchService implements vscode.Disposable {
   readonly dispatcher;
   readonly build: string;
   /** Reads the configurations and the ledger again, and starts or stops loops to match. */
-  readonly sync = coalesce(() => this.follow());
-  private readonly loops = new Map<string, { loop: DispatchLoop; config: string; polling?: vscode.Disposable }>();
+  readonly sync = coalesce(() => this.matchStoredState());
+  private readonly loops = new Map<string, { loop: DispatchLoop; config: string; polling: vscode.Disposable }>();
   private readonly results = new Map<string, TickResult>();
   private readonly subscription: vscode.Disposable;
-  private state: DispatchState = { stations: [], bindings: [] };
+  private state: DispatchState = { setups: [], bindings: [] };
   private isDisposed = false;
 
   constructor(
-    private readonly around: Surroundings,
+    private readonly parts: DispatchParts,
+    private readonly sources: readonly EditorSource[],
     private readonly show: (state: DispatchState) => void,
   ) {
-    const { context, github, maps, log } = around;
+    const { context, maps, log } = parts;
     const stateFolder = context.globalStorageUri.fsPath;
     this.build = join(context.extensionPath, 'dist');
     this.dispatcher = createDispatcher({
       stateFolder,
       build: this.build,
-      accessFor: (host, checkout) => github.accessFor(host, checkout, { ask: false }),
-      paseoPassword: async (url) => context.secrets.get(passwordKey(url)),
-      guard: guardWrite,
+      providers: sources,
+      runnerFor: runnerOpener(stateFolder, this.build, async (url) => context.secrets.get(passwordKey(url))),
     });
     this.subscription = maps.onDidChange((map) => {
-      const station = this.state.stations.find(({ config }) => config?.enabled && isInScope(config, map));
-      if (station && map.assessment)
-        this.loops.get(station.checkout)?.loop.noticeMap(map.location, map.assessment.effort);
+      const setup = this.state.setups.find(({ config }) => config?.enabled && this.covers(config, map));
+      if (setup && map.assessment) this.loops.get(setup.checkout)?.loop.noticeMap(map.location, map.assessment.effort);
       else this.noteClosings(map);
     });
     // After an update of the extension or the editor, the launcher must point at the new one.
@@ -88,14 +78,23 @@ export class DispatchService implements vscode.Disposable {
     }
   }
 
-  /** Resolves once every checkout where dispatch is on has been reconciled. */
+  /** Resolves once every checkout where dispatch is on has had a tick. */
   async tickNow(): Promise<void> {
     await this.sync();
     await Promise.all([...this.loops.values()].map(({ loop }) => loop.tick()));
   }
 
+  sourceOf(scope: Scope): EditorSource {
+    return providerFor(this.sources, scope);
+  }
+
+  /** The configuration whose scope includes the map. */
+  configFor(map: OpenMap): Config | undefined {
+    return this.state.setups.find(({ config }) => config && this.covers(config, map))?.config;
+  }
+
   findingsFor({ location, assessment }: OpenMap): Finding[] {
-    const approved = this.state.stations.flatMap(({ config }) => config?.approved ?? []);
+    const approved = this.state.setups.flatMap(({ config }) => config?.approved ?? []);
     return assessment ? dispatchFindings(location, assessment.effort, this.state.bindings, approved) : [];
   }
 
@@ -105,33 +104,29 @@ export class DispatchService implements vscode.Disposable {
     for (const checkout of [...this.loops.keys()]) this.stop(checkout);
   }
 
-  private async follow(): Promise<void> {
+  private async matchStoredState(): Promise<void> {
     const { configs, ledger } = this.dispatcher;
-    const state: DispatchState = { stations: [], bindings: [] };
+    const state: DispatchState = { setups: [], bindings: [] };
     try {
       const checkouts = (await configs.checkouts()).filter(isInWindow);
-      for (const checkout of checkouts) state.stations.push(await this.stationOf(checkout));
-      state.bindings =
-        checkouts.length === 0
-          ? []
-          : (await ledger.bindings()).filter(
-              (binding) => checkouts.includes(binding.checkout) || this.isShown(binding.map),
-            );
+      for (const checkout of checkouts) state.setups.push(await this.setupOf(checkout));
+      const isOurs = ({ checkout, map }: Binding) => checkouts.includes(checkout) || this.parts.maps.get(map);
+      if (checkouts.length > 0) state.bindings = (await ledger.bindings()).filter(isOurs);
     } catch (error) {
       state.failure = error;
     }
     if (this.isDisposed) return;
-    const running = state.stations.filter(({ config }) => config?.enabled && vscode.workspace.isTrusted);
+    const running = state.setups.filter(({ config }) => config?.enabled && vscode.workspace.isTrusted);
     for (const checkout of [...this.loops.keys()])
-      if (!running.some((station) => station.checkout === checkout)) this.stop(checkout);
+      if (!running.some((setup) => setup.checkout === checkout)) this.stop(checkout);
     for (const { config } of running) if (config) this.run(config);
     const logged = failuresOf(this.state).map(messageOf);
     for (const failure of failuresOf(state).map(messageOf))
-      if (!logged.includes(failure)) this.around.log.warn(`Dispatch has stopped: ${failure}`);
+      if (!logged.includes(failure)) this.parts.log.warn(`Dispatch has stopped: ${failure}`);
     this.show((this.state = state));
   }
 
-  /** While dispatch is off no tick sees a ticket close, and its reopening would go untold. */
+  /** No tick runs while dispatch is off. Closings are recorded here, so that a session is told if its ticket reopens. */
   private noteClosings({ location, assessment, error }: OpenMap): void {
     if (!assessment || error !== undefined || !vscode.workspace.isTrusted) return;
     const { route } = assessment;
@@ -140,16 +135,16 @@ export class DispatchService implements vscode.Disposable {
       const ticket = isOpen ? route.ticket(binding.handle) : undefined;
       if (!ticket || !isAtRest({ route, ticket })) continue;
       noteClosing(this.dispatcher, binding).catch((failure: unknown) => {
-        this.around.log.warn(messageOf(failure));
+        this.parts.log.warn(messageOf(failure));
       });
     }
   }
 
-  private isShown(map: string): boolean {
-    return this.around.maps.get(map) !== undefined;
+  private covers({ scope, checkout }: Config, map: OpenMap): boolean {
+    return this.sourceOf(scope).covers(scope, checkout, map);
   }
 
-  private async stationOf(checkout: string): Promise<Station> {
+  private async setupOf(checkout: string): Promise<Setup> {
     try {
       const config = await this.dispatcher.configs.get(checkout);
       return { checkout, config, result: config?.enabled ? this.results.get(checkout) : undefined };
@@ -165,21 +160,20 @@ export class DispatchService implements vscode.Disposable {
     if (present?.config === JSON.stringify(config)) return;
     const loop =
       present?.loop ?? new DispatchLoop(this.dispatcher, checkout, (result) => this.noteResult(checkout, result));
-    present?.polling?.dispose();
-    const polling = config.scope.kind === 'github' ? this.around.githubMaps.keepPolling() : undefined;
+    present?.polling.dispose();
+    const polling = keepPolling(this.parts.trackers.filter(({ kind }) => kind === config.scope.kind));
     this.loops.set(checkout, { loop, config: JSON.stringify(config), polling });
     void loop.tick();
   }
 
   private async noteResult(checkout: string, result: TickResult): Promise<void> {
-    const { log, maps } = this.around;
+    const { log, maps } = this.parts;
     this.results.set(checkout, result);
-    const started = 'report' in result ? result.report.started : [];
+    const started = reportOf({ result })?.started ?? [];
     for (const handle of started) log.info(`Started a session for ${handle}.`);
-    // A local map shows the claims by itself.
+    // A map that is kept in files is watched, so it shows the claims by itself.
     for (const map of maps.all)
-      if (map.assessment?.effort.issue && started.some((handle) => map.assessment?.route.ticket(handle)))
-        void map.refresh();
+      if (map.server && started.some((handle) => map.assessment?.route.ticket(handle))) void map.refresh();
     await this.sync();
   }
 

@@ -8,7 +8,7 @@ import type { App } from '../app';
 import { pagedRows, type Row } from '../tree/row';
 import { RowProvider } from '../tree/row-provider';
 import { setContext } from '../workspace';
-import { describeBinding, failuresOf, ticketOf, whyItNeedsUser, type Station } from './state';
+import { describeBinding, failuresOf, reportOf, ticketOf, whyItNeedsUser, type Setup } from './state';
 
 /** What a click does about each reason for not starting. Otherwise it opens the ticket. */
 const FIXES: Partial<Record<ReasonCode, string>> = {
@@ -20,12 +20,12 @@ const FIXES: Partial<Record<ReasonCode, string>> = {
 };
 
 export function bindingTraits({ agentId, directory, phase, runner, sessionState }: Binding): (string | false)[] {
-  const isOurs = runner === 'builtin' && agentId !== null;
+  const isBuiltIn = runner === 'builtin' && agentId !== null;
   return [
     'bound',
-    isOurs && 'logged',
-    isOurs && (sessionState === 'running' || sessionState === 'stalled') && 'stoppable',
-    isOurs && sessionState === 'failed' && 'retryable',
+    isBuiltIn && 'logged',
+    isBuiltIn && (sessionState === 'running' || sessionState === 'stalled') && 'stoppable',
+    isBuiltIn && sessionState === 'failed' && 'retryable',
     agentId !== null && 'withSession',
     directory !== null && 'withWorktree',
     ['needs-recovery', 'paused', 'resting'].includes(phase) && 'stuck',
@@ -87,8 +87,8 @@ function waitingRow({ map, handle, title, message, code }: Waiting): Row {
   };
 }
 
-function stationRows(app: App, { checkout, config, result }: Station, bindings: Binding[]): Row[] {
-  const report = result && 'report' in result ? result.report : undefined;
+function setupRows(app: App, { checkout, config, result }: Setup, bindings: Binding[]): Row[] {
+  const report = reportOf({ result });
   const group = <Item>(label: string, items: Item[], toRow: (item: Item) => Row, expanded: boolean): Row[] => {
     const id = `${checkout} ${label}`;
     const children = () => pagedRows(id, items, toRow);
@@ -125,38 +125,26 @@ function rootRows(app: App): Row[] {
     color: 'errorForeground',
     command: 'wayfinder.mendDispatch',
   }));
-  const homeOf = ({ checkout }: Binding) =>
-    state.stations.find((station) => station.checkout === checkout) ?? state.stations[0];
-  const stations = state.stations.flatMap((station) => {
-    const rows = stationRows(
-      app,
-      station,
-      state.bindings.filter((binding) => homeOf(binding) === station),
-    );
-    return state.stations.length === 1
-      ? rows
-      : [
-          {
-            id: station.checkout,
-            label: basename(station.checkout),
-            icon: 'repo',
-            expanded: true,
-            children: () => rows,
-          },
-        ];
+  const setupOf = ({ checkout }: Binding) =>
+    state.setups.find((setup) => setup.checkout === checkout) ?? state.setups[0];
+  const setups = state.setups.flatMap((setup) => {
+    const bindings = state.bindings.filter((binding) => setupOf(binding) === setup);
+    const rows = setupRows(app, setup, bindings);
+    if (state.setups.length === 1) return rows;
+    const { checkout } = setup;
+    return [{ id: checkout, label: basename(checkout), icon: 'repo', expanded: true, children: () => rows }];
   });
-  return [...failures, ...stations];
+  return [...failures, ...setups];
 }
 
 export function showSessionsView(app: App): vscode.Disposable {
-  const rows = new RowProvider(() => rootRows(app));
-  const view = vscode.window.createTreeView('wayfinder.sessions', { treeDataProvider: rows });
+  const rows = new RowProvider('wayfinder.sessions', () => rootRows(app));
   const draw = () => {
-    const { stations, failure } = app.dispatch.state;
-    const kinds = stations.map(({ config }) => config?.runner.kind);
+    const { setups, failure } = app.dispatch.state;
+    const kinds = setups.map(({ config }) => config?.runner.kind);
     setContext({
-      hasDispatch: stations.length > 0 || failure !== undefined,
-      isDispatching: stations.some(({ config }) => config?.enabled),
+      hasDispatch: setups.length > 0 || failure !== undefined,
+      isDispatching: setups.some(({ config }) => config?.enabled),
       usesPaseo: kinds.includes('paseo'),
       usesBuiltIn: kinds.includes('builtin'),
     });
@@ -165,5 +153,5 @@ export function showSessionsView(app: App): vscode.Disposable {
   const mapChanges = app.maps.onDidChange(() => {
     if (app.dispatch.state.bindings.length > 0) rows.refresh();
   });
-  return vscode.Disposable.from(view, rows, app.dispatch.onDidChange(draw), mapChanges);
+  return vscode.Disposable.from(rows, app.dispatch.onDidChange(draw), mapChanges);
 }

@@ -1,18 +1,15 @@
 import * as vscode from 'vscode';
-import { configSchema, isRemote, type Config } from '../../dispatch/config';
+import { configSchema, type Config } from '../../dispatch/config';
 import { runTick, type TickReport } from '../../dispatch/tick';
-import { Moved } from '../../dispatch/moved';
+import { SetupChanged } from '../../dispatch/setup-changed';
 import { Blocked } from '../../model/errors';
 import { TICKET_TYPES } from '../../model/ticket';
 import { plural } from '../../model/words';
 import { currentBranch, git } from '../../system/git';
-import { workerEnvironment } from '../../system/secrets';
-import { parseIssueUrl } from '../../trackers/github/address';
-import { findToken } from '../../trackers/github/cli-access';
 import type { App } from '../app';
-import { inert } from '../inert';
 import type { ReadMap } from '../maps';
 import { confirm } from '../notices';
+import type { EditorSource } from '../trackers';
 import { requireTrust } from '../write-guard';
 import { chooseWorkers, userSetting } from './choose-agent';
 import { chooseDaemon, pickOne } from './choose-daemon';
@@ -32,42 +29,14 @@ export async function requireBranch(checkout: string): Promise<string> {
   return branch;
 }
 
-async function chooseScope(app: App, map: ReadMap, checkout: string): Promise<Config['scope']> {
-  const branch = await requireBranch(checkout);
-  const { issue, title } = map.assessment.effort;
-  const address = parseIssueUrl(map.location);
-  if (!issue || !address) return { kind: 'local', map: map.location, branch };
-
-  await map.refresh();
-  if (map.error) throw new Blocked(map.error);
-  await map.userName();
-  const { host, owner, name } = address;
-  await app.github
-    .accessFor(host, checkout, { ask: true })
-    .requireGrant({ id: issue.repositoryId, name: issue.repository });
-  const { number } = await pickOne('Which issues should be dispatched?', [
-    { label: 'This map’s tickets', description: inert(title), number: issue.number },
-    { label: 'Every Wayfinder ticket of the repository', description: issue.repository, number: undefined },
-  ]);
-  return { kind: 'github', host: host.web, owner, name, map: number };
-}
-
 function chooseRunner(
   app: App,
-  scope: Config['scope'],
+  source: EditorSource,
   earlier: Config['runner'] | undefined,
 ): Promise<Config['runner']> {
   if (userSetting<string>('dispatch.runner', 'builtin') === 'paseo')
-    return chooseDaemon(app, scope, earlier?.kind === 'paseo' ? earlier : undefined);
+    return chooseDaemon(app, source, earlier?.kind === 'paseo' ? earlier : undefined);
   return chooseWorkers(earlier?.kind === 'builtin' ? earlier : undefined);
-}
-
-/** The editor's own sign-in never reaches a worker. */
-async function checkWorkersSignIn({ scope, runner }: Config, map: ReadMap): Promise<void> {
-  const host = parseIssueUrl(map.location)?.host;
-  if (scope.kind === 'local' || isRemote(runner) || !host || (await findToken(host, workerEnvironment()))) return;
-  const detail = `Workers report to GitHub with this machine’s gh sign-in, and there is none. Install gh and run: gh auth login --hostname ${new URL(host.web).host}`;
-  await confirm('Workers could not post their results', detail, 'Continue Anyway');
 }
 
 async function askPolicy(): Promise<Pick<Config, 'types' | 'researchClosesItself'>> {
@@ -140,17 +109,19 @@ export async function setUp(app: App, map: ReadMap, enable: boolean): Promise<Co
   requireTrust();
   const { dispatcher } = await app.dispatch.service();
   await app.dispatch.sync();
-  const checkout = app.dispatch.state.stations.find((station) => isIn(station, map))?.checkout ?? checkoutOfMap(map);
+  const checkout = app.dispatch.state.setups.find((setup) => isIn(setup, map))?.checkout ?? checkoutOfMap(map);
   const earlier = await dispatcher.configs.get(checkout).catch(() => undefined);
-  const scope = await chooseScope(app, map, checkout);
+  const source = await app.trackers.find((tracker) => tracker.owns(map.location))?.source();
+  if (!source) throw new Blocked(`No tracker can dispatch ${map.name}.`);
+  const scope = await source.chooseScope(map, checkout, await requireBranch(checkout));
   const config = configSchema.parse({
     ...earlier,
     enabled: enable,
     checkout,
     scope,
-    runner: await chooseRunner(app, scope, earlier?.runner),
+    runner: await chooseRunner(app, source, earlier?.runner),
   });
-  await checkWorkersSignIn(config, map);
+  await source.checkWorkers?.(scope, config.runner);
   Object.assign(config, await askPolicy());
   config.skills = await checkSkills(app, config);
   if (enable) {
@@ -161,7 +132,7 @@ export async function setUp(app: App, map: ReadMap, enable: boolean): Promise<Co
       .then(
         (report) => describePreview(map, report),
         (error: unknown) => {
-          if (error instanceof Moved) return error.message;
+          if (error instanceof SetupChanged) return error.message;
           throw error;
         },
       );

@@ -1,11 +1,12 @@
 import type { Binding } from '../../dispatch/binding';
 import type { Config } from '../../dispatch/config';
 import type { TickResult } from '../../dispatch/loop';
+import type { TickReport } from '../../dispatch/tick';
 import { isFinished, type Ticket } from '../../model/ticket';
 import type { Maps } from '../maps';
 
 /** One checkout of this window that dispatch has been set up for. */
-export interface Station {
+export interface Setup {
   checkout: string;
   /** Absent when what is stored is not valid. */
   config?: Config;
@@ -13,10 +14,19 @@ export interface Station {
 }
 
 export interface DispatchState {
-  stations: Station[];
+  setups: Setup[];
   bindings: Binding[];
   /** The ledger or the configuration file cannot be read. */
   failure?: unknown;
+}
+
+export function enabledSetups({ setups }: DispatchState): Setup[] {
+  return setups.filter(({ config }) => config?.enabled);
+}
+
+/** The report of the last tick, unless that failed. */
+export function reportOf({ result }: Pick<Setup, 'result'>): TickReport | undefined {
+  return result && 'report' in result ? result.report : undefined;
 }
 
 const PROPOSAL_WAITS = 'proposal to review';
@@ -33,12 +43,12 @@ export function whyItNeedsUser({ phase, sessionState }: Binding, ticket: Ticket 
   return ticket.mode === 'HITL' && sessionState === 'idle' ? 'waiting for your answer' : undefined;
 }
 
-export function describeBinding({ stations }: DispatchState, binding: Binding, ticket: Ticket | undefined): string {
+export function describeBinding({ setups }: DispatchState, binding: Binding, ticket: Ticket | undefined): string {
   const need = whyItNeedsUser(binding, ticket);
   if (binding.phase !== 'active' || need === PROPOSAL_WAITS) return need ?? binding.phase.replace('-', ' ');
   const session = need ?? `session ${binding.sessionState ?? 'starting'}`;
   // Only a tick looks at a session, so with dispatch off it may have moved on.
-  const isWatched = stations.some(({ checkout, config }) => checkout === binding.checkout && config?.enabled);
+  const isWatched = setups.some(({ checkout, config }) => checkout === binding.checkout && config?.enabled);
   return isWatched ? session : `last seen: ${session}`;
 }
 
@@ -46,8 +56,8 @@ export function ticketOf(maps: Maps, { map, handle }: Pick<Binding, 'map' | 'han
   return maps.get(map)?.assessment?.route.ticket(handle);
 }
 
-export function failuresOf({ stations, failure }: DispatchState): unknown[] {
+export function failuresOf({ setups, failure }: DispatchState): unknown[] {
   return failure === undefined
-    ? stations.flatMap(({ result }) => (result && 'error' in result ? [result.error] : []))
+    ? setups.flatMap(({ result }) => (result && 'error' in result ? [result.error] : []))
     : [failure];
 }

@@ -3,17 +3,17 @@ import { messageOf } from '../../model/errors';
 import { plural } from '../../model/words';
 import type { App } from '../app';
 import { inert } from '../inert';
-import { failuresOf, ticketOf, whyItNeedsUser } from './state';
+import { enabledSetups, failuresOf, reportOf, ticketOf, whyItNeedsUser } from './state';
 
-interface Look {
+interface Appearance {
   text: string;
   tooltip: string;
   background?: 'error' | 'warning';
 }
 
-function lookOf({ dispatch: { state }, maps }: App): Look {
-  const on = state.stations.filter(({ config }) => config?.enabled);
-  const reports = on.flatMap(({ result }) => (result && 'report' in result ? [result.report] : []));
+function appearanceOf({ dispatch: { state }, maps }: App): Appearance {
+  const on = enabledSetups(state);
+  const reports = on.flatMap((setup) => reportOf(setup) ?? []);
   const [failure] = failuresOf(state);
   const click =
     on.length > 0
@@ -26,10 +26,10 @@ function lookOf({ dispatch: { state }, maps }: App): Look {
       background: 'error',
     };
   if (on.length === 0) return { text: '$(debug-pause) Dispatch: off', tooltip: click };
-  const needy = state.bindings.filter((binding) => whyItNeedsUser(binding, ticketOf(maps, binding))).length;
-  if (needy > 0)
+  const needingUser = state.bindings.filter((binding) => whyItNeedsUser(binding, ticketOf(maps, binding))).length;
+  if (needingUser > 0)
     return {
-      text: `$(bell-dot) Dispatch: ${plural(needy, 'needs you', 'need you')}`,
+      text: `$(bell-dot) Dispatch: ${plural(needingUser, 'needs you', 'need you')}`,
       tooltip: click,
       background: 'warning',
     };
@@ -49,7 +49,7 @@ export function showDispatchToggle(app: App): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('wayfinder.dispatch', vscode.StatusBarAlignment.Left);
   Object.assign(item, { name: 'Wayfinder Dispatch', command: 'wayfinder.toggleDispatch' });
   const draw = () => {
-    const { text, tooltip, background } = lookOf(app);
+    const { text, tooltip, background } = appearanceOf(app);
     Object.assign(item, {
       text,
       tooltip: inert(tooltip),

@@ -14,7 +14,7 @@ function withoutWorkspaceVariables(cwd: string): Variables {
 
 /** Runs one of our commands as the terminal's own process, so that no shell sees its arguments. */
 export async function openTerminal(app: App, name: string, cwd: string, ...args: string[]): Promise<vscode.Terminal> {
-  const launcher = await (await app.dispatch.service()).dispatcher.launcher();
+  const launcher = await app.dispatch.launcher();
   const isSame = ({ creationOptions, exitStatus }: vscode.Terminal) =>
     !exitStatus && 'shellArgs' in creationOptions && String(creationOptions.shellArgs) === String(args);
   const terminal =

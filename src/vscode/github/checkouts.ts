@@ -6,7 +6,7 @@ import { inert } from '../inert';
 import type { Notice } from '../maps';
 import { workspaceRoots } from '../workspace';
 import type { GitHubService } from './service';
-import { noticeOf } from './trouble';
+import { noticeOf } from './failure-notice';
 
 /** A workspace folder with a remote on GitHub. */
 export class Checkout {
@@ -28,7 +28,7 @@ export class Checkout {
     return remotes.find(({ repository }) => remotes.length === 1 || repositoryUrl(repository) === chosen)?.repository;
   }
 
-  /** Nothing, for a user who has not signed in. */
+  /** Empty until the user has signed in. */
   get notices(): Notice[] {
     const { repository, listing, failure } = this;
     if (!this.isSignedIn) return [];
@@ -36,7 +36,7 @@ export class Checkout {
       const action = { action: 'Choose Repository', command: 'wayfinder.chooseRepository' };
       return [{ message: this.question, icon: 'repo-forked', ...action }];
     }
-    return failure ? [failure] : listing ? renamed(repository, listing) : [];
+    return failure ? [failure] : listing ? renameNotices(repository, listing) : [];
   }
 
   get question(): string {
@@ -81,7 +81,7 @@ export class Checkout {
   }
 }
 
-function renamed(asked: RepositoryAddress, { repository }: RepositoryListing): Notice[] {
+function renameNotices(asked: RepositoryAddress, { repository }: RepositoryListing): Notice[] {
   if (fullName(asked).toLowerCase() === fullName(repository).toLowerCase()) return [];
   return [{ message: `${fullName(asked)} is now ${fullName(repository)}. Update your git remote.`, icon: 'info' }];
 }

@@ -6,15 +6,15 @@ import { coalesce } from '../../system/coalesce';
 import { fullName, issueUrl, type IssueAddress } from '../../trackers/github/address';
 import { effortFrom } from '../../trackers/github/assemble';
 import type { GitHubAccess } from '../../trackers/github/client';
-import { isTrouble } from '../../trackers/github/errors';
+import { isFailure } from '../../trackers/github/errors';
 import { GitHubTracker } from '../../trackers/github/github-tracker';
 import type { GitHubWriter } from '../../trackers/github/github-writer';
 import { isMapLabel } from '../../trackers/github/labels';
-import type { Issue, MapState } from '../../trackers/github/state';
+import type { MapState } from '../../trackers/github/state';
 import { requireTrust } from '../write-guard';
 import type { Maps, Notice, OpenMap } from '../maps';
 import { KeptState } from './kept-state';
-import { noticeOf } from './trouble';
+import { noticeOf } from './failure-notice';
 
 const STALE_AFTER_MS = 3 * 60_000;
 
@@ -36,7 +36,7 @@ class AskingTracker extends GitHubTracker {
   }
 }
 
-export interface Surroundings {
+interface MapServices {
   maps: Maps;
   log: vscode.LogOutputChannel;
   storage: string;
@@ -44,6 +44,7 @@ export interface Surroundings {
 
 /** A map that is a GitHub issue. When it cannot be read, it goes on showing what was read last. */
 export class GitHubMap implements OpenMap {
+  readonly server = 'GitHub';
   readonly tracker: GitHubTracker;
   readonly location: string;
   readonly checkout: string;
@@ -54,18 +55,17 @@ export class GitHubMap implements OpenMap {
   private failure?: unknown;
   private isDisposed = false;
   private readonly kept: KeptState;
-  private readonly answersWanted = new Set<string>();
   private readonly readSoon = coalesce(() => this.read());
 
   constructor(
     access: GitHubAccess,
     readonly address: IssueAddress,
-    private readonly around: Surroundings,
+    private readonly services: MapServices,
   ) {
     this.tracker = new AskingTracker(access, address);
     this.location = this.tracker.location;
     this.checkout = access.checkout;
-    this.kept = new KeptState(around.storage, this.location);
+    this.kept = new KeptState(services.storage, this.location);
   }
 
   get name(): string {
@@ -87,7 +87,7 @@ export class GitHubMap implements OpenMap {
   get staleness(): string | undefined {
     const isFresh = this.failure === undefined && this.tracker.state && this.ageMs < STALE_AFTER_MS;
     if (!this.state || isFresh) return undefined;
-    const offline = isTrouble(this.failure, 'unreachable') ? 'offline, ' : '';
+    const offline = isFailure(this.failure, 'unreachable') ? 'offline, ' : '';
     return `${offline}read ${describeAge(this.state.readAt, Date.now())}`;
   }
 
@@ -98,10 +98,10 @@ export class GitHubMap implements OpenMap {
     ];
   }
 
-  /** GitHub has said that it is no longer an open map. Being left out of a listing, which can lag, does not show that. */
+  /** The issue is closed, deleted or no longer labelled as a map. Listings can lag, so they are not asked. */
   get hasEnded(): boolean {
     const map = this.tracker.state?.map;
-    return isTrouble(this.failure, 'gone') || (map !== undefined && !(map.open && map.labels.some(isMapLabel)));
+    return isFailure(this.failure, 'gone') || (map !== undefined && !(map.open && map.labels.some(isMapLabel)));
   }
 
   uriOf(handle: string): vscode.Uri {
@@ -109,7 +109,8 @@ export class GitHubMap implements OpenMap {
   }
 
   textOf(handle: string): string {
-    return this.issueOf(handle)?.body || `${handle} has no text.`;
+    const issues = this.state ? [this.state.map, ...this.state.children] : [];
+    return issues.find(({ address }) => issueUrl(address) === handle)?.body || `${handle} has no text.`;
   }
 
   /** Shows what an earlier window read last. */
@@ -121,22 +122,13 @@ export class GitHubMap implements OpenMap {
       this.state = state;
       this.announce();
     } catch (error) {
-      this.around.log.warn(`The kept copy of ${this.name} cannot be used: ${messageOf(error)}`);
+      this.services.log.warn(`The kept copy of ${this.name} cannot be used: ${messageOf(error)}`);
     }
   }
 
   async refresh(): Promise<void> {
     await this.readSoon();
     this.announce();
-  }
-
-  async loadAnswers(handles: string[]): Promise<void> {
-    for (const handle of handles) this.answersWanted.add(handle);
-    const isMissing = (handle: string) => {
-      const issue = this.issueOf(handle);
-      return issue !== undefined && issue.comments === undefined;
-    };
-    if (handles.some(isMissing)) await this.readSoon();
   }
 
   async userName(): Promise<string> {
@@ -156,32 +148,27 @@ export class GitHubMap implements OpenMap {
   /** Takes it off the list, with its kept copy. */
   async remove(): Promise<void> {
     this.isDisposed = true;
-    this.around.maps.remove(this);
+    this.services.maps.remove(this);
     await this.kept.remove();
   }
 
-  private issueOf(handle: string): Issue | undefined {
-    const { state } = this;
-    return state && [state.map, ...state.children].find(({ address }) => issueUrl(address) === handle);
-  }
-
   private announce(): void {
-    if (!this.isDisposed) this.around.maps.put(this);
+    if (!this.isDisposed) this.services.maps.put(this);
   }
 
   private async read(): Promise<void> {
     try {
-      this.assessment = assess(await this.tracker.readBoard(this.answersWanted), Date.now());
+      this.assessment = assess(await this.tracker.read(), Date.now());
       this.state = this.tracker.state;
       this.failure = undefined;
     } catch (error) {
-      if (messageOf(error) !== this.error) this.around.log.warn(`${this.name}: ${messageOf(error)}`);
+      if (messageOf(error) !== this.error) this.services.log.warn(`${this.name}: ${messageOf(error)}`);
       this.failure = error;
       return;
     }
     if (!this.state || this.isDisposed) return;
     await this.kept.write(this.state).catch((error: unknown) => {
-      this.around.log.warn(`No copy of ${this.name} could be kept: ${messageOf(error)}`);
+      this.services.log.warn(`No copy of ${this.name} could be kept: ${messageOf(error)}`);
     });
   }
 }

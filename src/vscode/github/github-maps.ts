@@ -12,6 +12,13 @@ import type { GitHubService } from './service';
 const SHOWN = 'githubMaps';
 const QUIET_MAPS_EVERY_MS = 10 * 60_000;
 
+/** What this folder's commands and rows work with. */
+export interface GitHubParts {
+  github: GitHubService;
+  githubMaps: GitHubMaps;
+  maps: Maps;
+}
+
 interface Shown {
   location: string;
   checkout: string;
@@ -19,7 +26,7 @@ interface Shown {
 }
 
 /** Finds the maps of the workspace's GitHub repositories, and keeps them current. */
-export class GitHubMaps implements vscode.Disposable {
+export class GitHubMaps {
   checkouts: Checkout[] = [];
   /** Settles once the kept maps are on show and the remotes are known. It does not wait for the network. */
   readonly restored: Promise<void>;
@@ -29,7 +36,7 @@ export class GitHubMaps implements vscode.Disposable {
   readonly onDidPoll = this.polls.event;
   private readonly pollSoon = coalesce(() => this.logged(this.poll()));
   private readonly poller = new Poller(this.pollSoon);
-  private readonly subscriptions: vscode.Disposable[];
+  readonly keepPolling = () => this.poller.hold();
   private wantsEverything = false;
 
   constructor(
@@ -39,13 +46,13 @@ export class GitHubMaps implements vscode.Disposable {
     private readonly log: vscode.LogOutputChannel,
   ) {
     const refresh = () => this.refresh();
-    this.subscriptions = [
+    context.subscriptions.push(
       this.polls,
       this.poller,
       github.signIn.onDidChange(refresh),
       vscode.workspace.onDidGrantWorkspaceTrust(refresh),
       vscode.workspace.onDidChangeWorkspaceFolders(refresh),
-    ];
+    );
     this.restored = this.logged(this.restore());
     void this.pollSoon();
   }
@@ -58,25 +65,20 @@ export class GitHubMaps implements vscode.Disposable {
     return this.known.get(location.toLowerCase());
   }
 
-  /** Polling goes on until every such hold is disposed. The Maps view has one while it is visible. */
-  keepPolling(): vscode.Disposable {
-    return this.poller.hold();
-  }
-
   /** Reads the remotes again, and every map. */
   refresh(): Promise<void> {
     this.wantsEverything = true;
     return this.pollSoon();
   }
 
-  /** Shows a map now. One that the workspace's own listing would not keep is pinned. */
+  /** Shows a map now. It is pinned if it has ended, or is not in one of the workspace's repositories. */
   async open(address: IssueAddress, checkout: string): Promise<GitHubMap> {
     const map = await this.add(address, checkout);
     const wasPinned = map.pinned;
     // A poll that ends meanwhile must not take it away.
     map.pinned = true;
     await map.refresh();
-    map.pinned = wasPinned || map.hasEnded || !this.checkouts.some((other) => follows(other, address));
+    map.pinned = wasPinned || map.hasEnded || !this.checkouts.some((other) => isCheckoutOf(other, address));
     await this.remember();
     this.polls.fire();
     return map;
@@ -88,10 +90,6 @@ export class GitHubMaps implements vscode.Disposable {
     await this.remember();
   }
 
-  dispose(): void {
-    for (const subscription of this.subscriptions) subscription.dispose();
-  }
-
   private logged(work: Promise<void>): Promise<void> {
     return work.catch((error: unknown) => {
       this.log.error(`Looking for maps on GitHub failed: ${messageOf(error)}`);
@@ -101,10 +99,10 @@ export class GitHubMaps implements vscode.Disposable {
   private async add(address: IssueAddress, checkout: string): Promise<GitHubMap> {
     const { GitHubMap } = await import('./github-map');
     const { maps, log, context, github } = this;
-    const around = { maps, log, storage: (context.storageUri ?? context.globalStorageUri).fsPath };
+    const services = { maps, log, storage: (context.storageUri ?? context.globalStorageUri).fsPath };
     const map =
       this.get(issueUrl(address)) ??
-      new GitHubMap(github.accessFor(address.host, checkout, { ask: true }), address, around);
+      new GitHubMap(github.accessFor(address.host, checkout, { ask: true }), address, services);
     this.known.set(map.location.toLowerCase(), map);
     return map;
   }
@@ -142,8 +140,8 @@ export class GitHubMaps implements vscode.Disposable {
       for (const { address } of checkout.listing?.maps ?? []) listed.add(await this.add(address, checkout.path));
     }
     for (const map of this.all) {
-      const mayRest = !everything && this.maps.isQuiet(map) && map.ageMs < QUIET_MAPS_EVERY_MS && !map.error;
-      if (!mayRest) await map.refresh();
+      const maySkip = !everything && this.maps.isQuiet(map) && map.ageMs < QUIET_MAPS_EVERY_MS && !map.error;
+      if (!maySkip) await map.refresh();
       if (!listed.has(map) && this.hasLeft(map)) await this.remove(map);
     }
     await this.remember();
@@ -157,14 +155,14 @@ export class GitHubMaps implements vscode.Disposable {
     if (map.pinned) return false;
     if (map.hasEnded || !workspaceRoots().includes(map.checkout)) return true;
     // Without a listing, a repository that was renamed cannot be told from one that is no longer a remote.
-    const mayFollow = (checkout: Checkout) => !checkout.listing || follows(checkout, map.address);
-    return vscode.workspace.isTrusted && !this.checkouts.some(mayFollow);
+    const mayOwn = (checkout: Checkout) => !checkout.listing || isCheckoutOf(checkout, map.address);
+    return vscode.workspace.isTrusted && !this.checkouts.some(mayOwn);
   }
 }
 
 const isFork = ({ remotes }: Checkout) => remotes.length > 1;
 
-function follows({ listing, repository }: Checkout, address: IssueAddress): boolean {
+function isCheckoutOf({ listing, repository }: Checkout, address: IssueAddress): boolean {
   const present = listing?.repository ?? repository;
   return present?.host.web === address.host.web && isSameRepository(present, address);
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { Blocked } from '../../model/errors';
-import type { Grants } from '../../system/grants';
+import type { Grants } from '../../trackers/github/grants';
 import type { Host } from '../../trackers/github/address';
 import { GitHubClient, type GitHubAccess } from '../../trackers/github/client';
 import { inert } from '../inert';
@@ -12,8 +12,8 @@ interface Repository {
   name: string;
 }
 
-/** The window's way to GitHub. Each host has one client, so that pacing and a rate limit's pause cover all its users. */
-export class GitHubService implements vscode.Disposable {
+/** Gives the window its GitHub clients. Each host has one client, so that pacing and a rate limit's pause cover all its users. */
+export class GitHubService {
   readonly signIn: SignIn;
   private readonly clients = new Map<string, GitHubClient>();
   private readonly questions = new Map<string, Promise<boolean>>();
@@ -30,12 +30,8 @@ export class GitHubService implements vscode.Disposable {
   }
 
   async grants(): Promise<Grants> {
-    const { Grants } = await import('../../system/grants');
+    const { Grants } = await import('../../trackers/github/grants');
     return new Grants(this.context.globalStorageUri.fsPath);
-  }
-
-  dispose(): void {
-    this.signIn.dispose();
   }
 
   private async requireGrant(host: Host, repository: Repository, ask: boolean): Promise<void> {

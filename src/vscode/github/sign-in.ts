@@ -18,13 +18,12 @@ function providerFor(host: Host): string | undefined {
 }
 
 /** The hosts that the user has named, and their tokens. Only `withSession` ever prompts. */
-export class SignIn implements vscode.Disposable {
+export class SignIn {
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changes.event;
-  private readonly subscriptions: vscode.Disposable[];
 
   constructor(private readonly context: vscode.ExtensionContext) {
-    this.subscriptions = [
+    context.subscriptions.push(
       this.changes,
       context.secrets.onDidChange(({ key }) => {
         if (key.startsWith('githubToken ')) this.changes.fire();
@@ -35,7 +34,7 @@ export class SignIn implements vscode.Disposable {
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration(HOST_SETTING)) this.changes.fire();
       }),
-    ];
+    );
   }
 
   /** github.com, and before it the Enterprise host if the setting names one. `problem` says why it could not. */
@@ -78,10 +77,6 @@ export class SignIn implements vscode.Disposable {
     await this.context.globalState.update(choiceKey(host), undefined);
     const { secrets } = this.context;
     await (token ? secrets.store(tokenKey(host), token) : secrets.delete(tokenKey(host)));
-  }
-
-  dispose(): void {
-    for (const subscription of this.subscriptions) subscription.dispose();
   }
 
   private async session(host: Host, options: vscode.AuthenticationGetSessionOptions) {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../model/errors';
-import type { PacketSource } from '../../pages/chart';
+import type { PacketSource } from '../../../webview/chart/messages';
 import { orCancel } from '../target';
 
 /** Fetches the text that may hold a packet. While Chart has the focus no text editor has, so it remembers the selection. */

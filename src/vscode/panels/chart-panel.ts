@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { readSketch } from '../../format/sketch';
+import { readSketch } from '../../format/packets/sketch';
 import { SKETCH_ADVICE, sketchMayBeEnough, type ChartInput } from '../../model/chart-input';
 import { Blocked, InputError, messageOf } from '../../model/errors';
 import { plural } from '../../model/words';
@@ -14,10 +14,10 @@ import {
   type FromChart,
   type PacketSource,
   type ToChart,
-} from '../../pages/chart';
-import { chart, prepareChart } from '../../workflow/chart';
-import { readRoutePacket } from '../../workflow/route-packet';
-import type { NewMap } from '../../workflow/tracker';
+} from '../../../webview/chart/messages';
+import { chart, prepareChart } from '../../app/operations/chart';
+import { readRoutePacket } from '../../app/route-packet';
+import type { NewMap } from '../../app/tracker';
 import type { App } from '../app';
 import { offerToDispatch } from '../dispatch/offer';
 import { openSketch } from '../commands/sketch';
@@ -25,23 +25,20 @@ import { requireTrust, UnsavedChanges } from '../write-guard';
 import { confirm, sayDone, showFailure } from '../notices';
 import { withPlanProgress } from '../progress';
 import { Cancelled, type Target } from '../target';
-import { mapHomes, type HomeChoice } from './chart-homes';
+import { pollNow, whenRestored, type HomeChoice } from '../trackers';
 import { PacketSources } from './chart-packets';
 import { createPanel, loadPage } from './panel';
 
 const DRAFT = 'chartDraft';
+const NO_FOLDER = 'Open a folder first, so that the map has somewhere to go.';
 
 let current: ChartPanel | undefined;
-
-export async function showChart(app: App): Promise<void> {
-  await openPanel(app);
-}
 
 export async function promoteSketch(app: App, { file }: Target): Promise<void> {
   const document = file ? await vscode.workspace.openTextDocument(file) : vscode.window.activeTextEditor?.document;
   if (!document) throw new InputError('Open the sketch first. Sketch Route starts one.');
   const input = readSketch(document.getText());
-  await (await openPanel(app)).fill(input, 'the sketch');
+  await (await showChart(app)).fill(input, 'the sketch');
 }
 
 /** Takes over the tab that was open before the window reloaded. */
@@ -51,10 +48,15 @@ export async function restoreChart(app: App, panel: vscode.WebviewPanel): Promis
   else current = new ChartPanel(app, panel, form);
 }
 
-async function openPanel(app: App): Promise<ChartPanel> {
+/** Everywhere that a new map can go, the likeliest first. */
+async function mapHomes({ trackers }: App): Promise<HomeChoice[]> {
+  return (await Promise.all(trackers.map((tracker) => tracker.homes()))).flat();
+}
+
+export async function showChart(app: App): Promise<ChartPanel> {
   requireTrust();
-  await app.githubMaps.restored;
-  if (mapHomes(app).length === 0) throw new InputError('Open a folder first, so that the map has somewhere to go.');
+  await whenRestored(app.trackers);
+  if ((await mapHomes(app)).length === 0) throw new InputError(NO_FOLDER);
   const form = await startingForm(app);
   current?.reveal();
   return (current ??= new ChartPanel(app, createPanel('chart', 'Chart'), form));
@@ -62,7 +64,7 @@ async function openPanel(app: App): Promise<ChartPanel> {
 
 async function startingForm(app: App): Promise<ChartForm> {
   const saved = chartFormSchema.safeParse(app.context.workspaceState.get(DRAFT));
-  return saved.data ?? chartFormSchema.parse({ acceptor: await mapHomes(app)[0]?.userName() });
+  return saved.data ?? chartFormSchema.parse({ acceptor: await (await mapHomes(app))[0]?.userName() });
 }
 
 /** The Chart form. The draft is kept here, since the page is thrown away whenever its tab is hidden. */
@@ -77,10 +79,7 @@ class ChartPanel {
     private readonly panel: vscode.WebviewPanel,
     private form: ChartForm,
   ) {
-    const receive = (message: FromChart) =>
-      this.receive(message).catch((error: unknown) => {
-        this.refuse(error);
-      });
+    const receive = (message: FromChart) => this.receive(message).catch(this.refuse.bind(this));
     const forget = { dispose: () => (current = undefined) };
     loadPage(app, panel, { name: 'chart', messages: chartMessages, receive }, this.packets, forget);
   }
@@ -98,7 +97,7 @@ class ChartPanel {
   }
 
   private async receive(message: FromChart): Promise<void> {
-    if (message.type === 'ready') this.draw();
+    if (message.type === 'ready') await this.draw();
     else if (this.isCharting) return;
     else if (message.type === 'draft') await this.keep(message.form);
     else if (message.type === 'import') await this.importPacket(message.source);
@@ -116,14 +115,14 @@ class ChartPanel {
     if (current === this) void this.panel.webview.postMessage(message);
   }
 
-  private draw(): void {
-    const homes = mapHomes(this.app).map(({ id, label }) => ({ id, label }));
-    this.post({ type: 'form', form: { ...this.form, home: this.home()?.id ?? '' }, homes });
+  private async draw(): Promise<void> {
+    const choices = await mapHomes(this.app);
+    const homes = choices.map(({ id, label }) => ({ id, label }));
+    this.post({ type: 'form', form: { ...this.form, home: this.homeAmong(choices)?.id ?? '' }, homes });
     if (this.previewed) this.post({ type: 'preview', preview: this.previewed.preview });
   }
 
-  private home(): HomeChoice | undefined {
-    const homes = mapHomes(this.app);
+  private homeAmong(homes: HomeChoice[]): HomeChoice | undefined {
     return homes.find(({ id }) => id === this.form.home) ?? homes[0];
   }
 
@@ -135,7 +134,7 @@ class ChartPanel {
 
   private async replace(form: ChartForm): Promise<void> {
     await this.keep({ ...form, home: this.form.home, acceptor: this.form.acceptor });
-    this.draw();
+    await this.draw();
   }
 
   private async importPacket(source: PacketSource): Promise<void> {
@@ -149,8 +148,8 @@ class ChartPanel {
 
   private async preview(): Promise<void> {
     const { form } = this;
-    const choice = this.home();
-    if (!choice) throw new InputError('Open a folder first, so that the map has somewhere to go.');
+    const choice = this.homeAmong(await mapHomes(this.app));
+    if (!choice) throw new InputError(NO_FOLDER);
     const { home } = choice;
     const input = inputOf({ ...form, acceptor: await this.acceptorAt(choice) });
     const map = await prepareChart(home, input);
@@ -162,10 +161,10 @@ class ChartPanel {
     this.post({ type: 'preview', preview });
   }
 
-  /** The name that was filled in is git's, and on GitHub only a login can approve the route. */
+  /** The name that was filled in is git's, but where the tracker has accounts only a login can approve the route. */
   private async acceptorAt(choice: HomeChoice): Promise<string> {
     const { acceptor } = this.form;
-    const [first] = mapHomes(this.app);
+    const [first] = await mapHomes(this.app);
     if (first?.id === choice.id) return acceptor;
     const [suggested, own] = await Promise.all([first?.userName(), choice.userName()]);
     return acceptor === suggested ? own : acceptor;
@@ -187,14 +186,14 @@ class ChartPanel {
       sayDone(`Charted, with ${plural(created.length, 'ticket')}`);
     } catch (error) {
       // A chart that stopped part of the way has left a map to resume.
-      void this.app.githubMaps.refresh();
+      void pollNow(this.app.trackers);
       throw error;
     } finally {
       this.isCharting = false;
     }
   }
 
-  /** Every request ends in an answer, which is what lets the page stop waiting. */
+  /** Shows the error in the page, which waits for a reply to each request. */
   private refuse(error: unknown): void {
     if (error instanceof Cancelled) return;
     const fields = error instanceof Blocked ? error.fields : {};

@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import type { App } from '../app';
 import { isRead, type ReadMap } from '../maps';
+import { keepPolling } from '../trackers';
 import { createPanel, loadPage, type Page } from './panel';
 
 interface MapPage<Incoming, View> extends Omit<Page<Incoming>, 'receive'> {
@@ -39,8 +40,8 @@ export function onePagePerMap<Incoming extends { type: string }, View>(page: Map
     const changes = app.maps.onDidChange((map) => {
       if (map.location === location) draw();
     });
-    const polling = app.githubMaps.get(location) ? [app.githubMaps.keepPolling()] : [];
-    loadPage(app, panel, { ...page, receive }, changes, app.dispatch.onDidChange(draw), ...polling, {
+    const polling = keepPolling(app.trackers.filter((tracker) => tracker.owns(location)));
+    loadPage(app, panel, { ...page, receive }, changes, app.dispatch.onDidChange(draw), polling, {
       dispose: () => panels.delete(location),
     });
     // The editor holds this until the page has loaded, which is sooner than the page could ask.

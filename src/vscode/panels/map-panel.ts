@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
 import { toMermaid } from '../../model/mermaid';
-import { mapMessages, type FromMap, type ToMap } from '../../pages/map';
-import type { App } from '../app';
+import { mapMessages, type FromMap, type ToMap } from '../../../webview/map/messages';
+import type { App, OnMap } from '../app';
 import { copy } from '../notices';
 import { chooseMap, type Target } from '../target';
 import { MapRows } from '../tree/map-rows';
 import { onePagePerMap } from './map-pages';
 import { pictureOf } from './map-picture';
 
-export async function copyMermaid(app: App, target: Target): Promise<void> {
-  await copy('Mermaid diagram', toMermaid((await chooseMap(app.maps, target)).assessment.route));
+export async function copyMermaid({ map }: OnMap): Promise<void> {
+  await copy('Mermaid diagram', toMermaid(map.assessment.route));
 }
 
 async function receive(app: App, location: string, message: FromMap): Promise<void> {
@@ -17,12 +17,13 @@ async function receive(app: App, location: string, message: FromMap): Promise<vo
     command && vscode.commands.executeCommand(command, { map: location, ...target });
   if (message.type === 'open') await run('wayfinder.openTicket', { handle: message.handle });
   else if (message.type === 'open-fog') await run('wayfinder.openSource', { line: message.line });
-  else if (message.type === 'copy-mermaid') await copyMermaid(app, { map: location });
+  else if (message.type === 'copy-mermaid') await run('wayfinder.copyMermaid', {});
   else {
     const map = await chooseMap(app.maps, { map: location });
     const rows = new MapRows(app, map, map.assessment);
     const unmet =
-      message.type === 'meet' && map.assessment.gate.find(({ condition }) => condition === message.condition);
+      message.type === 'meet' &&
+      Object.values(map.assessment.gate).find(({ condition }) => condition === message.condition);
     const { command, handle } = unmet ? rows.condition(unmet) : rows.next();
     await run(command, { handle });
   }
@@ -37,6 +38,6 @@ export const showPicture = onePagePerMap<FromMap, ToMap>({
   receive,
 });
 
-export async function showMap(app: App, target: Target): Promise<void> {
-  showPicture(app, (await chooseMap(app.maps, target)).location);
+export function showMap({ app, map }: OnMap): void {
+  showPicture(app, map.location);
 }

@@ -1,8 +1,8 @@
-import { gistOf } from '../../format/gist';
+import { gistOf } from '../../format/read/gist';
 import { groupOf } from '../../model/groups';
 import { describeType, type Ticket } from '../../model/ticket';
 import { plural, shorten } from '../../model/words';
-import type { Card, MapPicture } from '../../pages/map';
+import type { Card, MapPicture } from '../../../webview/map/messages';
 import type { App } from '../app';
 import type { ReadMap } from '../maps';
 import { MapRows } from '../tree/map-rows';
@@ -55,7 +55,10 @@ export function pictureOf(app: App, map: ReadMap): MapPicture {
     destination: shorten(gistOf(effort.goal), 240),
     cards: tickets.map(card),
     fog: effort.fog.slice(0, MOST_CARDS).map((entry) => ({ ...entry, traits: traitsOf(rows.fog(entry)) })),
-    gate: gate.map((condition) => ({ ...condition, hasAction: rows.condition(condition).command !== undefined })),
-    caveat: [caveat, map.staleness && `GitHub: ${map.staleness}`].filter(Boolean).join(' '),
+    gate: Object.values(gate).map((condition) => ({
+      ...condition,
+      hasAction: rows.condition(condition).command !== undefined,
+    })),
+    caveat: [caveat, map.staleness && `${map.server ?? ''}: ${map.staleness}`].filter(Boolean).join(' '),
   };
 }

@@ -1,10 +1,9 @@
 import * as vscode from 'vscode';
-import { reportMessages, type FromReport, type ReportView } from '../../pages/report';
-import { buildReport, type ReportSection } from '../../tools/report';
-import type { App } from '../app';
+import { reportMessages, type FromReport, type ReportView } from '../../../webview/report/messages';
+import { buildReport, type ReportSection } from '../../app/report';
+import type { OnMap } from '../app';
 import type { OpenMap } from '../maps';
 import { copy } from '../notices';
-import { chooseMap, type Target } from '../target';
 import { onePagePerMap } from './map-pages';
 
 function reviewPrompt(location: string): string {
@@ -15,9 +14,9 @@ function reviewPrompt(location: string): string {
   );
 }
 
-function caveats({ staleness, notices = [] }: OpenMap): ReportSection[] {
+function caveats({ server = '', staleness, notices = [] }: OpenMap): ReportSection[] {
   const lines = notices.map(({ message }) => ({ text: message }));
-  return staleness || lines.length > 0 ? [{ heading: staleness ? `GitHub: ${staleness}` : 'GitHub', lines }] : [];
+  return staleness || lines.length > 0 ? [{ heading: staleness ? `${server}: ${staleness}` : server, lines }] : [];
 }
 
 const showPage = onePagePerMap<FromReport, ReportView>({
@@ -41,11 +40,9 @@ const showPage = onePagePerMap<FromReport, ReportView>({
 });
 
 /** Assess: the read-only report. */
-export async function showReport(app: App, target: Target): Promise<void> {
-  const map = await chooseMap(app.maps, target);
+export async function showReport({ app, map }: OnMap): Promise<void> {
   // The kept reading of a map on a server is shown at once, and redrawn when the new one comes.
-  if (map.loadAnswers) {
-    void Promise.all([map.loadAnswers(map.assessment.effort.tickets.map(({ handle }) => handle)), map.refresh()]);
-  } else await map.refresh();
+  if (map.server) void map.refresh();
+  else await map.refresh();
   showPage(app, map.location);
 }

@@ -1,14 +1,15 @@
 import * as vscode from 'vscode';
 import type { App } from '../app';
+import { whenRestored } from '../trackers';
 
-type Saved = { map?: unknown; handle?: unknown } | undefined;
+type Saved = { map?: unknown; handle?: unknown; id?: unknown; title?: unknown } | undefined;
 
 /** Brings back the Chart form, the ticket editors and the map pictures that were open before a reload. */
 export function restorePanels(app: App, mapsFound: Promise<void>): vscode.Disposable {
   const restore = (page: string, show: (panel: vscode.WebviewPanel, state: Saved) => Promise<void>) =>
     vscode.window.registerWebviewPanelSerializer(`wayfinder.${page}`, {
       async deserializeWebviewPanel(panel, state: Saved) {
-        await Promise.all([mapsFound, app.githubMaps.restored]);
+        await Promise.all([mapsFound, whenRestored(app.trackers)]);
         await show(panel, state);
       },
     });
@@ -16,7 +17,12 @@ export function restorePanels(app: App, mapsFound: Promise<void>): vscode.Dispos
     restore('chart', async (panel) => (await import('./chart-panel')).restoreChart(app, panel)),
     restore('ticket', async (panel, state) => {
       if (typeof state?.map !== 'string' || typeof state.handle !== 'string') panel.dispose();
-      else (await import('./ticket-panel')).showTicket(app, state.map, state.handle, panel);
+      else {
+        const { identitySchema } = await import('../../../webview/ticket/messages');
+        // Version 0.1 saved only the handle.
+        const identity = 'title' in state ? identitySchema.safeParse(state).data : undefined;
+        (await import('./ticket-panel')).showTicket(app, state.map, state.handle, { panel, identity });
+      }
     }),
     restore('map', async (panel, state) => {
       if (typeof state?.map !== 'string') panel.dispose();

@@ -1,44 +1,62 @@
 import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import { readOutcome } from '../../format/outcome-packets';
+import { readOutcome } from '../../format/packets/outcome-packets';
 import { checkOutcome, whyWrongHandler } from '../../model/closing-gate';
 import { Blocked, InputError, messageOf } from '../../model/errors';
-import type { Finding } from '../../model/problem';
+import type { Outcome } from '../../model/outcome';
 import { shorten } from '../../model/words';
-import { MAP_COMMANDS, ticketMessages, type Draft, type FromTicket, type ToTicket } from '../../pages/ticket';
-import { concludeTicket, rejectProposal } from '../../workflow/advance';
-import type { Completion } from '../../workflow/completion';
-import { findTicket } from '../../workflow/find-ticket';
-import { applyFix } from '../../workflow/fixes';
-import { editTicket } from '../../workflow/revise';
+import {
+  MAP_COMMANDS,
+  ticketMessages,
+  type Draft,
+  type FromTicket,
+  type TicketIdentity,
+  type ToTicket,
+} from '../../../webview/ticket/messages';
+import { coalesce } from '../../system/coalesce';
+import { conclude } from '../../app/operations/conclude';
+import { accept, reject } from '../../app/operations/review';
+import type { Completion } from '../../app/completion';
+import { findTicket } from '../../app/find-ticket';
+import { editTicket } from '../../app/operations/edit-ticket';
 import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
 import { afterPersonActed } from '../dispatch/user-actions';
 import { UnsavedChanges } from '../write-guard';
 import { isRead, type ReadMap } from '../maps';
-import { offer } from '../notices';
+import { offer, showFailure } from '../notices';
+import { perform } from '../perform';
 import { Cancelled, chooseMap } from '../target';
 import { createPanel, loadPage } from './panel';
 import { StoredDraft } from './ticket-drafts';
+import { identityFromName, identityOf, renamedTo } from './ticket-identity';
 import { followLink, runPrototype } from './ticket-links';
-import { neighbour, ticketView } from './ticket-view';
+import { watchRefusal } from './ticket-refusals';
+import { reportResult, type ResultReport } from './ticket-result';
+import { ticketView } from './ticket-view';
 
 type Message<Type extends FromTicket['type']> = Extract<FromTicket, { type: Type }>;
 
-const open = new Map<string, TicketPanel>();
+const open = new Set<TicketPanel>();
 
 /** Shows the ticket's one editor. `restored` is a tab that the editor kept across a reload. */
-export function showTicket(app: App, map: string, handle: string, restored?: vscode.WebviewPanel): TicketPanel {
-  const key = `${map} ${handle}`;
-  const present = open.get(key);
+export function showTicket(
+  app: App,
+  map: string,
+  handle: string,
+  restored?: { panel: vscode.WebviewPanel; identity?: TicketIdentity },
+): TicketPanel {
+  const present = [...open].find((editor) => editor.shows(map, handle));
   if (present) {
-    restored?.dispose();
+    restored?.panel.dispose();
     present.panel.reveal();
     return present;
   }
-  const editor = new TicketPanel(app, map, handle, restored ?? createPanel('ticket', 'Ticket'));
-  open.set(key, editor);
-  editor.panel.onDidDispose(() => open.delete(key));
+  const identity = restored?.identity ?? identityFromName(handle);
+  const editor = new TicketPanel(app, map, identity, restored?.panel ?? createPanel('ticket', 'Ticket'));
+  open.add(editor);
+  editor.panel.onDidDispose(() => open.delete(editor));
   return editor;
 }
 
@@ -46,15 +64,20 @@ export function showTicket(app: App, map: string, handle: string, restored?: vsc
 class TicketPanel {
   private readonly draft: StoredDraft;
   private user: Promise<string | undefined> | undefined;
+  private result: ResultReport | undefined;
+  private refusal: vscode.Disposable | undefined;
   private wantsEditing = false;
+  private isPageNew = false;
   private disposed = false;
+  private readonly draw = coalesce(() => this.drawNow());
 
   constructor(
     private readonly app: App,
     private readonly location: string,
-    private readonly handle: string,
+    private identity: TicketIdentity,
     readonly panel: vscode.WebviewPanel,
   ) {
+    const { handle } = identity;
     this.draft = new StoredDraft(app.context.globalStorageUri.fsPath, location, handle, (path, cause) => {
       offer('warning', `Your draft for ${handle} could not be read: ${cause}. Its file is kept.`, {
         'Open File': () => vscode.window.showTextDocument(vscode.Uri.file(path)),
@@ -62,10 +85,23 @@ class TicketPanel {
     });
     const changes = app.maps.onDidChange((map) => map.location === location && this.draw());
     const page = { name: 'ticket', messages: ticketMessages, receive: (message: FromTicket) => this.receive(message) };
-    loadPage(app, panel, page, changes, { dispose: () => (this.disposed = true) });
+    loadPage(app, panel, page, changes, {
+      dispose: () => {
+        this.disposed = true;
+        this.refusal?.dispose();
+      },
+    });
   }
 
-  /** The page may not have loaded yet, so the wish is kept until it says that it has. */
+  private get handle(): string {
+    return this.identity.handle;
+  }
+
+  shows(map: string, handle: string): boolean {
+    return map === this.location && handle === this.handle;
+  }
+
+  /** The page may not have loaded yet, so the request is sent again when it is ready. */
   startEditing(): void {
     this.wantsEditing = true;
     this.post({ type: 'edit' });
@@ -75,10 +111,19 @@ class TicketPanel {
     if (!this.disposed) void this.panel.webview.postMessage(message);
   }
 
-  private async draw(draft?: Draft): Promise<void> {
+  private async drawNow(): Promise<void> {
+    let sendsDraft = this.isPageNew;
+    this.isPageNew = false;
     const map = this.app.maps.get(this.location);
     const user = await (this.user ??= map?.userName().catch(() => undefined));
     if (!user) this.user = undefined;
+    try {
+      if (map && isRead(map) && (await this.keepUpWithRename(map, sendsDraft))) sendsDraft = true;
+    } catch (error) {
+      // The ticket is shown even if its draft cannot be stored.
+      showFailure(this.app, error);
+    }
+    const draft = sendsDraft ? await this.draft.read() : undefined;
     const ticket = map?.assessment?.effort.tickets.find(({ handle }) => handle === this.handle);
     if (this.disposed) return;
     if (!map || !isRead(map) || !ticket) {
@@ -86,48 +131,45 @@ class TicketPanel {
       return;
     }
     this.panel.title = shorten(ticket.title, 40);
-    this.post({
-      type: 'show',
-      draft,
-      view: ticketView(map, ticket, this.app.claims.tokenFor(ticket) !== undefined, user),
-    });
+    const result = this.result?.(map, ticket);
+    if (!result) this.result = undefined;
+    const view = ticketView(map, ticket, this.app.claims.tokenFor(ticket) !== undefined, user);
+    this.post({ type: 'show', draft, result, view });
   }
 
-  private async loadAnswers(): Promise<void> {
-    const map = this.app.maps.get(this.location);
-    const { route } = map?.assessment ?? {};
-    const ticket = route?.ticket(this.handle);
-    if (!map?.loadAnswers || !route || !ticket) return;
-    const shown = [ticket, ...route.blockersOf(ticket), ...route.dependentsOf(ticket)];
-    await map.loadAnswers(shown.map(({ handle }) => handle));
-    if (map.assessment?.route !== route) await this.draw();
+  /** Keeps the tab and the draft with their ticket when its file is renamed. Returns whether two drafts were merged. */
+  private async keepUpWithRename(map: ReadMap, isOpening: boolean): Promise<boolean> {
+    const { tickets } = map.assessment.effort;
+    const ticket = tickets.find(({ handle }) => handle === this.handle) ?? renamedTo(this.identity, tickets);
+    if (!ticket) return false;
+    const isRenamed = ticket.handle !== this.handle;
+    if (isRenamed) [...open].find((other) => other.shows(this.location, ticket.handle))?.panel.dispose();
+    this.identity = identityOf(ticket, tickets);
+    const isMerged = isRenamed && (await this.draft.moveTo(this.identity));
+    await this.draft.identify(this.identity);
+    if (isOpening && map.formerHandlesOf)
+      await this.draft.adoptFormer(ticket, tickets, map.formerHandlesOf.bind(map, ticket));
+    return isMerged;
   }
 
   private async receive(message: FromTicket): Promise<void> {
     const run = (command: string | undefined, handle?: string) =>
       command && vscode.commands.executeCommand(command, { map: this.location, handle });
     if (message.type === 'ready') {
-      await this.draw(await this.draft.read());
+      this.isPageNew = true;
+      await this.draw();
       if (this.wantsEditing) this.post({ type: 'edit' });
-      await this.loadAnswers();
     } else if (message.type === 'draft') {
       this.wantsEditing = false;
       await this.draft.save(message.draft);
     } else if (message.type === 'command') {
-      await run(
-        `wayfinder.${message.command}`,
-        MAP_COMMANDS.some((name) => name === message.command) ? undefined : this.handle,
-      );
+      const isAboutMap = MAP_COMMANDS.some((name) => name === message.command);
+      await run(`wayfinder.${message.command}`, isAboutMap ? undefined : this.handle);
     } else if (message.type === 'open-ticket') {
       await run('wayfinder.openTicket', message.handle);
     } else if (message.type === 'next-step') {
       const { next } = (await this.map()).assessment;
       await run(ACTION_COMMANDS[next.action], next.handle);
-    } else if (message.type === 'still-holds') {
-      const map = await this.map();
-      const isAboutIt = ({ code, handle }: Finding) => code === 'rests-on-superseded' && handle === this.handle;
-      for (const finding of map.assessment.findings.filter(isAboutIt)) await applyFix(map.tracker, finding);
-      await map.refresh();
     } else if (message.type === 'open-link') {
       await followLink(await this.map(), message.from ?? this.handle, message.target);
     } else if (message.type === 'run') {
@@ -150,25 +192,42 @@ class TicketPanel {
 
   /** A refusal is shown in the form, beside what was typed. */
   private async submit(message: Message<'conclude' | 'reject' | 'save' | 'packet'>): Promise<void> {
+    this.refusal?.dispose();
+    this.result = undefined;
     try {
       const map = await this.map();
       if (message.type === 'packet') await this.readPacket(map, message);
       else if (message.type === 'conclude') await this.conclude(map, message);
       else if (message.type === 'save') await this.save(map, message);
       else {
-        await rejectProposal(
-          map.tracker,
-          { handle: this.handle, proposal: message.proposal },
-          message.reason,
-          await person(map),
-        );
+        await perform(map, reject, { ticket: this.handle, proposal: message.proposal, reason: message.reason });
         await this.finish(map, { rejection: undefined, proposal: undefined });
       }
     } catch (error) {
-      const fields = error instanceof Blocked ? error.fields : {};
-      this.post({ type: 'refused', message: error instanceof Cancelled ? '' : messageOf(error), fields });
+      await this.refuse(error, message);
       if (error instanceof UnsavedChanges || !(error instanceof Blocked || error instanceof InputError)) throw error;
     }
+  }
+
+  private async refuse(error: unknown, request: FromTicket): Promise<void> {
+    const map = this.app.maps.get(this.location);
+    // The cause may be a change that has not been read yet, and reading it later would look like the cause going away.
+    if (error instanceof Blocked) await map?.refresh();
+    await this.draw();
+    const fields = error instanceof Blocked ? error.fields : {};
+    this.post({ type: 'refused', message: error instanceof Cancelled ? '' : messageOf(error), fields });
+    if (!map || !isRead(map) || !map.assessment.route.ticket(this.handle) || this.disposed) return;
+    const outcome = request.type === 'conclude' ? this.addressed(request.outcome) : undefined;
+    const refused = { map, handle: this.handle, error, outcome, worktree: this.worktreeIn(map) };
+    this.refusal = watchRefusal(this.app, refused, (remaining) => {
+      this.post({ type: 'lifted', remaining });
+    });
+  }
+
+  private addressed(outcome: Outcome): Outcome {
+    return 'ticket_handle' in outcome && outcome.ticket_handle === ''
+      ? { ...outcome, ticket_handle: this.handle }
+      : outcome;
   }
 
   private async readPacket(map: ReadMap, { text }: Message<'packet'>): Promise<void> {
@@ -178,27 +237,27 @@ class TicketPanel {
     const namesAnother = 'ticket_handle' in outcome && outcome.ticket_handle !== '';
     const refusal =
       whyWrongHandler(ticket, outcome) ??
-      (namesAnother ? checkOutcome(route, ticket, outcome, await person(map)).ticket_handle : undefined);
+      (namesAnother
+        ? checkOutcome(route, ticket, outcome, { kind: 'person', name: await map.userName() }).ticket_handle
+        : undefined);
     if (refusal) throw new InputError(refusal);
     this.post({ type: 'packet', outcome });
   }
 
   private async conclude(map: ReadMap, { outcome, seen, proposal }: Message<'conclude'>): Promise<void> {
     const token = this.app.claims.tokenFor(findTicket(map.assessment.effort, this.handle)) ?? '';
-    const request = {
-      handle: this.handle,
-      actor: await person(map),
-      by: proposal === undefined ? { token } : { proposal },
-      seen,
-      worktree: this.worktreeIn(map),
-    };
-    const named =
-      'ticket_handle' in outcome && outcome.ticket_handle === '' ? { ...outcome, ticket_handle: this.handle } : outcome;
-    const completion = await concludeTicket(map.tracker, request, named);
+    const about = { ticket: this.handle, seen, worktree: this.worktreeIn(map) };
+    const completion = await (proposal === undefined
+      ? perform(map, conclude, { ...about, by: { token }, outcome })
+      : perform(map, accept, { ...about, proposal, edited: outcome }));
+    const draft = await this.draft.read();
     // An answer that was typed before the ticket was set aside is still wanted when it comes back.
-    const isAnswered = completion.recorded === undefined;
-    const outcomes = (await this.draft.read()).outcomes.filter(({ kind }) => !isAnswered && kind !== outcome.kind);
-    await this.finish(map, { outcomes, answering: undefined, proposal: undefined }, completion);
+    const isSpent = ({ kind }: Outcome) => completion.recorded === undefined || kind === outcome.kind;
+    // Accepting a proposal as it stands sends nothing that was typed.
+    const outcomes = draft.outcomes.filter((typed) =>
+      proposal === undefined || proposal === draft.proposal ? !isSpent(typed) : !isDeepStrictEqual(typed, outcome),
+    );
+    await this.finish(map, { outcomes, answering: undefined, route: undefined, proposal: undefined }, completion);
   }
 
   private async save(map: ReadMap, { editing: { from, to } }: Message<'save'>): Promise<void> {
@@ -207,42 +266,27 @@ class TicketPanel {
     const type = changed('type');
     // Saving is also how unreadable blockers are cleared, which leaves the list as it was.
     const isHeld = map.assessment.route.heldBecause(findTicket(map.assessment.effort, this.handle)) !== undefined;
-    await editTicket(
-      map.tracker,
-      { handle: this.handle, ...from },
-      {
-        title: changed('title'),
-        question: changed('question'),
-        type: type === 'OTHER' ? undefined : type,
-        mode: type === undefined ? changed('mode') : to.mode,
-        blockers: isHeld ? to.blockedBy : changed('blockedBy'),
-      },
-    );
+    await perform(map, editTicket, {
+      ticket: this.handle,
+      seen: from,
+      title: changed('title'),
+      question: changed('question'),
+      type: type === 'OTHER' ? undefined : type,
+      mode: type === undefined ? changed('mode') : to.mode,
+      blockers: isHeld ? to.blockedBy : changed('blockedBy'),
+    });
     await this.finish(map, { editing: undefined });
   }
 
   private async finish(map: ReadMap, spent: Partial<Draft>, completion?: Completion): Promise<void> {
     const draft = { ...(await this.draft.read()), ...spent };
     await this.draft.save(draft);
-    void afterPersonActed(this.app, this.location, findTicket(map.assessment.effort, this.handle)).catch(
-      (error: unknown) => {
-        this.app.log.warn(messageOf(error));
-      },
-    );
-    await map.refresh();
-    const { route } = map.assessment;
-    const related = [...(completion?.created ?? []), ...(completion?.unblocked ?? [])].map((ticket) =>
-      neighbour(route, route.ticket(ticket.handle) ?? ticket),
-    );
-    const result = completion && {
-      message: completion.message,
-      needsReconcile: completion.outcome === 'RECONCILE_REQUIRED',
-      related,
-    };
-    this.post({ type: 'done', draft, result });
+    const ticket = findTicket(map.assessment.effort, this.handle);
+    afterPersonActed(this.app, this.location, ticket).catch((error: unknown) => {
+      this.app.log.warn(messageOf(error));
+    });
+    this.result = completion && reportResult(completion, map.assessment.route, this.handle);
+    await this.draw();
+    this.post({ type: 'done', draft });
   }
-}
-
-async function person(map: ReadMap) {
-  return { kind: 'person', name: await map.userName() } as const;
 }

@@ -1,17 +1,20 @@
-import { readProposal } from '../../format/outcome-packets';
+import { readProposal } from '../../format/packets/outcome-packets';
 import { plainText } from '../../markdown/inline';
 import { handlerFor, outcomesFor } from '../../model/closing-gate';
 import { routeDigest } from '../../model/digest';
+import { describeDoubt } from '../../model/basis';
 import { isClaimStale, whyMapIsClosed, whyNotClaimable } from '../../model/eligibility';
-import { describeStanding } from '../../model/groups';
-import { looseEnds } from '../../model/handoff-packet';
+import { describeStanding, groupOf } from '../../model/groups';
 import { iconOf } from '../../model/icons';
 import type { Route } from '../../model/route';
+import { summariseRoute } from '../../model/route-summary';
 import { describeStatus, describeType, isFinished, type Ticket } from '../../model/ticket';
 import { oneLine } from '../../model/words';
-import type { Neighbour, TicketView } from '../../pages/ticket';
-import { possibleBlockers } from '../../workflow/revise';
+import type { Neighbour, RouteView, TicketView } from '../../../webview/ticket/messages';
+import { possibleBlockers } from '../../app/blockers';
 import type { ReadMap } from '../maps';
+import { ticketTraits } from '../tree/traits';
+import { identityOf } from './ticket-identity';
 
 export function neighbour(route: Route, ticket: Ticket): Neighbour {
   const { handle, title, answer, reason, status } = ticket;
@@ -35,6 +38,8 @@ export function ticketView(map: ReadMap, ticket: Ticket, isMine: boolean, user: 
       next: next.action === 'none' ? undefined : next.message,
     },
     ticket,
+    identity: identityOf(ticket, effort.tickets),
+    traits: user ? ticketTraits(route, ticket, groupOf(route, ticket)).filter((trait) => trait !== false) : [],
     icon: iconOf(route, ticket),
     facts: [
       ticket.id,
@@ -45,29 +50,40 @@ export function ticketView(map: ReadMap, ticket: Ticket, isMine: boolean, user: 
     warnings: [
       map.error ? `${map.error} This copy may be out of date (${map.staleness ?? ''}).` : [],
       whyMapIsClosed(effort) ?? [],
-      ticket.issue?.trusted === false ? 'Someone without write access wrote or last edited this ticket.' : [],
+      !ticket.isTrusted ? 'Someone without write access wrote or last edited this ticket.' : [],
       problems.map(({ message }) => message),
     ].flat(),
     blockers: neighbours(route.blockersOf(ticket)),
     unblocks: neighbours(route.dependentsOf(ticket)),
     supersededBy: neighbours(effort.tickets.filter(({ handle }) => handle === ticket.successor)),
     replaces: neighbours(effort.tickets.filter(({ successor }) => successor === ticket.handle)),
-    isInDoubt: route.isInDoubt(ticket),
     others: [...effort.tickets, ...effort.foreign]
       .filter((other) => other !== ticket && !other.isReadinessGate)
       .map((other) => ({ handle: other.handle, title: other.title, wouldCycle: !possible.has(other) })),
     outcomes: outcomesFor(ticket),
     standing: standingOf(route, ticket, isMine),
     proposed: ticket.proposal && handler && !isFinished(ticket) ? readProposal(ticket.proposal, handler) : undefined,
-    readiness: ticket.isReadinessGate
-      ? {
-          route: routeDigest(effort),
-          looseEnds: neighbours(looseEnds(effort)),
-          inDoubt: neighbours(effort.tickets.filter((other) => route.isInDoubt(other))),
-        }
-      : undefined,
+    readiness: ticket.isReadinessGate ? routeView(route) : undefined,
     acceptor: effort.acceptor,
-    user,
+    user: effort.isReadOnly ? undefined : user,
+  };
+}
+
+function routeView(route: Route): RouteView {
+  const { goal, scope, acceptance, outOfScope } = route.effort;
+  const { decisions, mapDecisions, findings, inDoubt, looseEnds } = summariseRoute(route);
+  const listed = (ticket: Ticket) => neighbour(route, ticket);
+  return {
+    digest: routeDigest(route.effort),
+    goal,
+    scope,
+    acceptance,
+    outOfScope: outOfScope.map(({ text }) => text),
+    decisions: decisions.map(listed),
+    mapDecisions: mapDecisions.map(({ plain }) => plain),
+    findings: findings.map(listed),
+    inDoubt: inDoubt.map((ticket) => ({ ...listed(ticket), doubts: route.doubtsAbout(ticket).map(describeDoubt) })),
+    looseEnds: looseEnds.map(listed),
   };
 }
 

@@ -1,8 +1,8 @@
-import { gistOf } from '../../format/gist';
+import { gistOf } from '../../format/read/gist';
 import type { Assessment } from '../../model/assessment';
 import type { MapEntry } from '../../model/effort';
 import type { Action, Condition } from '../../model/exit-gate';
-import { describeStanding, GROUP_TITLES, groupOf, type AwaitsUser, type Group } from '../../model/groups';
+import { describeStanding, GROUP_TITLES, groupOf, groupTickets, type AwaitsUser, type Group } from '../../model/groups';
 import { iconOf } from '../../model/icons';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { shorten } from '../../model/words';
@@ -37,12 +37,14 @@ export class MapRows {
 
   all(): Row[] {
     const { effort, route, gate } = this.assessment;
-    const groups = this.app.claims.groupsIn(this.map, route);
+    const groups = groupTickets(route, this.awaitsUser);
     const tickets = (group: Group, expanded: boolean, more: MapEntry[] = []) =>
       this.group(group, GROUP_TITLES[group], expanded, [...groups[group], ...more], (item) =>
-        'handle' in item ? this.ticket(item) : this.entry(item, group === 'decided' ? 'link' : 'close'),
+        'handle' in item ? this.ticket(item) : this.entry(item, group === 'decided' ? 'note' : 'close'),
       );
     const isAboutTicket = (entry: MapEntry) => groups.outOfScope.some(({ handle }) => entry.text.includes(handle));
+    const mapDecisions = effort.index.filter((entry) => entry.isMapDecision);
+    const exclusions = effort.outOfScope.filter((entry) => !isAboutTicket(entry));
     return [
       this.next(),
       this.destination(),
@@ -51,23 +53,15 @@ export class MapRows {
       ...tickets('inProgress', true),
       ...tickets('waiting', true),
       ...this.group('fog', 'Fog', true, effort.fog, (entry) => this.fog(entry)),
-      ...tickets(
-        'decided',
-        false,
-        effort.index.filter((entry) => entry.record !== undefined && !entry.struck),
-      ),
-      ...tickets(
-        'outOfScope',
-        false,
-        effort.outOfScope.filter((entry) => !isAboutTicket(entry)),
-      ),
+      ...tickets('decided', false, mapDecisions),
+      ...tickets('outOfScope', false, exclusions),
       ...tickets('superseded', false),
       {
         ...this.at('gate'),
         label: 'Exit gate',
-        description: `${gate.filter(({ met }) => met).length} of 5`,
+        description: `${Object.values(gate).filter(({ met }) => met).length} of 5`,
         traits: gateTraits(this.assessment),
-        children: () => gate.map((condition) => this.condition(condition)),
+        children: () => Object.values(gate).map((condition) => this.condition(condition)),
       },
     ];
   }
@@ -80,7 +74,7 @@ export class MapRows {
     if (items.length === 0) return [];
     const expanded = open && items.length <= LONGEST_OPEN_GROUP;
     const children = () => pagedRows(this.at(key).id, items, toRow);
-    const traits = whileChangeable(this.assessment.effort, `${key}Group`);
+    const traits = whileChangeable(this.assessment.route, `${key}Group`);
     return [{ ...this.at(key), label, description: String(items.length), traits, expanded, children }];
   }
 
@@ -110,7 +104,7 @@ export class MapRows {
   }
 
   fog(entry: MapEntry): Row {
-    return { ...this.entry(entry, 'cloud'), fog: entry.text, traits: whileChangeable(this.assessment.effort, 'fog') };
+    return { ...this.entry(entry, 'cloud'), fog: entry.text, traits: whileChangeable(this.assessment.route, 'fog') };
   }
 
   private destination(): Row {
@@ -130,7 +124,7 @@ export class MapRows {
     return {
       ...this.at('destination'),
       label: 'Destination',
-      traits: whileChangeable(effort, !gate[0].met && 'unbounded'),
+      traits: whileChangeable(this.assessment.route, !gate.boundaries.met && 'unbounded'),
       tooltip: () => tooltip('Destination', '', parts),
       children: () => parts.map(child),
     };
@@ -153,30 +147,20 @@ export class MapRows {
       description: isAssigned
         ? 'assigned to you'
         : session ||
-          (isInDoubt && 'rests on a superseded answer') ||
+          (isInDoubt && 'in doubt: what it rests on has changed') ||
           describeStanding(route, ticket, Date.now()) ||
-          gistOf(ticket.answer || ticket.reason || this.indexedAnswer(ticket)),
+          gistOf(ticket.answer || ticket.reason),
       icon: isInDoubt ? 'warning' : iconOf(route, ticket),
       color: route.heldBecause(ticket) ? 'list.errorForeground' : GROUP_COLORS[isInDoubt ? 'needsYou' : group],
       traits: [
         'ticket',
-        ...whileChangeable(route.effort, isAssigned && 'assigned'),
+        ...whileChangeable(route, isAssigned && 'assigned'),
         ...ticketTraits(route, ticket, group),
         ...(binding ? bindingTraits(binding) : []),
       ],
       command: 'wayfinder.openTicket',
-      tooltip: async () => {
-        await this.map.loadAnswers?.([ticket.handle]);
-        const latest = this.map.assessment?.route ?? route;
-        return ticketTooltip(latest, latest.ticket(ticket.handle) ?? ticket);
-      },
+      tooltip: () => ticketTooltip(route, ticket),
     };
-  }
-
-  /** What the map's own line says after its link, for an issue whose comments have not been loaded. */
-  private indexedAnswer({ handle, issue }: Ticket): string {
-    const entry = issue && this.assessment.effort.index.find(({ ticket, struck }) => ticket === handle && !struck);
-    return /\]\([^)]*\)[\s—–:-]*(.*)/.exec(entry?.text ?? '')?.[1] ?? '';
   }
 
   private entry({ title, text, line }: MapEntry, icon: string): Row {

@@ -1,8 +1,8 @@
 import { isFinished } from '../../model/ticket';
 import type { App } from '../app';
 import { isRead, type OpenMap } from '../maps';
-import { noticeRow, repositoryRows } from './github-rows';
 import { MapRows } from './map-rows';
+import { noticeRow } from './notice-row';
 import type { Row } from './row';
 import { tooltip } from './tooltips';
 import { mapTraits } from './traits';
@@ -11,23 +11,18 @@ export function rootRows(app: App): Row[] {
   const { maps } = app;
   const live = maps.all.filter((map) => !maps.isQuiet(map));
   const quiet = maps.all.filter((map) => maps.isQuiet(map));
-  const rows = [...live.map((map) => mapRow(app, map, live.length <= 3)), ...repositoryRows(app)];
+  const rows = [
+    ...live.map((map) => mapRow(app, map, live.length <= 3)),
+    ...app.trackers.flatMap((tracker) => tracker.rows?.() ?? []),
+  ];
   if (quiet.length === 0) return rows;
   const label = quiet.some((map) => maps.isHidden(map)) ? 'Finished and hidden' : 'Finished';
   // With nothing else to show, a closed row would make the view look empty.
-  const alone = live.length === 0;
-  const children = () => quiet.map((map) => mapRow(app, map, alone && quiet.length === 1));
-  return [
-    ...rows,
-    {
-      id: `finished ${String(alone)}`,
-      label,
-      description: String(quiet.length),
-      icon: 'archive',
-      expanded: alone,
-      children,
-    },
-  ];
+  const expanded = live.length === 0;
+  const children = () => quiet.map((map) => mapRow(app, map, expanded && quiet.length === 1));
+  // The editor remembers whether a row is open by its id, so the id changes when the default does.
+  const id = `finished ${String(expanded)}`;
+  return [...rows, { id, label, description: String(quiet.length), icon: 'archive', expanded, children }];
 }
 
 function mapRow(app: App, map: OpenMap, expanded: boolean): Row {
@@ -52,8 +47,8 @@ function mapRow(app: App, map: OpenMap, expanded: boolean): Row {
     label: effort.title,
     description: [
       `${effort.tickets.filter(isFinished).length} of ${effort.tickets.length}`,
-      map.staleness ?? (effort.issue ? 'GitHub' : effort.backend),
-      effort.issue?.open === false && 'closed',
+      map.staleness ?? map.server ?? effort.backend,
+      effort.isClosed && 'closed',
     ]
       .filter(Boolean)
       .join(' · '),

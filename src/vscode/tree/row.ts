@@ -13,7 +13,7 @@ export interface Row extends Target {
   traits?: (string | false | undefined)[];
   /** What a click runs. */
   command?: string;
-  tooltip?: () => vscode.MarkdownString | Promise<vscode.MarkdownString>;
+  tooltip?: () => vscode.MarkdownString;
   children?: () => Row[];
   expanded?: boolean;
 }

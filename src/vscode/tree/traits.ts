@@ -1,51 +1,50 @@
+/** The words that a row's menu matches. Each asks the rule of the operation behind its entries. */
+import { isOffered, type Operation } from '../../app/operation';
+import { addTicket } from '../../app/operations/add-ticket';
+import { claim, release } from '../../app/operations/claim';
+import { editTicket } from '../../app/operations/edit-ticket';
+import { handOff } from '../../app/operations/hand-off';
+import { reopen, ruleOut, stillHolds } from '../../app/operations/restate';
+import { supersede } from '../../app/operations/supersede';
 import type { Assessment } from '../../model/assessment';
-import type { Effort } from '../../model/effort';
-import { whyMapIsClosed } from '../../model/eligibility';
 import type { Group } from '../../model/groups';
 import type { Route } from '../../model/route';
 import { isFinished, type Ticket } from '../../model/ticket';
 
-/** Where each follow-up is offered. The workflow still has the last word. */
-
 type Traits = (string | false)[];
 
-export function canRuleOut(ticket: Ticket): boolean {
-  return !isFinished(ticket) && ticket.status !== 'CLAIMED' && !ticket.isReadinessGate;
+export function offeredOn<Input extends { ticket?: string }>(route: Route, operation: Operation<Input>) {
+  return ({ handle }: Ticket) => isOffered(operation, route, { ticket: handle } as Partial<Input>);
 }
 
-export function canReopen({ status }: Ticket): boolean {
-  return status !== 'OPEN' && status !== 'CLAIMED';
+export function whileChangeable(route: Route, ...traits: Traits): Traits {
+  return isOffered(addTicket, route) ? traits : [];
 }
 
-export function canSupersede(ticket: Ticket): boolean {
-  return ticket.status === 'RESOLVED' && !ticket.isReadinessGate;
+export function mapTraits({ effort, route, gate }: Assessment): Traits {
+  return [
+    !effort.isReadOnly && 'writable',
+    ...whileChangeable(route, 'changeable', !gate.boundaries.met && 'unbounded'),
+  ];
 }
 
-export function whileChangeable(effort: Effort, ...traits: Traits): Traits {
-  return effort.isReadOnly || whyMapIsClosed(effort) ? [] : traits;
-}
-
-export function mapTraits({ effort, gate }: Assessment): Traits {
-  return [!effort.isReadOnly && 'writable', ...whileChangeable(effort, 'changeable', !gate[0].met && 'unbounded')];
-}
-
-export function gateTraits({ effort, gate }: Assessment): Traits {
-  return whileChangeable(effort, 'gate', gate.every(({ met }) => met) && 'gateOpen', !gate[0].met && 'unbounded');
+export function gateTraits({ route, gate }: Assessment): Traits {
+  const isOpen = isOffered(handOff, route, { outcome: 'READY_FOR_SPEC' });
+  return whileChangeable(route, 'gate', isOpen && 'gateOpen', !gate.boundaries.met && 'unbounded');
 }
 
 export function ticketTraits(route: Route, ticket: Ticket, group: Group): Traits {
-  const { effort } = route;
+  const offers = <Input extends { ticket?: string }>(operation: Operation<Input>) =>
+    offeredOn(route, operation)(ticket);
   const isHeld = route.heldBecause(ticket) !== undefined;
   return [
-    ticket.status === 'CLAIMED' && !effort.isReadOnly && 'claimed',
-    ...whileChangeable(
-      effort,
-      'editable',
-      group === 'frontier' && 'frontier',
-      ticket.issue?.looseBlockers === true && !isFinished(ticket) && !isHeld && 'loose',
-      canRuleOut(ticket) && 'excludable',
-      canReopen(ticket) && 'reopenable',
-      canSupersede(ticket) && 'supersedable',
-    ),
+    offers(release) && 'claimed',
+    offers(editTicket) && 'editable',
+    offers(editTicket) && ticket.hasLooseBlockers && !isFinished(ticket) && !isHeld && 'loose',
+    group === 'frontier' && offers(claim) && 'frontier',
+    offers(ruleOut) && 'excludable',
+    offers(reopen) && 'reopenable',
+    offers(supersede) && 'supersedable',
+    offers(stillHolds) && 'inDoubt',
   ];
 }

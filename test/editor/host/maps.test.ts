@@ -74,6 +74,7 @@ describe('maps in the extension host', () => {
       write(effort, { 'issues/01-oven.md': ticket('Oven').replace('Which?', question) });
       await wayfinder.app.refresh();
     };
+    await wayfinder.rows.redraws.requested;
     let redraws = 0;
     const listener = wayfinder.rows.onDidChangeTreeData(() => redraws++);
     await ask('Gas or wood?');
@@ -103,6 +104,18 @@ describe('maps in the extension host', () => {
       loaded.filter((file) => basename(dirname(file)) === 'lib'),
       [],
     );
+  });
+
+  it('redraws on Refresh, though nothing has changed', async () => {
+    write(effort, { 'issues/01-oven.md': ticket('Oven'), 'map.md': MAP });
+    await shows(['Bakery', 'Frontier'], ['Oven']);
+    await wayfinder.rows.redraws.requested;
+    rowsAt('Bakery', 'Frontier');
+    let redraws = 0;
+    const listener = wayfinder.rows.onDidChangeTreeData(() => redraws++);
+    await vscode.commands.executeCommand('wayfinder.refresh');
+    await eventually(() => assert.equal(redraws, 1));
+    listener.dispose();
   });
 
   it('keeps up while many files are written, changed and deleted', async () => {

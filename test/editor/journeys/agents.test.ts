@@ -44,7 +44,6 @@ describe('agents with no daemon', () => {
     await editor.openView();
   }
 
-  /** From the palette, since a menu loses its row if the tree is redrawn just as it is clicked. */
   async function onSession(title, command) {
     await editor.runCommand(`Wayfinder: ${command}`);
     await editor.quickInput.getByPlaceholder('Which session?').waitFor();
@@ -65,7 +64,7 @@ describe('agents with no daemon', () => {
     assert.deepEqual([opened.mode, opened.session, opened.prompt], ['open', first.session, undefined]);
     await editor.page.locator('.xterm-helper-textarea').last().pressSequentially('Gas.\n');
     await eventually(() => assert.match(ticketText('01-oven.md'), /Proposed[^]*Gas\./));
-    await editor.row('Choose the oven').click();
+    await editor.clickRow('Choose the oven');
     await press(await ticketPage(editor, 'Choose the oven'), 'Accept');
     await eventually(() => assert.match(ticketText('01-oven.md'), /Status: resolved/));
     await editor.row('Closed').waitFor();

@@ -132,7 +132,7 @@ describe('the follow-up commands', () => {
     const editor = await openEditor({ folder: emptyProject() });
     const map = '.hermes/wayfinder/billing/map.md';
     await chartMap(editor, { name: 'Billing', destination: 'Invoices go out by themselves.' });
-    await editor.row('Next: Add the first question.').click();
+    await editor.clickRow('Next: Add the first question.');
     await editor.answerInput('Title of the ticket', 'A slip');
     await editor.quickInput.getByRole('button', { name: /^Back/ }).click();
     await answerTicket(editor, { title: 'Pick a provider' });
@@ -140,7 +140,7 @@ describe('the follow-up commands', () => {
 
     await editor.runCommand('Wayfinder: Add Fog');
     await editor.answerInput('too unclear', '(taxes)');
-    await editor.clickNotificationButton('would read as no fog', 'Edit Answers');
+    await editor.clickNotificationButton('would read as no fog', 'Retry');
     await eventually(async () =>
       assert.equal(await editor.quickInput.locator('.quick-input-box input').inputValue(), '(taxes)'),
     );
@@ -152,7 +152,7 @@ describe('the follow-up commands', () => {
     await eventually(async () => assert.deepEqual(await editor.childrenOf('Waiting'), ['Choose the rounding']));
 
     await editor.expand('Exit gate');
-    await editor.row('Boundaries are explicit').click();
+    await editor.clickRow('Boundaries are explicit');
     await editor.answerInput('Scope:', 'Monthly plans');
     await editor.answerInput('Acceptance:', 'A month passes with no manual step');
     await editor.answerInput('Out of scope:', '');
@@ -207,7 +207,7 @@ describe('the follow-up commands', () => {
     await editor.pick('Pick the sync trigger');
     const page = await ticketPage(editor, 'Pick the sync trigger');
     await editor.expand('Decided');
-    await editor.row('Pick the sync trigger').getByText('rests on a superseded answer').waitFor();
+    await editor.row('Pick the sync trigger').getByText('in doubt').waitFor();
     await editor.screenshot('in-doubt');
     await press(page, 'It Still Holds');
     await page.getByText('which is superseded').waitFor({ state: 'detached' });

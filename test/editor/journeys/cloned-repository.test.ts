@@ -36,7 +36,7 @@ describe('a cloned repository', () => {
     });
     await editor.openView();
     assert.match(await editor.tooltipOf('Choose the oven'), /rents/);
-    await editor.row('Choose the oven').click();
+    await editor.clickRow('Choose the oven');
     await (
       await ticketPage(editor, 'Choose the oven')
     )

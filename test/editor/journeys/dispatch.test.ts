@@ -86,7 +86,7 @@ describe('dispatch', () => {
     paseo.finishTurn(first);
     await toggle('1 needs you').waitFor();
     await eventually(async () => assert.deepEqual(await editor.childrenOf('Needs you'), ['Oven prices']));
-    await editor.row('Oven prices').click();
+    await editor.clickRow('Oven prices');
     const page = await ticketPage(editor, 'Oven prices');
     await fill(page, { 'I have inspected the sources': true });
     await editor.screenshot('dispatch-proposal');
@@ -97,7 +97,7 @@ describe('dispatch', () => {
     await editor.page.getByRole('tab', { name: /checkout ↔ worktree/ }).waitFor();
     await editor.clickNotificationButton('Bring docs/ovens.md', 'Bring In');
     await eventually(() => assert.equal(readFileSync(join(editor.folder, 'docs/ovens.md'), 'utf8'), '# Ovens\n'));
-    await editor.row('Oven prices').click();
+    await editor.clickRow('Oven prices');
     await press(await ticketPage(editor, 'Oven prices'), 'Resolve');
     await started('bakery#01', 'bakery#02', 'bakery#03');
     assert.match(paseo.agents[2].prompts[0], /Gas costs half/);

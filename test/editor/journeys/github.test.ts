@@ -58,7 +58,7 @@ describe('a map on GitHub', () => {
     const token = await setToken();
     await listed('Needs you', 'Choose the hours');
     await editor.expand('Decided');
-    await described('Pick an oven', /^Gas$/);
+    await described('Pick an oven', /^Gas, since it costs half as much to run\.$/);
     assert.match(await editor.tooltipOf('Pick an oven'), /costs half as much/);
     await editor.expand('Tickets with no map');
     await editor.runCommand('View: Toggle Problems');
@@ -106,8 +106,8 @@ describe('a map on GitHub', () => {
     await editor.screenshot('github-offline');
     goOnline();
     github.revoke(token);
-    await editor.row('Try Again').click();
-    await editor.row('Sign In').click();
+    await editor.clickRow('Try Again');
+    await editor.clickRow('Sign In');
     await setToken();
     await described('Bakery', /^1 of 5 · GitHub$/);
     assert.equal(writes().length, sent);

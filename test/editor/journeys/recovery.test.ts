@@ -3,7 +3,6 @@ import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { chartPage, fillChart, openChart, previewChart, supersede } from '../../support/chart-steps';
 import { eventually, openEditor, scratchRepository } from '../../support/editor';
-import { LOST_ROW } from '../../support/editor-window';
 import { advance, field, fill, press, resolve, ticketPage } from '../../support/ticket-steps';
 
 const ticket = (title, header) => `# ${title}\n\n${header}\n\n## Question\n\nWhich?\n`;
@@ -14,6 +13,8 @@ const FILES = {
   'docs/tickets/03-van.md': ticket('Van', 'Type: grilling\nStatus: open'),
   'docs/tickets/04-stove.md': ticket('Stove', 'Type: grilling\nStatus: open\nBlocked by: the supplier'),
 };
+
+const namesOf = (buttons) => buttons.map((button) => button.ariaLabel ?? button.textContent);
 
 describe('the less travelled ways', () => {
   it('repairs a map that could not be written, then types, defers, rules out, mends and supersedes', async () => {
@@ -29,6 +30,8 @@ describe('the less travelled ways', () => {
     chmodSync(join(editor.folder, 'docs/map.md'), 0o644);
     await press(page, 'Reconcile Map');
     await holds('map.md', /\[Oven\]\(tickets\/01-oven.md\) — Gas\./);
+    await page.getByText('“Oven” is resolved.').waitFor();
+    assert.equal(await page.getByText(/needs reconciling|Reconcile Map/).count(), 0);
     assert.equal(read('tickets/01-oven.md').match(/Gas\./g).length, 1);
 
     await editor.clickInlineAction('Flue', 'Advance');
@@ -38,9 +41,16 @@ describe('the less travelled ways', () => {
     await fill(page, { 'Why it can wait': 'After the lease.', 'The route can go on without it': true });
     await page.locator('vscode-button', { hasText: 'Defer' }).click();
     await page.getByText('The map names no product acceptor').waitFor();
-    await fill(page, { 'The route can go on without it': true });
+    const acceptor = await field(page, 'Accepted by').inputValue();
+    writeFileSync(
+      join(editor.folder, 'docs/map.md'),
+      read('map.md').replace('## Destination', `## Authority\n\nProduct acceptor: ${acceptor}\n\n$&`),
+    );
+    await page.getByText('The map names no product acceptor').waitFor({ state: 'detached' });
     await page.locator('vscode-button', { hasText: 'Defer' }).click();
-    await holds('tickets/02-flue.md', /Type: task\nStatus: deferred\n[^]*After the lease\./);
+    await holds('tickets/02-flue.md', /Type: task\nStatus: deferred[^]*After the lease\./);
+    await page.locator('.result').waitFor();
+    assert.deepEqual(await page.locator('.standing vscode-button').allTextContents(), ['Reopen', 'Supersede']);
 
     await editor.clickContextMenu('Van', 'Rule Out of Scope');
     await editor.answerInput('out of scope?', 'No deliveries');
@@ -54,6 +64,18 @@ describe('the less travelled ways', () => {
     await supersede(editor, 'Oven', 'No gas main.', 'Stove');
     await holds('tickets/01-oven.md', /Status: superseded by 04[^]*Gas\./);
     await holds('map.md', /~~\[Oven\].*~~ \(superseded by \[Stove\]/);
+
+    await editor.page.keyboard.press('Escape');
+    await fill(page, { Decision: 'Electric.' });
+    writeFileSync(join(editor.folder, 'docs/map.md'), read('map.md').replace(/^Status: .*/m, 'Status: SUPERSEDED'));
+    await page.getByRole('region', { name: 'Unsent draft' }).getByText('Electric.').waitFor();
+    await editor.screenshot('ticket-closed-map');
+    assert.deepEqual(await page.locator('button:not(.control), vscode-button').evaluateAll(namesOf), [
+      'Open source',
+      'Release',
+      'Discard Draft',
+      'Oven',
+    ]);
     await editor.close();
   });
 
@@ -81,14 +103,26 @@ describe('the less travelled ways', () => {
     await editor.close();
   });
 
-  it('claims no other ticket when the row that was clicked is gone', async () => {
+  it('acts on a row that is clicked during a redraw, and on no other when that row is gone', async () => {
     const editor = await openEditor({ folder: scratchRepository(FILES) });
     await editor.openView();
+    for (const [title, file] of [
+      ['Van', '03-van.md'],
+      ['Stove', '04-stove.md'],
+    ]) {
+      await editor.row(title).waitFor();
+      await editor.clickContextMenuDuringRedraw(title, 'Open Source', () =>
+        writeFileSync(join(editor.folder, 'docs/map.md'), FILES['docs/map.md'].replace('Bakery', `Bakery ${title}`)),
+      );
+      await editor.page.getByRole('tab', { name: file }).waitFor();
+      await editor.row(`Bakery ${title}`).waitFor();
+    }
+
     const click = await editor.pointAtMenuEntry('Van', 'Advance');
     rmSync(join(editor.folder, 'docs/tickets/03-van.md'));
     await editor.row('Van').waitFor({ state: 'hidden' });
     await click();
-    await editor.notification(LOST_ROW).waitFor();
+    await editor.notification('That row is no longer in the list').waitFor();
     const oven = 'docs/tickets/01-oven.md';
     assert.equal(readFileSync(join(editor.folder, oven), 'utf8'), FILES[oven]);
     await editor.close();
@@ -112,12 +146,12 @@ describe('the less travelled ways', () => {
     const settings = { 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' };
     const editor = await openEditor({ folder: scratchRepository(FILES), settings });
     await editor.openView();
-    await editor.row('Oven').click();
+    await editor.clickRow('Oven');
     const page = await ticketPage(editor, 'Oven');
     await page.getByText('This map is read-only here.').waitFor();
     assert.equal(await page.locator('vscode-button').count(), 0);
     await editor.sideBar.getByRole('button', { name: 'Chart', exact: true, disabled: true }).waitFor();
-    await editor.row('Next: Oven').click();
+    await editor.clickRow('Next: Oven');
     assert.equal(
       readFileSync(join(editor.folder, 'docs/tickets/01-oven.md'), 'utf8'),
       FILES['docs/tickets/01-oven.md'],

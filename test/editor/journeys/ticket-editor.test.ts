@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
 import { outcomeSchema } from '../../../src/model/outcome';
-import { concludeTicket } from '../../../src/workflow/advance';
-import { claimTicket } from '../../../src/workflow/claim';
+import { claimTicket, concludeTicket, reopenTicket } from '../../support/operations';
 import { eventually, openEditor, scratchRepository } from '../../support/editor';
 import { advance, field, fill, press, ticketPage } from '../../support/ticket-steps';
 
@@ -30,23 +29,30 @@ async function openEffort(tickets, others = {}) {
 }
 
 describe('the ticket editor', () => {
-  it('keeps a half-typed answer through closing, a reload and an outside change', async () => {
+  it('keeps a half-typed answer through closing, a reload, renames and an outside change', async () => {
     const { editor, path, read } = await openEffort({ '01-oven': ticket('Oven', 'grilling') });
     let page = await advance(editor, 'Oven');
     await field(page, 'Decision').fill('Gas, because');
     await press(page, 'Resolve');
     await page.getByText('Say why.').waitFor();
     await editor.runCommand('View: Close Editor');
-    await editor.row('Oven').click();
+    renameSync(path('01-oven'), path('02-oven'));
+    await eventually(async () => assert.match(await editor.tooltipOf('Oven'), /\b02\b/));
+    await editor.clickRow('Oven');
     page = await ticketPage(editor, 'Oven');
     assert.equal(await field(page, 'Decision').inputValue(), 'Gas, because');
 
     await editor.reload();
     page = await ticketPage(editor, 'Oven');
+    renameSync(path('02-oven'), path('01-oven'));
+    await page.locator('.facts', { hasText: '01' }).waitFor();
     writeFileSync(path('01-oven'), read('01-oven').replace('Which?', 'Gas or *wood*?'));
     await page.locator('em', { hasText: 'wood' }).waitFor();
     assert.equal(await field(page, 'Decision').inputValue(), 'Gas, because');
     await press(page, 'I have read it again');
+    writeFileSync(path('01-oven'), read('01-oven').replace('# Oven', '# The oven').replace('Gas or *', 'Gas or\n*'));
+    await ticketPage(editor, 'The oven');
+    assert.equal(await page.getByText('I have read it again').count(), 0);
 
     writeFileSync(
       path('01-oven'),
@@ -55,10 +61,10 @@ describe('the ticket editor', () => {
     await page.getByRole('region', { name: 'Unsent draft' }).getByText('Gas, because').waitFor();
     await press(page, 'Take over');
     await editor.clickDialogButton('Take Over');
-    await field(page, 'Why').fill('It is cheaper.');
+    await fill(page, { Why: 'It is cheaper.' });
     await field(page, 'Why').press('Control+Enter');
     await eventually(() =>
-      assert.match(read('01-oven'), /Status: resolved[^]*Gas or \*wood\*[^]*## Answer\n\nGas, because\n/),
+      assert.match(read('01-oven'), /Status: resolved[^]*Gas or\n\*wood\*[^]*## Answer\n\nGas, because\n/),
     );
     await editor.close();
   });
@@ -75,7 +81,7 @@ describe('the ticket editor', () => {
     await eventually(() => assert.match(readFileSync(stored(), 'utf8'), /Gas, because/));
     await editor.runCommand('View: Close Editor');
     writeFileSync(stored(), readFileSync(stored(), 'utf8').slice(0, -1));
-    await editor.row('Oven').click();
+    await editor.clickRow('Oven');
     assert.equal(await field(await ticketPage(editor, 'Oven'), 'Decision').inputValue(), '');
     await editor.page.getByRole('button', { name: 'Open File' }).click();
     await editor.page.locator('.view-lines', { hasText: /Gas,\sbecause/ }).waitFor();
@@ -109,7 +115,7 @@ describe('the ticket editor', () => {
   });
 
   it('accepts, edits and rejects an agent’s proposals', async () => {
-    const { editor, read, tracker } = await openEffort({
+    const { editor, path, read, tracker } = await openEffort({
       '01-oven': ticket('Oven', 'grilling'),
       '02-site': ticket('Site', 'grilling'),
     });
@@ -124,7 +130,7 @@ describe('the ticket editor', () => {
     await propose('02', (await claimTicket(tracker, 'agent', '02')).token, 'The square.');
     await eventually(async () => assert.deepEqual(await editor.childrenOf('Needs you'), ['Oven', 'Site']));
 
-    await editor.row('Oven').click();
+    await editor.clickRow('Oven');
     let page = await ticketPage(editor, 'Oven');
     await editor.screenshot('ticket-proposal');
     await press(page, 'Reject');
@@ -135,10 +141,25 @@ describe('the ticket editor', () => {
     await press(page, 'Accept');
     await eventually(() => assert.match(read('01-oven'), /Status: resolved[^]*## Answer\n\nGas\./));
 
-    await editor.row('Site').click();
+    await page.getByText('“Oven” is resolved.').waitFor();
+    await reopenTicket(tracker, '01');
+    await page.locator('.result').waitFor({ state: 'detached' });
+
+    await editor.clickRow('Site');
     page = await ticketPage(editor, 'Site');
     await press(page, 'Edit');
     await field(page, 'Decision').fill('The corner of the square.');
+    await press(page, 'Back to the Proposal');
+    await press(page, 'Edit');
+    await eventually(async () => assert.equal(await field(page, 'Decision').inputValue(), 'The square.'));
+    await press(page, 'Put It Back');
+    await page.getByRole('region', { name: 'Replaced draft' }).getByText('The square.', { exact: true }).waitFor();
+    await press(page, 'Discard');
+
+    writeFileSync(path('02-site'), read('02-site').replace('Cheap.', '""'));
+    await press(page.getByRole('region', { name: 'Proposal' }), 'Accept');
+    await page.getByText('Say why.').waitFor();
+    await press(page, 'Put It Back');
     await press(page, 'Resolve');
     await eventually(() =>
       assert.match(read('02-site'), /Status: resolved[^]*## Answer\n\nThe corner of the square\./),
@@ -158,10 +179,33 @@ describe('the ticket editor', () => {
     await editor.writeClipboard(packet('issues/09-other.md'));
     await press(page, 'Paste a packet');
     await page.getByText(/The packet is for “issues\/09-other.md”/).waitFor();
+    const prose = 'It wrote a wayfinder-prototype-v1 packet, schema: wayfinder-prototype-v1.';
+    await editor.writeClipboard(prose);
+    await field(page, 'Reaction').press('Control+V');
+    await eventually(async () => assert.equal(await field(page, 'Reaction').inputValue(), prose));
+    await editor.writeClipboard(packet('issues/08-other.md'));
+    await field(page, 'Reaction').press('Control+V');
+    await page.getByText(/The packet is for “issues\/08-other.md”/).waitFor();
+    assert.equal(await field(page, 'Reaction').inputValue(), prose);
+    await editor.screenshot('ticket-packet-refused');
+    await press(page, 'Paste it as text');
+    const typed = `${prose}\n\n${packet('issues/08-other.md')}`;
+    await eventually(async () => assert.equal(await field(page, 'Reaction').inputValue(), typed));
+
     await editor.writeClipboard(packet('issues/01-till.md'));
     await field(page, 'Reaction').press('Control+V');
     await eventually(async () => assert.equal(await field(page, 'Decision').inputValue(), 'One screen.'));
     await editor.screenshot('ticket-prototype');
+    await editor.runCommand('View: Close Editor');
+    await editor.clickRow('Till');
+    await press(page, 'Put It Back');
+    await eventually(async () => assert.equal(await field(page, 'Reaction').inputValue(), typed));
+    await press(page, 'Put It Back');
+    const replaced = page.getByRole('region', { name: 'Replaced draft' });
+    await replaced.getByText(prose).scrollIntoViewIfNeeded();
+    await editor.screenshot('ticket-replaced');
+    await press(replaced, 'Discard');
+    await replaced.waitFor({ state: 'detached' });
 
     await page.getByRole('button', { name: 'Run' }).click();
     await editor.dialog.getByText('touch ran.txt').waitFor();
@@ -184,7 +228,7 @@ describe('the ticket editor', () => {
     for (const text of [title, '<script>']) assert.ok(tip.includes(text), tip);
     assert.equal(await editor.page.locator('.workbench-hover:visible').locator(markup).count(), 0);
 
-    await editor.row(title).click();
+    await editor.clickRow(title);
     const page = await ticketPage(editor, title);
     const shown = await page.locator('.markdown').innerText();
     for (const text of ['<script>document', '[a](javascript:alert(1))', '[b](command:workbench.action.quit)', '$(bug)'])

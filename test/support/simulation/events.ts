@@ -1,5 +1,5 @@
 /** What happens around the dispatcher. Each event returns what it did, or nothing if it had no occasion. */
-import { holdsSlot, ISSUE_LABEL } from '../../../src/dispatch/runner';
+import { holdsSlot, TICKET_LABEL } from '../../../src/dispatch/runner';
 
 function onTicket(suits, act) {
   return (world) => {
@@ -22,7 +22,7 @@ const isRunning = ({ state }) => state === 'running';
 const isIdle = ({ state }) => state === 'idle';
 
 export function resolveOwnTicket(agent, { map }) {
-  const ticket = map.keyed(agent.labels[ISSUE_LABEL]);
+  const ticket = map.keyed(agent.labels[TICKET_LABEL]);
   if (isOpen(ticket) && map.isOurs(ticket) && !map.isBlocked(ticket)) map.setResolved(ticket, true);
 }
 

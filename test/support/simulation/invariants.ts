@@ -1,4 +1,4 @@
-import { holdsSlot, ISSUE_LABEL } from '../../../src/dispatch/runner';
+import { holdsSlot, TICKET_LABEL } from '../../../src/dispatch/runner';
 import { OUTSIDE_WRITES } from './process';
 
 export const dataOf = (prompt) => /```json\n(.*?)\n```/s.exec(prompt)[1];
@@ -35,15 +35,15 @@ export function watchWrites({ map, daemon, config }) {
       if (daemon.worktrees.some(({ asked }) => asked === slug)) yield 'the ticket already has a worktree';
     },
     *startSession({ labels, prompt }) {
-      const ticket = map.keyed(labels[ISSUE_LABEL]);
+      const ticket = map.keyed(labels[TICKET_LABEL]);
       yield* launchable(ticket);
       yield* turn(ticket, `agent-${daemon.agents.length + 1}`, prompt);
-      if (daemon.agentsOf(labels[ISSUE_LABEL]).some(({ isGivenUp }) => !isGivenUp))
+      if (daemon.agentsOf(labels[TICKET_LABEL]).some(({ isGivenUp }) => !isGivenUp))
         yield 'the ticket already has a session';
     },
     *send(sessionId, prompt) {
       const agent = daemon.agents.find(({ id }) => id === sessionId);
-      const ticket = map.keyed(agent.labels[ISSUE_LABEL]);
+      const ticket = map.keyed(agent.labels[TICKET_LABEL]);
       yield* workable(ticket);
       yield* turn(ticket, sessionId, prompt);
       if (holdsSlot(agent) || agent.state === 'archived') yield `the session is ${agent.state}`;

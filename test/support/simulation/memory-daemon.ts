@@ -1,4 +1,4 @@
-import { holdsSlot, ISSUE_LABEL } from '../../../src/dispatch/runner';
+import { holdsSlot, TICKET_LABEL } from '../../../src/dispatch/runner';
 
 /**
  * A RunnerConnection in memory, with Paseo's traps: it takes no notice of idempotency keys, renames a slug that is
@@ -28,7 +28,7 @@ export class MemoryDaemon {
   }
 
   agentsOf(key) {
-    return this.agents.filter(({ labels }) => labels[ISSUE_LABEL] === key);
+    return this.agents.filter(({ labels }) => labels[TICKET_LABEL] === key);
   }
 
   /** A clean restart ends every turn. A crash leaves them looking as if they ran. */

@@ -58,7 +58,8 @@ export class MemoryMap {
   }
 
   read = async () => ({
-    backend: this.isGitHub ? 'github' : 'local',
+    isTrusted: true,
+    permanentKey: this.isGitHub ? { repositoryId: 'shop', issueId: 'map' } : null,
     handle: 'map.md',
     title: 'Bakery',
     status: 'ACTIVE',
@@ -81,22 +82,24 @@ export class MemoryMap {
     return ticket.claims.length === 1;
   };
 
+  #rules = () => ({
+    claimsBy: this.isGitHub ? 'assignee' : 'token',
+    namesOf: ({ ticket: { id } }, prefix) => ({ number: id, slug: `${prefix}-${id}`, sessionTitle: `bakery#${id}` }),
+    whyMapIsRefused: () => undefined,
+    whyTicketIsRefused: () => undefined,
+  });
+
   source = {
+    scopeName: LOCATION,
     check: async () => {},
-    read: async () => ({ boards: [{ tracker: this, route: new Route(await this.read()) }], owner: LOGIN, unread: [] }),
+    read: async () => ({
+      maps: [{ rules: this.#rules(), tracker: this, route: new Route(await this.read()) }],
+      owner: LOGIN,
+      unread: [],
+    }),
   };
 
   #asRead({ id, question, blockedBy, isResolved, isRuledOut, proposal, rejection, claims }) {
-    const issue = {
-      repositoryId: 'shop',
-      issueId: `issue-${id}`,
-      repository: 'bakery/shop',
-      number: Number(id),
-      open: !isResolved,
-      assignees: claims.map(({ owner }) => owner),
-      wayfinderLabels: ['wayfinder:research'],
-      trusted: true,
-    };
     return {
       id,
       handle: id,
@@ -114,7 +117,9 @@ export class MemoryMap {
       rejection,
       problems: [],
       lines: {},
-      issue: this.isGitHub ? issue : undefined,
+      isTrusted: true,
+      assignees: this.isGitHub ? claims.map(({ owner }) => owner) : [],
+      permanentKey: this.isGitHub ? { repositoryId: 'shop', issueId: `issue-${id}` } : null,
     };
   }
 }

@@ -40,11 +40,12 @@ export function startProcess({ storage, configs, source, daemon, now, newId }, {
     change: (work) => tracker.change((writer) => work(steppedWriter(writer))),
   });
   const steppedSource = {
+    scopeName: source.scopeName,
     check: () => source.check(),
     read: step('read', async (bound) => {
       const reading = await source.read(bound);
-      const boards = reading.boards.map((board) => ({ ...board, tracker: steppedTracker(board.tracker) }));
-      return { ...reading, boards };
+      const maps = reading.maps.map((map) => ({ ...map, tracker: steppedTracker(map.tracker) }));
+      return { ...reading, maps };
     }),
   };
   const calls = ['sessions', 'workspaces', 'createWorkspace', 'startSession', 'send'];

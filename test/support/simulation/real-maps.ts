@@ -2,8 +2,8 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Route } from '../../../src/model/route';
-import { GitHubSource } from '../../../src/trackers/github/dispatch-source';
+import { githubSources } from '../../../src/trackers/github/dispatch-source';
+import { localSources } from '../../../src/trackers/local/dispatch-source';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
 import { openFakePlace } from '../github/place';
 
@@ -33,10 +33,8 @@ export async function openLocalMap(titles) {
   const checkout = temporaryFolder();
   const tracker = new LocalTracker(writeLocalMap(checkout, titles));
   return {
-    source: {
-      check: async () => {},
-      read: async () => ({ boards: [{ tracker, route: new Route(await tracker.read()) }], owner: '', unread: [] }),
-    },
+    // The folder is no git checkout, so there is no branch to check.
+    source: { ...localSources().open({ map: tracker.location }, checkout), check: async () => {} },
     edit: (title, question) => changeTicket(tracker, title, { kind: 'question', question }),
     resolve: (title) => changeTicket(tracker, title, { kind: 'status', status: 'RESOLVED' }, { kind: 'release' }),
     reopen: (title) => changeTicket(tracker, title, { kind: 'status', status: 'OPEN' }),
@@ -51,7 +49,11 @@ export async function openGitHubMap(titles) {
   for (const title of titles)
     shop.addIssue({ title, body: '## Question\n\nWhich one?\n', labels: ['wayfinder:research'], parent });
   return {
-    source: new GitHubSource(place.accessFor(), place.repository, parent.number),
+    source: githubSources(() => place.accessFor()).open({
+      ...place.repository,
+      host: place.github.url,
+      map: parent.number,
+    }),
     edit: async (title, question) => shop.titled(title).edit(`## Question\n\n${question}\n`),
     resolve: async (title) => shop.titled(title).close().touch({ assignees: [] }),
     reopen: async (title) => shop.titled(title).reopen(),

@@ -3,14 +3,14 @@ import { writeSync } from 'node:fs';
 import { Ledger } from '../../../src/dispatch/ledger';
 import { ledgerFile } from '../../../src/dispatch/ledger-file';
 import { runTick } from '../../../src/dispatch/tick';
-import { createDispatcher } from '../../../src/wiring/dispatcher';
+import { realDispatcher } from '../dispatcher';
 
 const [stateFolder, checkout] = process.argv.slice(2);
 const file = ledgerFile(stateFolder);
 const report = (step) => writeSync(1, `${step}\n`);
 
 const dispatcher = {
-  ...createDispatcher({ stateFolder, build: '' }),
+  ...realDispatcher({ stateFolder }),
   launcher: async () => 'wayfinder',
   ledger: new Ledger({
     ...file,

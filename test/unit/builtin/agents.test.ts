@@ -1,14 +1,17 @@
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { requireAgent } from '../../../src/runners/builtin/agent-process';
-import { customPreset, PRESETS } from '../../../src/runners/builtin/presets';
+import { RUNNABLE_AGENTS } from '../../../src/agents';
+import { customPreset } from '../../../src/agents/custom';
 import { judgeTurn } from '../../../src/runners/builtin/turn-log';
 
 const SKIPS_EVERY_PERMISSION =
   /dangerous|danger-full-access|bypass|yolo|skip-permissions|--allow-all(?!-urls)|--full-auto|"-y"|"--auto"|COPILOT_ALLOW_ALL/i;
 
 describe('the agent presets', () => {
-  for (const [name, preset] of Object.entries(PRESETS)) {
-    it(`never let ${name} skip every permission, and keep a headless prompt out of its arguments`, () => {
+  for (const preset of RUNNABLE_AGENTS) {
+    it(`never let ${preset.name} skip every permission, and keep a headless prompt out of its arguments`, () => {
       for (const permissions of ['read', 'edit', 'agent']) {
         const context = { permissions, model: 'small', server: { command: 'wayfinder', args: ['mcp'] } };
         const headless = [undefined, 'old'].map((resumes) =>
@@ -21,6 +24,15 @@ describe('the agent presets', () => {
       }
     });
   }
+
+  it('are named nowhere outside src/agents, not even in the manifest', () => {
+    const root = join(__dirname, '../../..');
+    const sources = readdirSync(join(root, 'src'), { recursive: true }).map((path) => join('src', path));
+    const others = sources.filter((path) => path.endsWith('.ts') && !path.startsWith(join('src', 'agents')));
+    const anyName = new RegExp(RUNNABLE_AGENTS.map(({ name }) => name).join('|'), 'i');
+    const naming = [...others, 'package.json'].filter((path) => anyName.test(readFileSync(join(root, path), 'utf8')));
+    assert.deepEqual(naming, []);
+  });
 
   it('refuse a custom command that is a relative path', () => {
     assert.throws(() => requireAgent({ agent: 'custom', command: ['node_modules/.bin/mocha'] }), /relative path/);

@@ -6,7 +6,7 @@ import { cleanUpWorktrees } from '../../../src/runners/builtin/clean-up';
 import { retryTurn, stopTurn } from '../../../src/runners/builtin/turns';
 import { Worktrees } from '../../../src/runners/builtin/worktrees';
 import { LockBusyError } from '../../../src/system/lock';
-import { createDispatcher } from '../../../src/wiring/dispatcher';
+import { realDispatcher } from '../../support/dispatcher';
 import { git } from '../paseo/daemon';
 import { BUILD, CLI, hostTest } from './host';
 
@@ -17,7 +17,7 @@ async function dispatchOn(host) {
   const pathOf = (number) => join(dirname(map), `issues/${number}-task.md`);
   mkdirSync(dirname(pathOf(1)), { recursive: true });
   writeFileSync(map, '# Bakery\n\nStatus: ACTIVE\n\n## Destination\n\nOpen a bakery.\n');
-  const dispatcher = createDispatcher({ stateFolder: state, build: BUILD, accessFor: () => assert.fail('No GitHub.') });
+  const dispatcher = realDispatcher({ stateFolder: state, build: BUILD });
   const scope = { kind: 'local', map, branch: 'main' };
   await dispatcher.configs.put({ enabled: true, checkout, scope, runner: host.settings, capacity: 4 });
   const binding = async (number) =>

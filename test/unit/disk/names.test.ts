@@ -3,7 +3,7 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { makeScratchFolder, removeFolder } from '../../../scripts/lib/scratch.mjs';
-import { checkoutOf } from '../../../src/trackers/local/checkout';
+import { checkoutOf } from '../../../src/system/checkout';
 import { portableName, slugOf } from '../../../src/trackers/local/portable-names';
 import { keepResearchFile } from '../../../src/trackers/local/research-files';
 import { BUILD, EFFORT, execute, writeFiles } from '../worker/site';

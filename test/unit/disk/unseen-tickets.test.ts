@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { reconcile } from '../../../src/workflow/reconcile';
+import { reconcile } from '../../support/operations';
 import { BACKENDS } from '../../support/backends';
 import { READINESS, withBakery } from '../workflow/bakery';
 import { withPermissions } from './disks';

@@ -1,19 +1,15 @@
 // The commands' work, done by calling the workflow as the editor does. Run as a program, it answers one request a line.
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { readOutcome } from '../../../src/format/outcome-packets';
+import { readOutcome } from '../../../src/format/packets/outcome-packets';
 import { assess } from '../../../src/model/assessment';
 import { chartInputSchema } from '../../../src/model/chart-input';
 import { Blocked, InputError } from '../../../src/model/errors';
-import { draftTicketSchema } from '../../../src/model/plan';
+import { draftTicketSchema } from '../../../src/model/chart-input';
 import { chooseLocalHome } from '../../../src/trackers/local/local-home';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
-import { concludeTicket } from '../../../src/workflow/advance';
-import { chart, prepareChart } from '../../../src/workflow/chart';
-import { claimTicket } from '../../../src/workflow/claim';
-import { handOff } from '../../../src/workflow/hand-off';
-import { reconcile } from '../../../src/workflow/reconcile';
-import { addFog, addTicket } from '../../../src/workflow/reshape';
+import { addFog, addTicket, claimTicket, concludeTicket, handOff, reconcile } from '../../support/operations';
+import { chart, prepareChart } from '../../../src/app/operations/chart';
 
 const ON_A_MAP = {
   assess: async (tracker) => ({ findings: assess(await tracker.read(), Date.now()).findings }),

@@ -31,9 +31,9 @@ describe('the ledger', () => {
     it(`refuses two bindings with one ${column}, and stays usable`, async () => {
       await tick();
       const [first, second] = await ledger.bindings();
-      await ledger.open(async (book) => {
-        await assert.rejects(book.save(second, { [column]: first[column] }), /already belongs to another ticket/);
-        await book.save(second, { diagnostic: 'Noted.' });
+      await ledger.open(async (locked) => {
+        await assert.rejects(locked.save(second, { [column]: first[column] }), /already belongs to another ticket/);
+        await locked.save(second, { diagnostic: 'Noted.' });
       });
       assert.deepEqual(await ledger.bindings(), [first, { ...second, diagnostic: 'Noted.' }]);
     });
@@ -42,7 +42,7 @@ describe('the ledger', () => {
   it('loses no change when many holders contend, since each reloads inside the lock', async () => {
     await tick();
     const [binding] = await ledger.bindings();
-    const count = (book) => book.save(binding, { deliveries: book.get(binding).deliveries + 1 });
+    const count = (locked) => locked.save(binding, { deliveries: locked.get(binding).deliveries + 1 });
     await Promise.all(Array.from({ length: 12 }, () => new Ledger(ledgerFile(folder)).open(count)));
     assert.equal((await ledger.bindings())[0].deliveries, 12);
   });
@@ -71,9 +71,9 @@ describe('the ledger', () => {
     const before = await ledger.bindings();
     let saves = 0;
     const failing = startProcess(setting, { before: (step) => (step === 'save' && !saves++ ? 'failure' : undefined) });
-    await failing.ledger.open(async (book) => {
-      await assert.rejects(book.remove(before[0]), LedgerNotSaved);
-      await assert.rejects(book.save(before[1], { diagnostic: 'Noted.' }), LedgerNotSaved);
+    await failing.ledger.open(async (locked) => {
+      await assert.rejects(locked.remove(before[0]), LedgerNotSaved);
+      await assert.rejects(locked.save(before[1], { diagnostic: 'Noted.' }), LedgerNotSaved);
     });
     assert.deepEqual(await ledger.bindings(), before);
   });

@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { resumeBinding } from '../../../src/dispatch/actions';
-import { ISSUE_LABEL } from '../../../src/dispatch/runner';
+import { TICKET_LABEL } from '../../../src/dispatch/runner';
 import { runTick } from '../../../src/dispatch/tick';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
-import { createDispatcher } from '../../../src/wiring/dispatcher';
+import { realDispatcher } from '../../support/dispatcher';
 import { startFakePaseo } from '../../support/paseo/fake-paseo';
 import { dataOf } from '../../support/simulation/invariants';
 import { seeded } from '../../support/simulation/random';
@@ -32,7 +32,7 @@ describe('real processes that share one ledger', () => {
     // The older daemon has no idempotency keys, so only the ledger stands in the way of a second creation.
     paseo = await startFakePaseo();
     dispatcher = {
-      ...createDispatcher({ stateFolder, build: '' }),
+      ...realDispatcher({ stateFolder }),
       launcher: async () => 'wayfinder',
       // Long enough after every kill for an unconfirmed write to be tried again.
       now: () => Date.now() + 10 * MINUTE,
@@ -64,7 +64,7 @@ describe('real processes that share one ledger', () => {
 
   function assertNothingDoubled() {
     const assertUnique = (values) => assert.deepEqual(values, [...new Set(values)]);
-    assertUnique(paseo.agents.map(({ labels }) => labels[ISSUE_LABEL]));
+    assertUnique(paseo.agents.map(({ labels }) => labels[TICKET_LABEL]));
     for (const { slug } of paseo.workspaces) assert.match(slug, /^wayfinder-bakery-\d\d$/);
     for (const { prompts, interruptions } of paseo.agents) {
       assertUnique(prompts.map(dataOf));

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { forgetBinding } from '../../../src/dispatch/actions';
-import { ruleOutTicket } from '../../../src/workflow/revise';
+import { ruleOutTicket } from '../../support/operations';
 import { bothTest, DONE, githubTest, gitIn, handles, localTest, put, reasons } from './rig';
 
 describe('dispatch: admission', () => {

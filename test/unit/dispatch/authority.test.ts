@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { Configs } from '../../../src/dispatch/config';
 import { githubTest, gitIn, handles, localTest, put } from './rig';
 
 const WRITES = ['workspace.create.request', 'create_agent_request', 'send_agent_message_request'];
@@ -19,7 +18,10 @@ describe('dispatch: authority', () => {
   });
 
   const switches = {
-    'turning dispatch off': { off: (r) => new Configs(r.state).turnOff(), on: (r) => r.configure({ enabled: true }) },
+    'turning dispatch off': {
+      off: (r) => r.newDispatcher().configs.turnOff(),
+      on: (r) => r.configure({ enabled: true }),
+    },
     'revoking the grant': { off: (r) => r.revoke(), on: (r) => r.grant() },
   };
   for (const [what, { off, on }] of Object.entries(switches)) {

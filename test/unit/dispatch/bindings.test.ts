@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { adoptSession, forgetBinding, resumeBinding } from '../../../src/dispatch/actions';
-import { Moved } from '../../../src/dispatch/moved';
-import { slugFor } from '../../../src/dispatch/names';
+import { SetupChanged } from '../../../src/dispatch/setup-changed';
+import { slugFor } from '../../../src/trackers/local/dispatch-names';
 import { runTick } from '../../../src/dispatch/tick';
 import { bothTest, githubTest, handles, localTest, newCheckout, put, reasons } from './rig';
 
@@ -79,7 +79,7 @@ describe('dispatch: bindings', () => {
     const keys = r.add('Keys');
     await r.tick();
     r.edit(keys, 'Which one', 'Which two');
-    await r.dispatcher.ledger.open((book) => book.save(book.all[0], { pendingRevision: 'sent, perhaps' }));
+    await r.dispatcher.ledger.open((locked) => locked.save(locked.all[0], { pendingRevision: 'sent, perhaps' }));
     renameSync(keys.path, `${keys.path}.away`);
     await r.tick();
     renameSync(`${keys.path}.away`, keys.path);
@@ -148,7 +148,7 @@ describe('dispatch: bindings', () => {
     await r.tick();
     const { serverId } = r.paseo;
     r.paseo.serverId = 'srv_another';
-    await assert.rejects(r.tick(), Moved);
+    await assert.rejects(r.tick(), SetupChanged);
     r.paseo.serverId = serverId;
     const map = join(r.checkout, '.scratch/annex/map.md');
     put(map, readFileSync(r.scope.map, 'utf8'));
@@ -165,7 +165,7 @@ describe('dispatch: bindings', () => {
     r.add('Door');
     const checkout = newCheckout(join(r.root, 'clone'));
     await r.dispatcher.configs.put({ ...r.config, checkout });
-    await assert.rejects(runTick(r.dispatcher, checkout), Moved);
+    await assert.rejects(runTick(r.dispatcher, checkout), SetupChanged);
     assert.equal(r.paseo.agents.length, 1);
   });
 });

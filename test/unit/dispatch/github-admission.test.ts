@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { claimTicket } from '../../../src/workflow/claim';
-import { editTicket } from '../../../src/workflow/revise';
+import { claimTicket, editTicket } from '../../support/operations';
 import { githubTest, handles, reasons } from './rig';
 
 const isAssignment = ({ method, path }) => method === 'POST' && path.endsWith('/assignees');

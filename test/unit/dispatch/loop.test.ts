@@ -10,7 +10,7 @@ async function withLoop(r, pace, work, dispatcher = r.dispatcher) {
   const results = [];
   const events = new EventEmitter();
   const onTick = (result) => events.emit('tick', results.push(result));
-  const loop = new DispatchLoop(dispatcher, r.checkout, onTick, { tickMs: NEVER, glanceMs: NEVER, ...pace });
+  const loop = new DispatchLoop(dispatcher, r.checkout, onTick, { tickMs: NEVER, pollMs: NEVER, ...pace });
   try {
     await work({ loop, results, nextTick: () => once(events, 'tick') });
   } finally {
@@ -57,10 +57,10 @@ describe('dispatch: the loop', () => {
     });
   });
 
-  localTest('wakes when a worker finishes, and only glances at the daemon until then', async (r) => {
+  localTest('wakes when a worker finishes, and only polls the daemon until then', async (r) => {
     await r.configure({ capacity: 1 });
     const [, door] = [r.add('Keys'), r.add('Door')];
-    await withLoop(r, { glanceMs: 10 }, async ({ loop, results }) => {
+    await withLoop(r, { pollMs: 10 }, async ({ loop, results }) => {
       await loop.tick();
       const connections = r.paseo.hellos.length;
       await eventually(() => assert.ok(r.paseo.hellos.length >= connections + 3));
@@ -70,13 +70,13 @@ describe('dispatch: the loop', () => {
     });
   });
 
-  localTest('glances at the runner’s own pace only while a ticket waits for a slot', async (r) => {
+  localTest('polls the runner’s own pace only while a ticket waits for a slot', async (r) => {
     await r.configure({ capacity: 1 });
     r.add('Keys');
     let asked = 0;
     const runnerFor = async (config) => ({
       ...(await r.dispatcher.runnerFor(config)),
-      get glanceMs() {
+      get pollMs() {
         asked++;
         return 10;
       },
@@ -90,10 +90,10 @@ describe('dispatch: the loop', () => {
       r.endTurns();
       await untilBound(r, door);
     };
-    await withLoop(r, { glanceMs: undefined }, work, { ...r.dispatcher, runnerFor });
+    await withLoop(r, { pollMs: undefined }, work, { ...r.dispatcher, runnerFor });
   });
 
-  localTest('wakes when a turn that it began is over before its first glance', async (r) => {
+  localTest('wakes when a turn that it began is over before its first poll', async (r) => {
     await r.configure({ capacity: 1 });
     const [keys, door] = [r.add('Keys'), r.add('Door')];
     await r.tick();
@@ -103,7 +103,7 @@ describe('dispatch: the loop', () => {
       r.endTurns();
       return payload;
     });
-    await withLoop(r, { glanceMs: 10 }, async ({ loop, results }) => {
+    await withLoop(r, { pollMs: 10 }, async ({ loop, results }) => {
       await loop.tick();
       assert.deepEqual(results[0].report.started, []);
       await untilBound(r, door);

@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { adoptSession } from '../../../src/dispatch/actions';
-import { placeTickets } from '../../../src/dispatch/board';
+import { locateTickets } from '../../../src/dispatch/source';
 import { newBinding } from '../../../src/dispatch/new-binding';
 import { revisionOf } from '../../../src/dispatch/snapshot';
 import { runTick } from '../../../src/dispatch/tick';
-import { atOnce } from '../../../src/model/steps';
 import { countRequests } from '../github/shop';
 import { DONE, githubTest, handles, newCheckout, reasons } from './rig';
 
@@ -119,16 +118,17 @@ describe('dispatch: large maps and whole repositories', () => {
     const session = r.paseo.addAgent({ status: 'idle', workspaceId: workspace.id });
     const adopted = await adoptSession(r.dispatcher, r.checkout, await r.key(issues[0]), session.id);
     const config = await r.dispatcher.configs.get(r.checkout);
-    const { boards } = await (await r.dispatcher.sourceFor(config)).read([]);
-    await r.dispatcher.ledger.open(async (book) => {
-      for (const [placed] of [...atOnce(placeTickets(boards)).values()].slice(1)) {
+    const source = await r.dispatcher.sourceFor(config);
+    const { maps } = await source.read([]);
+    await r.dispatcher.ledger.open(async (locked) => {
+      for (const [located] of [...locateTickets(maps).values()].slice(1)) {
         const made = newBinding(
-          { config, runner: { identity: adopted.runner }, dispatcher: r.dispatcher },
-          placed,
+          { config, source, runner: { identity: adopted.runner }, dispatcher: r.dispatcher },
+          located,
           'ann',
         );
         const { id } = r.paseo.addAgent({ status: 'idle' });
-        await book.save(made, { ...revisionOf(placed, made), phase: 'active', agentId: id, sessionState: 'idle' });
+        await locked.save(made, { ...revisionOf(located, made), phase: 'active', agentId: id, sessionState: 'idle' });
       }
     });
 

@@ -1,9 +1,7 @@
 import assert from 'node:assert/strict';
 import { notePersonActed, restBinding, resumeBinding } from '../../../src/dispatch/actions';
-import { readProposal } from '../../../src/format/outcome-packets';
-import { concludeTicket, rejectProposal } from '../../../src/workflow/advance';
-import { releaseClaim } from '../../../src/workflow/claim';
-import { editTicket, reopenTicket } from '../../../src/workflow/revise';
+import { readProposal } from '../../../src/format/packets/outcome-packets';
+import { concludeTicket, editTicket, rejectProposal, releaseClaim, reopenTicket } from '../../support/operations';
 import { bothTest, CHOSEN, DONE, githubTest, handles, localTest, PERSON } from './rig';
 
 const revise = (r, { handle }, edits) => editTicket(r.tracker, { handle }, edits);

@@ -8,11 +8,11 @@ import { keyOf, keyText } from '../../../src/dispatch/binding';
 import { findAssignment, workerRequest } from '../../../src/dispatch/report';
 import { runTick } from '../../../src/dispatch/tick';
 import { outcomeSchema } from '../../../src/model/outcome';
-import { Grants } from '../../../src/system/grants';
+import { Grants } from '../../../src/trackers/github/grants';
 import { accessFor } from '../../../src/trackers/github/cli-access';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
-import { createDispatcher } from '../../../src/wiring/dispatcher';
-import { concludeTicket } from '../../../src/workflow/advance';
+import { realDispatcher } from '../../support/dispatcher';
+import { concludeTicket } from '../../support/operations';
 import { openFakePlace } from '../../support/github/place';
 import { startFakePaseo } from '../../support/paseo/fake-paseo';
 
@@ -112,11 +112,11 @@ async function githubBackend({ state }) {
 
 async function openRig(openBackend, root) {
   const [checkout, state, build] = [newCheckout(join(root, 'shop')), join(root, 'state'), join(root, 'build')];
-  put(join(build, 'cli-main.js'), '');
+  put(join(build, 'cli.js'), '');
   const [paseo, backend] = await Promise.all([startFakePaseo(), openBackend({ checkout, state })]);
   /** As in a process that has just started. */
   const newDispatcher = () =>
-    createDispatcher({
+    realDispatcher({
       stateFolder: state,
       build,
       accessFor: (host, folder) => ({ ...accessFor(host, folder, state), client: backend.place.accessFor().client }),

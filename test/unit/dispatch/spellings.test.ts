@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { existsSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { Moved } from '../../../src/dispatch/moved';
+import { SetupChanged } from '../../../src/dispatch/setup-changed';
 import { runTick } from '../../../src/dispatch/tick';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
-import { reopenTicket } from '../../../src/workflow/revise';
+import { reopenTicket } from '../../support/operations';
 import { DONE, handles, localTest } from './rig';
 
 async function configureAs(r, checkout) {
@@ -35,7 +35,7 @@ describe('dispatch: one map under two spellings', () => {
     await r.tick();
     r.unclaimByHand(keys);
     for (const spelling of [linkTo(r), r.checkout.toUpperCase()].filter(existsSync))
-      await assert.rejects(await configureAs(r, spelling), Moved);
+      await assert.rejects(await configureAs(r, spelling), SetupChanged);
     assert.equal(r.paseo.agents.length, 1);
   });
 
@@ -50,8 +50,8 @@ describe('dispatch: one map under two spellings', () => {
     const tick = await configureAs(r, moved);
     assert.deepEqual((await tick()).started, []);
     await reopenTicket(new LocalTracker(r.scope.map), keys.handle);
-    await assert.rejects(tick, Moved);
-    await assert.rejects(runTick(r.newDispatcher(), r.checkout), Moved);
+    await assert.rejects(tick, SetupChanged);
+    await assert.rejects(runTick(r.newDispatcher(), r.checkout), SetupChanged);
     assert.equal(r.paseo.agents.length, 1);
   });
 });

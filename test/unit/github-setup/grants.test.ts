@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeScratchFolder, removeFolder } from '../../../scripts/lib/scratch.mjs';
 import { Blocked } from '../../../src/model/errors';
-import { Grants } from '../../../src/system/grants';
+import { Grants } from '../../../src/trackers/github/grants';
 
 const SHOP = { host: 'https://github.example', id: 'R_1', name: 'bakery/shop' };
 

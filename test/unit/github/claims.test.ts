@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Blocked } from '../../../src/model/errors';
-import { claimTicket, releaseClaim } from '../../../src/workflow/claim';
+import { claimTicket, releaseClaim } from '../../support/operations';
 import { mapTest } from './shop';
 
 const NO_LOCK = { lock: (_name, work) => work() };

@@ -1,9 +1,6 @@
 import assert from 'node:assert/strict';
 import { Blocked } from '../../../src/model/errors';
-import { concludeTicket } from '../../../src/workflow/advance';
-import { claimTicket, releaseClaim } from '../../../src/workflow/claim';
-import { handOff } from '../../../src/workflow/hand-off';
-import { reconcile } from '../../../src/workflow/reconcile';
+import { claimTicket, concludeTicket, handOff, reconcile, releaseClaim } from '../../support/operations';
 import { draft, READINESS, withBakery } from '../workflow/bakery';
 import { countRequests, onGitHub } from './shop';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { effortFrom } from '../../../src/trackers/github/assemble';
 import { listMaps } from '../../../src/trackers/github/list-maps';
-import { claimTicket } from '../../../src/workflow/claim';
+import { claimTicket } from '../../support/operations';
 import { titles } from '../workflow/bakery';
 import { countRequests, MAP_BODY, mapTest } from './shop';
 
@@ -125,7 +125,7 @@ describe('Reading a map on GitHub', () => {
       const { tickets, handoff } = await m.tracker.read();
       const { status, answer, proposal } = tickets[1];
       assert.deepEqual([status, answer, proposal, handoff], ['OPEN', '', '', undefined]);
-      assert.deepEqual(titles(tickets.filter(({ issue }) => !issue.trusted)), ['Asked', 'Rewritten']);
+      assert.deepEqual(titles(tickets.filter(({ isTrusted }) => !isTrusted)), ['Asked', 'Rewritten']);
       assert.equal((await claimTicket(m.tracker, 'ann', 'Oven')).ticket.status, 'CLAIMED');
     });
   }
@@ -146,7 +146,7 @@ describe('Reading a map on GitHub', () => {
       m.child('Menu');
       const mend = m.github.faults.spoil(oven, field, how);
       const { route, gate } = await m.assessed();
-      assert.deepEqual([titles(route.frontier), gate[3].met], [['Menu'], false]);
+      assert.deepEqual([titles(route.frontier), gate.work.met], [['Menu'], false]);
       mend();
       assert.deepEqual(await m.frontier(), ['Oven', 'Menu']);
     });
@@ -156,23 +156,22 @@ describe('Reading a map on GitHub', () => {
     m.child('Rent', { closed: 'completed' });
     m.github.faults.spoil(m.map, 'subIssues', 'short');
     const { effort, gate } = await m.assessed();
-    assert.deepEqual([titles(effort.tickets), gate[3].met], [['1 ticket that GitHub did not return'], false]);
+    assert.deepEqual([titles(effort.tickets), gate.work.met], [['1 ticket that GitHub did not return'], false]);
   });
 
   mapTest('keeps a state that shows the same map with no connection', async (m) => {
     m.child('Oven', { blockedBy: [m.loose('Rent')] }).addComment('## Resolution\n\nDeck.');
     const effort = await m.tracker.read();
     m.github.faults.goOffline();
-    await assert.rejects(m.tracker.read(), { trouble: 'unreachable' });
+    await assert.rejects(m.tracker.read(), { kind: 'unreachable' });
     assert.deepEqual(effortFrom(JSON.parse(JSON.stringify(m.tracker.state))), effort);
   });
 
-  mapTest('leaves an answer that the map lists unread until it is asked for', async (m) => {
+  mapTest('reads the answer of a ticket that the map lists, since the line may be out of date', async (m) => {
     const oven = m.child('Oven', { closed: 'completed' });
     oven.addComment('## Resolution\n\nDeck.');
     m.map.edit(MAP_BODY.replace('far\n', `far\n\n- [Oven](${oven.url}) — Deck.\n`));
-    assert.equal(await countRequests(m.github, () => m.tracker.readBoard()), 1);
-    assert.equal((await m.tracker.readBoard([oven.url])).tickets[0].answer, 'Deck.');
+    assert.equal((await m.tracker.read()).tickets[0].answer, 'Deck.');
   });
 });
 
@@ -193,13 +192,13 @@ describe('A 100-ticket map on GitHub', () => {
     fill(m, m.child);
     assert.deepEqual(edges(await m.tracker.read()), [100, 2090]);
     assert.equal(m.github.requests.length, 2);
-    assert.equal(await countRequests(m.github, () => m.tracker.readBoard()), 2);
+    assert.equal(await countRequests(m.github, () => m.tracker.read()), 2);
   });
 
   mapTest('polls in one request while its comments stay the same', async (m) => {
     times(100, (at) => m.child(`Ticket ${at}`, { blockedBy: m.map.subIssues.slice(-5) }).addComment('A thought.'));
-    assert.equal(await countRequests(m.github, () => m.tracker.readBoard()), 2);
-    assert.equal(await countRequests(m.github, () => m.tracker.readBoard()), 1);
+    assert.equal(await countRequests(m.github, () => m.tracker.read()), 2);
+    assert.equal(await countRequests(m.github, () => m.tracker.read()), 1);
   });
 
   mapTest('loads in two requests by its task list too', async (m) => {

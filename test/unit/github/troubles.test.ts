@@ -4,10 +4,7 @@ import { assess } from '../../../src/model/assessment';
 import { hostOf, parseIssueUrl } from '../../../src/trackers/github/address';
 import { GitHubClient } from '../../../src/trackers/github/client';
 import { GitHubTracker } from '../../../src/trackers/github/github-tracker';
-import { claimTicket } from '../../../src/workflow/claim';
-import { addFog } from '../../../src/workflow/reshape';
-import { reconcile } from '../../../src/workflow/reconcile';
-import { ruleOutTicket, supersedeTicket } from '../../../src/workflow/revise';
+import { addFog, claimTicket, reconcile, ruleOutTicket, supersedeTicket } from '../../support/operations';
 import { startFakeGitHub } from '../../support/github';
 import { draft, titles } from '../workflow/bakery';
 import { bakeryTest, countRequests, MAP_BODY, mapTest } from './shop';
@@ -30,10 +27,10 @@ describe('Trouble with GitHub', () => {
       mock.method(Date, 'now', () => now);
       const until = now + 600_000;
       const lift = github.faults.rateLimit(kind, 600);
-      await assert.rejects(tracker.read(), { trouble: 'limited', until, message: /rate limit.*waits until/ });
+      await assert.rejects(tracker.read(), { kind: 'limited', until, message: /rate limit.*waits until/ });
       lift();
       now = until - 1;
-      await assert.rejects(tracker.read(), { trouble: 'limited', until });
+      await assert.rejects(tracker.read(), { kind: 'limited', until });
       assert.equal(github.requests.length, 1);
       now = until;
       assert.equal((await tracker.read()).title, 'Bakery');
@@ -44,10 +41,10 @@ describe('Trouble with GitHub', () => {
     let token;
     const client = new GitHubClient({ host: m.repository.host, token: async () => token });
     const tracker = m.trackerOf(m.map, { ...m.accessFor(), client });
-    await assert.rejects(tracker.read(), { trouble: 'signed-out', message: /^Sign in/ });
+    await assert.rejects(tracker.read(), { kind: 'signed-out', message: /^Sign in/ });
     assert.deepEqual(m.github.requests, []);
     token = 'expired';
-    await assert.rejects(tracker.read(), { trouble: 'signed-out', message: /expired/ });
+    await assert.rejects(tracker.read(), { kind: 'signed-out', message: /expired/ });
     token = m.github.addUser('ann');
     assert.equal((await tracker.read()).title, 'Bakery');
   });
@@ -58,15 +55,15 @@ describe('Trouble with GitHub', () => {
     const { notices, tickets } = await tracker.read();
     assert.match(notices.join(), /read-only/);
     assert.equal(tickets[0].answer, 'Deck.');
-    await assert.rejects(addFog(tracker, 'Vans'), { trouble: 'forbidden', message: /eve has no write access/ });
+    await assert.rejects(addFog(tracker, 'Vans'), { kind: 'forbidden', message: /eve has no write access/ });
     assert.deepEqual(m.writes(), []);
     m.shop.isPrivate = true;
-    await assert.rejects(tracker.read(), { trouble: 'gone', message: /bakery\/shop.*may not see it/ });
+    await assert.rejects(tracker.read(), { kind: 'gone', message: /bakery\/shop.*may not see it/ });
   });
 
   mapTest('names a permission that the token lacks', async ({ github, tracker }) => {
     github.faults.fail(isWrite, 403, 'Resource not accessible by personal access token');
-    await assert.rejects(addFog(tracker, 'Vans'), { trouble: 'forbidden', message: /permission.*not accessible/ });
+    await assert.rejects(addFog(tracker, 'Vans'), { kind: 'forbidden', message: /permission.*not accessible/ });
   });
 
   mapTest('takes a reply that is cut short for no reply', async ({ github, tracker }) => {
@@ -74,7 +71,7 @@ describe('Trouble with GitHub', () => {
       () => true,
       async (_request, proceed) => ({ status: 200, body: JSON.stringify((await proceed()).body).slice(0, 90) }),
     );
-    await assert.rejects(tracker.read(), { trouble: 'unreachable', message: /cut short/ });
+    await assert.rejects(tracker.read(), { kind: 'unreachable', message: /cut short/ });
   });
 
   mapTest('follows a renamed repository, even once its old name is taken', async (m) => {
@@ -109,10 +106,10 @@ describe('Trouble with GitHub', () => {
 
   mapTest('says where a transferred map went, and that a deleted one is deleted', async (m) => {
     m.map.transfer(m.github.addRepository('bakery/plant'));
-    await assert.rejects(m.tracker.read(), { trouble: 'gone', message: /transferred, and is now .*plant\/issues\/1/ });
+    await assert.rejects(m.tracker.read(), { kind: 'gone', message: /transferred, and is now .*plant\/issues\/1/ });
     const old = m.loose('Old');
     old.delete();
-    await assert.rejects(m.trackerOf(old).read(), { trouble: 'gone', message: /#2.*This issue was deleted/ });
+    await assert.rejects(m.trackerOf(old).read(), { kind: 'gone', message: /#2.*This issue was deleted/ });
     await assert.rejects(m.trackerOf(m.loose('A change', { isPullRequest: true })).read(), /is a pull request/);
   });
 
@@ -120,14 +117,14 @@ describe('Trouble with GitHub', () => {
     const oven = m.child('Oven');
     const plant = m.github.addRepository('bakery/plant', { permissions: { ann: 'admin' } });
     beforeFirst(m.github, isWrite, () => oven.transfer(plant));
-    await assert.rejects(claimTicket(m.tracker, 'ann'), { trouble: 'gone', message: /transferred/ });
+    await assert.rejects(claimTicket(m.tracker, 'ann'), { kind: 'gone', message: /transferred/ });
     assert.deepEqual([oven.comments, m.writes().map(({ status }) => status)], [[], [301]]);
   });
 
   mapTest('says so when a ticket is deleted during a write', async (m) => {
     const oven = m.child('Oven');
     beforeFirst(m.github, isWrite, () => oven.delete());
-    await assert.rejects(claimTicket(m.tracker, 'ann'), { trouble: 'gone', message: /was deleted/ });
+    await assert.rejects(claimTicket(m.tracker, 'ann'), { kind: 'gone', message: /was deleted/ });
   });
 
   mapTest('sends a token only to its own host', async (m) => {

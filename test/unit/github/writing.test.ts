@@ -7,11 +7,18 @@ import { chartInputSchema } from '../../../src/model/chart-input';
 import { Blocked } from '../../../src/model/errors';
 import { GitHubClient } from '../../../src/trackers/github/client';
 import { GitHubHome } from '../../../src/trackers/github/github-home';
-import { chart, prepareChart } from '../../../src/workflow/chart';
-import { claimTicket } from '../../../src/workflow/claim';
-import { handOff } from '../../../src/workflow/hand-off';
-import { addFog, addTicket, graduateFog } from '../../../src/workflow/reshape';
-import { editTicket, reopenTicket, ruleOutTicket, supersedeTicket } from '../../../src/workflow/revise';
+import { chart, prepareChart } from '../../../src/app/operations/chart';
+import {
+  addFog,
+  addTicket,
+  claimTicket,
+  editTicket,
+  graduateFog,
+  handOff,
+  reopenTicket,
+  ruleOutTicket,
+  supersedeTicket,
+} from '../../support/operations';
 import { draft, draftOf, READINESS, titles } from '../workflow/bakery';
 import { bakeryTest, MAP_BODY, mapTest, withMap } from './shop';
 
@@ -182,8 +189,8 @@ describe('Writing to GitHub', () => {
       body: '## Question\n\nWhich?\n\n## Notes\n\n- Blocked by #2 (rent).',
     });
     await editTicket(m.tracker, { handle: oven.url }, { blockers: [rent.url] });
-    const { blockedBy, issue } = await m.ticket(oven);
-    assert.deepEqual([titles(oven.blockedBy), blockedBy, issue.looseBlockers], [['Rent'], [rent.url], false]);
+    const { blockedBy, hasLooseBlockers } = await m.ticket(oven);
+    assert.deepEqual([titles(oven.blockedBy), blockedBy, hasLooseBlockers], [['Rent'], [rent.url], false]);
   });
 
   for (const [name, server] of Object.entries({ 'as a sub-issue': {}, 'by a “Part of” line': OLDER })) {

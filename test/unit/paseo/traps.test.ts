@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { configSchema } from '../../../src/dispatch/config';
-import { slugFor } from '../../../src/dispatch/names';
+import { slugFor } from '../../../src/trackers/local/dispatch-names';
 import { holdsSlot, Refused } from '../../../src/dispatch/runner';
 import { daemonTest, FORMS, HELLO, newSession, newWorkspace } from './daemon';
 

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { writeFileWithFolders } from '../../../scripts/lib/scratch.mjs';
-import { findBlockerSpans } from '../../../src/format/blocker-spans';
+import { findBlockerSpans } from '../../../src/format/read/blocker-spans';
 import { toMermaid } from '../../../src/model/mermaid';
 import { Route } from '../../../src/model/route';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';

@@ -172,7 +172,6 @@ describe('reading blockers', () => {
         'issue #1',
         '01 Pick an oven',
         '01 — gas, or 3 hobs',
-        '01 (see 02)',
         '01. Start after that.',
         'The oven (01)',
         '[[01-oven]]',

@@ -57,7 +57,7 @@ function comparisons({ effort, route, findings, gate, next, finished }) {
     lines: (want) => [each(want, (code) => findings.find((finding) => finding.code === code)?.line), want],
     absent: (want) => [findings.filter(({ code }) => want.includes(code)), []],
     clean: () => [findings.filter(({ severity }) => severity !== 'info').map(({ message }) => message), []],
-    gate: (want) => [each(want, (number) => gate[number - 1].met), want],
+    gate: (want) => [each(want, (number) => Object.values(gate)[number - 1].met), want],
     next: (want) => [next.action, want],
     finished: (want) => [finished, want],
   };

@@ -116,7 +116,6 @@ describe('reading an effort’s files', () => {
     bytes('CRLF', (text) => text.replaceAll('\n', '\r\n')),
     bytes('UTF-8 with a BOM', (text) => `\ufeff${text}`),
     bytes('UTF-16 with a BOM', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')),
-    bytes('Windows-1252', (text) => Buffer.from(text, 'latin1')),
     bytes('blank lines first, trailing spaces', (text) => `\n\n${text.replaceAll('\n', ' \n')}`),
     {
       name: 'bad file: a binary ticket costs one row',

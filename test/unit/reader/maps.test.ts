@@ -288,7 +288,7 @@ describe('reading a map', () => {
     );
     const { gate, next } = await assessFiles({ ...files, 'issues/02-ready.md': approval });
     assert.deepEqual(
-      gate.filter(({ met }) => !met),
+      Object.values(gate).filter(({ met }) => !met),
       [],
     );
     assert.equal(next.action, 'hand-off');

@@ -59,7 +59,7 @@ describe('a blocker added in brackets', () => {
   itReads([
     ...['01 (and 02)', '01 (+02)', '01 (and maybe #2)', '01 (also [Site](02-site.md))'].map(names(['01', '02'])),
     ...['01 (and 02, 03)', '01 (and 02), 03'].map(names(['01', '02', '03'])),
-    ...['01 (and 3 quotes)', '01 (see 02)', '01 (and its size)'].map(names(['01'])),
+    ...['01 (and 3 quotes)', '01 (and its size)'].map(names(['01'])),
     reads('must exist', open('01 (and 09)'), { held: true }),
   ]);
 });

@@ -3,15 +3,14 @@ import { join } from 'node:path';
 import { makeScratchFolder, removeFolder } from '../../../scripts/lib/scratch.mjs';
 import { restoreLedger, resumeBinding } from '../../../src/dispatch/actions';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
-import { createDispatcher } from '../../../src/wiring/dispatcher';
+import { realDispatcher } from '../../support/dispatcher';
 import { startFakePaseo } from '../../support/paseo/fake-paseo';
 import { BUILD, execute, filesUnder } from '../worker/site';
 import { assertReadsAs, copyFixture, copyLedgerToWorkIn, expected } from './v1';
 
 const KITCHEN = '.scratch/kitchen';
 
-const dispatcherIn = (stateFolder) =>
-  createDispatcher({ stateFolder, build: BUILD, accessFor: () => assert.fail('No map here is on GitHub.') });
+const dispatcherIn = (stateFolder) => realDispatcher({ stateFolder, build: BUILD });
 const phasesIn = async ({ ledger }) =>
   Object.fromEntries((await ledger.bindings()).map(({ title, phase }) => [title, phase]));
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { makeScratchFolder, removeFolder } from '../../../scripts/lib/scratch.mjs';
-import { readProposal } from '../../../src/format/outcome-packets';
+import { readProposal } from '../../../src/format/packets/outcome-packets';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
-import { concludeTicket } from '../../../src/workflow/advance';
+import { concludeTicket } from '../../support/operations';
 import { BUILD, execute, filesUnder } from '../worker/site';
 import { assertReadsAs, copyFixture, expected } from './v1';
 
@@ -31,6 +31,11 @@ describe('maps from the first release', () => {
   it('read whole', async () => {
     assertReadsAs(await open(BAKERY).read(), expected('bakery'));
     assertReadsAs(await open(STALL).read(), expected('market-stall'));
+  });
+
+  it('say in sentences who proposed, and what passed the gate', async () => {
+    assert.equal((await ticketOf(BAKERY, 'T6')).proposedBy, 'planning-agent');
+    for (const id of ['T1', 'T2', 'T3', 'T4', 'T5']) assert.equal((await ticketOf(BAKERY, id)).passedGate, true, id);
   });
 
   it('are assessed as they were, and need no repair', async () => {

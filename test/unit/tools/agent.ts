@@ -17,7 +17,7 @@ export const acceptedBy = (acceptor) => ({
 });
 
 /** With `person`, the client supports elicitation, and that function fills in its forms. */
-async function connect(site, clients, { args = [], cwd = site.checkout, person = undefined } = {}) {
+export async function connect(site, clients, { args = [], cwd = site.checkout, person = undefined } = {}) {
   const client = new Client({ name: 'test', version: '1' }, { capabilities: person ? { elicitation: {} } : {} });
   const asked = [];
   if (person) {
@@ -31,15 +31,7 @@ async function connect(site, clients, { args = [], cwd = site.checkout, person =
   await client.connect(new StdioClientTransport({ command: process.execPath, args: command, cwd, env: site.env }));
 
   async function call(name, input = {}, options = undefined) {
-    const texts = Object.entries(input).map(([key, value]) => [
-      key,
-      typeof value === 'object' && !Array.isArray(value) ? JSON.stringify(value) : value,
-    ]);
-    const { isError, content } = await client.callTool(
-      { name, arguments: Object.fromEntries(texts) },
-      undefined,
-      options,
-    );
+    const { isError, content } = await client.callTool({ name, arguments: input }, undefined, options);
     const [{ text }] = content;
     return { isError, text, ...(text.startsWith('{') && JSON.parse(text)) };
   }

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { parse } from 'jsonc-parser';
 import { Blocked } from '../../../src/model/errors';
-import { CLIENTS } from '../../../src/tools/clients';
+import { AGENTS } from '../../../src/agents';
 
 const LAUNCHER = 'C:\\Users\\Ann Lee\\bin\\wayfinder.cmd';
 
 describe('an agent’s configuration', () => {
-  for (const client of CLIENTS.filter(({ file }) => file.endsWith('.json'))) {
-    const add = (text, launcher = LAUNCHER) => client.add(text, launcher);
+  for (const client of AGENTS.filter(({ mcpFile }) => mcpFile.endsWith('.json'))) {
+    const add = (text, launcher = LAUNCHER) => client.addServer(text, launcher);
 
     it(`of ${client.title} gains our server, and keeps the rest`, () => {
       const [[key, { wayfinder }]] = Object.entries(JSON.parse(add('')));
@@ -46,7 +46,7 @@ describe('an agent’s configuration', () => {
     });
   }
 
-  const codex = (text) => CLIENTS.find(({ title }) => title === 'Codex').add(text, LAUNCHER);
+  const codex = (text) => AGENTS.find(({ title }) => title === 'Codex').addServer(text, LAUNCHER);
 
   it('of Codex gains a table at its end, once', () => {
     const table = codex('');

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import { readChartInput } from '../../../src/cli/commands/plan-input';
 import { DECISION, EFFORT, evidence, siteTest, TICKETS } from '../worker/site';
 
 /** Runs a command that must succeed, and returns its JSON. */
@@ -63,5 +64,12 @@ describe('the agent’s operations, as commands', () => {
         'PROTOTYPE OPEN',
       ],
     );
+  });
+});
+
+describe('a plan’s notes', () => {
+  it('may be a list of one', () => {
+    const { input } = readChartInput('name: Bakery\ndestination: Open.\nnotes: [Prices are in euros]\n');
+    assert.equal(input.notes, 'Prices are in euros');
   });
 });

@@ -92,7 +92,7 @@ describe('an agent at the gates', () => {
       await agent.isRefused(
         'set_blockers',
         { map, ticket: '3', blocker: ['2'] },
-        /deferred: “Ticket 1”. Only a person/,
+        /Only a person can .* deferred: “Ticket 1”/,
       );
       await agent.does('set_blockers', { map, ticket: '3', blocker: ['1'] });
       const attended = await connect({ person: () => ({ action: 'accept', content: { accept: true } }) });
@@ -126,7 +126,7 @@ describe('an agent at the gates', () => {
         { map, ticket, reason: 'Skip it.', title: 'Ready?' },
         /readiness ticket cannot/,
       );
-      await agent.isRefused('supersede', { map, ticket, reason: 'Skip it.' }, /person’s to settle/);
+      await agent.isRefused('supersede', { map, ticket, reason: 'Skip it.' }, /readiness ticket cannot/);
       const claim = await agent.claim(ticket);
       await agent.isRefused('defer', { ...claim, reason: 'Skip it.', 'non-blocking': true }, /always blocks/);
       await agent.isRefused('resolve', { ...claim, result: DECISION }, /cannot end with/);

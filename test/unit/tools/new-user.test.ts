@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { OPERATIONS } from '../../../src/tools/operations';
+import { COMMANDS } from '../../../src/cli/commands/index';
 import { map as mapText, ticket } from '../reader/samples';
 import { EFFORT, filesUnder, PREREQUISITE, siteTest, TICKETS } from '../worker/site';
 import { agentTest } from './agent';
@@ -25,7 +25,7 @@ describe('the command line’s help', () => {
     const rows = [...DOCS.slice(0, DOCS.indexOf('## Exit codes')).matchAll(/^\| `([a-z-]+)(.*?)` +\| /gm)];
     const documented = rows.map(([, name, rest]) => [name, optionsIn(rest.replace('CLAIM', '--token --dispatch'))]);
     const optionOf = ([key, { kind, positional }]) => (positional ? '' : kind === 'document' ? '--file' : `--${key}`);
-    const offered = Object.entries(OPERATIONS)
+    const offered = Object.entries(COMMANDS)
       .filter(([, { summary }]) => summary)
       .map(([name, { inputs }]) => [name, optionsIn(Object.entries(inputs).map(optionOf).join(' '))]);
     assert.deepEqual(Object.fromEntries(documented), Object.fromEntries(offered));
@@ -39,7 +39,7 @@ describe('the command line’s help', () => {
     const { created } = await site.run(['chart', '--home', '.hermes/wayfinder', '--json'], { input: plan });
     assert.equal(created.length, 3);
     const overview = (await site.run([])).out;
-    for (const [name, { summary }] of Object.entries(OPERATIONS))
+    for (const [name, { summary }] of Object.entries(COMMANDS))
       assert.equal(new RegExp(`^  ${name}  `, 'm').test(overview), summary !== '', name);
   });
 });
@@ -58,7 +58,11 @@ describe('the command line, as people type it', () => {
       [['show', EFFORT, '9'], /no ticket “9”. It has 01, 02\./],
       [['chart', '--file', 'gone.yaml'], /gone\.yaml cannot be read: it does not exist\./],
       [['chart'], /Standard input is empty/],
-      [['chart'], /Ticket 2 has the key “after”, which is none of title, /, 'name: A\ntickets: [B, { after: B }]'],
+      [
+        ['chart'],
+        /Ticket 2 has the key “after” on line 2, which is none of title, /,
+        'name: A\ntickets: [B, { after: B }]',
+      ],
       [['chart'], /gives outOfScope twice/, 'name: A\noutOfScope: B\nout_of_scope: C'],
       [['resolve', EFFORT, '--token', 'x'], /show command gives the form/, 'It is done.'],
       [['set-boundaries', EFFORT], /Give a scope/],

@@ -1,15 +1,9 @@
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
-import { findOnPath } from '../../../scripts/lib/programs.mjs';
-import { DECISION, EFFORT, evidence, execute, siteTest, TICKETS } from '../worker/site';
+import { DECISION, EFFORT, evidence, siteTest, TICKETS } from '../worker/site';
 import { PERSON } from './agent';
+import { atTerminal, skipWithoutTerminal } from './terminal';
 
-/** Runs `review` on a real terminal, and types the lines into it. */
-function review(site, ...lines) {
-  const env = { ...site.env, SHELL: '/bin/sh', NODE: process.execPath, CLI: join(site.build, 'cli.js') };
-  const args = ['-qec', `"$NODE" "$CLI" review ${EFFORT}`, '/dev/null'];
-  return execute('script', args, { cwd: site.checkout, env, input: `${lines.join('\n')}\n` });
-}
+const review = (site, ...lines) => atTerminal(site, ['review', EFFORT], ...lines);
 
 async function propose(site, ticket, result) {
   const { token } = await site.run(['claim', EFFORT, ...ticket, '--owner', 'helper', '--json']);
@@ -28,10 +22,7 @@ describe('wayfinder review', () => {
   });
 
   describe('at a terminal', () => {
-    before(function () {
-      // Other systems' `script` takes other options.
-      if (process.platform !== 'linux' || !findOnPath('script')) this.skip();
-    });
+    skipWithoutTerminal();
 
     siteTest('leaves, rejects or rewrites a proposal', { tickets: [TICKETS.decision] }, async (site) => {
       assert.match((await review(site)).out, /no proposal to review/);
@@ -51,17 +42,17 @@ describe('wayfinder review', () => {
       const nextIs = async (command) =>
         assert.equal(/^Next\n.*\n {2}wayfinder (.*)/m.exec((await site.run(['assess', EFFORT])).out)?.[1], command);
       const does = async (name, ...args) => assert.equal((await site.run([name, EFFORT, ...args])).code, 0);
-      await nextIs('claim MAP 01 --owner NAME');
+      await nextIs(`claim ${EFFORT} 01 --owner NAME`);
       await propose(site, [], evidence('issues/01.md', { parent_verification: 'pending' }));
-      await nextIs('review MAP 01');
+      await nextIs(`review ${EFFORT} 01`);
       assert.match((await review(site, 'y')).out, /inspected its sources[^]*TICKET_RESOLVED/);
-      await nextIs('reopen MAP 02');
+      await nextIs(`reopen ${EFFORT} 02`);
       await does('reopen', '02');
       const { token } = await site.run(['claim', EFFORT, '--owner', 'helper', '--json']);
       await does('set-boundaries', '--acceptor', PERSON);
       await does('defer', '--token', token, '--reason', 'After spring.', '--non-blocking');
       assert.equal((await review(site, 'yes')).code, 0);
-      await nextIs('set-boundaries MAP --scope TEXT --acceptance TEXT --out-of-scope TEXT');
+      await nextIs(`set-boundaries ${EFFORT} --scope TEXT --acceptance TEXT --out-of-scope TEXT`);
       await does('set-boundaries', '--scope', 'Bread', '--acceptance', 'A loaf is sold', '--out-of-scope', 'Cakes');
       const { goes_on_without } = await site.run(['show', EFFORT, '03', '--json']);
       assert.deepEqual(goes_on_without, ['Ticket 2 (deferred (non-blocking))']);
@@ -70,7 +61,7 @@ describe('wayfinder review', () => {
         (await review(site, 'y')).out,
         /Out of scope: Cakes[^]*goes on without “Ticket 2”[^]*TICKET_RESOLVED/,
       );
-      await nextIs('hand-off MAP');
+      await nextIs(`hand-off ${EFFORT}`);
       assert.match((await site.run(['hand-off', EFFORT])).out, /^READY_FOR_SPEC: [^]*\nschema: wayfinder-to-spec-v1\n/);
     });
   });

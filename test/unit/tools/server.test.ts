@@ -21,8 +21,9 @@ describe('wayfinder mcp', () => {
     const agent = await connect();
     assert.equal(
       await toolNames(agent),
-      'list assess show claim resolve block defer require_prototype release verify chart add_ticket set_blockers ' +
-        'reopen supersede add_fog graduate_fog rule_out_fog set_boundaries reconcile hand_off',
+      'list assess show claim resolve block defer require_prototype release verify add_ticket edit_ticket ' +
+        'set_blockers rule_out reopen supersede still_holds chart edit_map set_boundaries add_fog graduate_fog ' +
+        'rule_out_fog drop_fog reconcile fix hand_off',
     );
     const { tools } = await agent.client.listTools();
     assert.deepEqual(
@@ -66,6 +67,54 @@ describe('wayfinder mcp', () => {
     const assessment = await next.does('assess', { map });
     assert.deepEqual([assessment.finished, assessment.frontier], ['1 of 2', []]);
     assert.match(assessment.proposed.join(), /Choose an oven/);
+  });
+
+  agentTest('describes every field of a result, a plan and tickets', {}, async (_, connect) => {
+    const { tools } = await (await connect()).client.listTools();
+    const undescribed = ({ anyOf = [], items, properties = {} }) => [
+      ...Object.keys(properties).filter((key) => !properties[key].description),
+      ...[...anyOf, ...(items ? [items] : []), ...Object.values(properties)].flatMap(undescribed),
+    ];
+    const forms = Object.entries({ resolve: 'result', chart: 'plan', graduate_fog: 'tickets' }).map(([tool, key]) => {
+      const { inputSchema } = tools.find(({ name }) => name === tool);
+      assert.ok(inputSchema.required.includes(key), key);
+      assert.deepEqual(undescribed(inputSchema), []);
+      return inputSchema.properties[key].anyOf
+        .map(({ type, properties }) => properties?.kind?.enum[0] ?? type)
+        .join(' ');
+    });
+    assert.deepEqual(forms, [
+      'decision evidence prototype prerequisite readiness deferred blocked prototype-required string',
+      'object string',
+      'array string',
+    ]);
+  });
+
+  agentTest('names a wrong field, and takes a packet as text too', { tickets: [TICKETS.task] }, async (_, connect) => {
+    const agent = await connect();
+    const claim = await agent.claim('1');
+    for (const [wrong, why] of [
+      [{ caveat: 'Only on Mondays' }, /key “caveat”, which is none of kind, done, /],
+      [{ done: ['Counted'] }, /done must be text/],
+      [{ side_effects: 'Sent mail' }, /side_effects is “Sent mail”/],
+      [{ kind: 'task' }, /kind is “task”/],
+      [{ ticket_handle: 'issues/02.md' }, /ticket_handle/],
+    ])
+      await agent.isRefused('resolve', { ...claim, result: { ...PREREQUISITE, ...wrong } }, why);
+    await agent.isRefused('resolve', claim, /result/);
+    await agent.isRefused('chart', { plan: { ...PLAN, tickets: [{ title: 'A', after: 'B' }] } }, /Ticket 1 .* “after”/);
+    const result = 'kind: prerequisite\nticket_handle: issues/01.md\ndone: Counted.\nevidence: Nine.';
+    assert.equal((await agent.does('resolve', { ...claim, result })).outcome, 'TICKET_RESOLVED');
+
+    for (const [at, tickets] of [[{ title: 'A' }], '[{"title": "B"}]', 'tickets: [C]'].entries()) {
+      await agent.does('add_fog', { map, fog: `Fog ${at}` });
+      await agent.isRefused(
+        'graduate_fog',
+        { map, fog: `Fog ${at}`, tickets: 'tickets: [D]\nfog: [E]' },
+        /“fog” on line 2/,
+      );
+      assert.equal((await agent.does('graduate_fog', { map, fog: `Fog ${at}`, tickets })).created.length, 1);
+    }
   });
 
   const many = Object.fromEntries(

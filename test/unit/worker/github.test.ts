@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readProposal } from '../../../src/format/outcome-packets';
+import { readProposal } from '../../../src/format/packets/outcome-packets';
 import { LOGIN, openFakePlace } from '../../support/github/place';
 import { withMap } from '../github/shop';
 import { evidence, openSite, writeFiles } from './site';

@@ -37,7 +37,7 @@ describe('the launcher', () => {
   siteTest('follows updates from one path, and keeps the build before', {}, async (site) => {
     const install = (version) => {
       const build = join(site.root, version);
-      writeFiles(build, { 'cli.js': 'require("./cli-main.js")', 'cli-main.js': `console.log("${version}")` });
+      writeFiles(build, { 'cli.js': `console.log("${version}")` });
       return installLauncher(site.state, build);
     };
     const launcher = await install('one');

@@ -4,13 +4,13 @@ import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { makeScratchFolder, removeFolder, writeFileWithFolders } from '../../../scripts/lib/scratch.mjs';
 import { exitOf, startAgent } from '../../../src/runners/builtin/agent-process';
-import { inAgentHome } from '../../../src/system/agent-homes';
+import { inAgentHome } from '../../../src/agents/home';
 import { linkCommand } from '../../../src/system/command-link';
 import { forCmd } from '../../../src/system/launcher';
 import { markOf } from '../../../src/system/processes';
 import { findProgram, withoutCurrentFolder } from '../../../src/system/programs';
 import { defaultStateFolder } from '../../../src/system/state-folder';
-import { CLIENTS } from '../../../src/tools/clients';
+import { AGENTS } from '../../../src/agents';
 import { locateMap } from '../../../src/trackers/local/layout';
 
 const onWindows = process.platform === 'win32';
@@ -99,7 +99,7 @@ describe('what differs between machines', () => {
     const names = ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME', 'COPILOT_HOME', 'XDG_CONFIG_HOME'];
     const paths = (valueOf) => {
       const env = Object.fromEntries(names.map((name) => [name, valueOf(name)]));
-      return CLIENTS.map(({ agent, file }) => inAgentHome(agent, file, env));
+      return AGENTS.map((agent) => inAgentHome(agent, agent.mcpFile, env));
     };
     assert.deepEqual(
       paths((name) => join(root, name)),
@@ -115,7 +115,7 @@ describe('what differs between machines', () => {
     for (const unusable of ['', 'relative'])
       assert.deepEqual(
         paths(() => unusable),
-        CLIENTS.map(({ file }) => join(homedir(), file)),
+        AGENTS.map(({ mcpFile }) => join(homedir(), mcpFile)),
       );
   });
 });

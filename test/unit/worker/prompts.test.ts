@@ -4,11 +4,13 @@ import { remark } from 'remark';
 import remarkGfm from 'remark-gfm';
 import { configSchema } from '../../../src/dispatch/config';
 import { firstPrompt, updatePrompt } from '../../../src/dispatch/prompts';
-import { readOutcome, readProposal } from '../../../src/format/outcome-packets';
+import { readOutcome, readProposal } from '../../../src/format/packets/outcome-packets';
 import { fenced } from '../../../src/markdown/inline';
 import { HANDLER_INSTRUCTIONS } from '../../../src/model/instructions';
 import { Route } from '../../../src/model/route';
+import { GITHUB_RULES } from '../../../src/trackers/github/dispatch-rules';
 import { LOGIN } from '../../support/github/place';
+import { fillTemplate } from '../../support/templates';
 import { mapTest } from '../github/shop';
 import { NO_SKILLS } from './site';
 
@@ -29,7 +31,12 @@ async function brief({ tracker }, issue, more = {}) {
   const route = new Route(await tracker.read());
   const scope = { kind: 'github', host: 'github.com', owner: 'bakery', name: 'shop' };
   return {
-    placed: { tracker, route, ticket: route.effort.tickets.find(({ handle }) => handle === issue.url) },
+    located: {
+      rules: GITHUB_RULES,
+      tracker,
+      route,
+      ticket: route.effort.tickets.find(({ handle }) => handle === issue.url),
+    },
     binding: { dispatchId: 'd-1' },
     config: configSchema.parse({ enabled: true, checkout: '/shop', scope, runner: RUNNER, ...more }),
     launcher: '/state/bin/wayfinder',
@@ -64,6 +71,13 @@ describe('a worker’s prompt', () => {
     assert.equal(commandFor('c:\\Ann Lee\\wayfinder.cmd'), '"c:\\Ann Lee\\wayfinder.cmd"');
   });
 
+  mapTest('tells a worker of the built-in runner that its tool takes the fields', async (m) => {
+    const briefing = await brief(m, m.child('Oven'));
+    const builtIn = { ...briefing, config: { ...briefing.config, runner: { kind: 'builtin' } } };
+    assert.match(firstPrompt(builtIn), /takes these fields directly/);
+    assert.doesNotMatch(firstPrompt(briefing), /takes these fields directly/);
+  });
+
   mapTest('gives our own instructions in place of skills', async (m) => {
     assert.ok(
       firstPrompt(await brief(m, m.child('Oven'), { skills: NO_SKILLS })).includes(HANDLER_INSTRUCTIONS.DECISION),
@@ -84,7 +98,7 @@ describe('a worker’s prompt', () => {
       fc.array(text, { minLength: 8, maxLength: 8 }),
       (briefing, write, [destination, notes, excluded, title, question, rejection, blocker, answer]) => {
         const before = outside(write(briefing));
-        const { route, ticket } = briefing.placed;
+        const { route, ticket } = briefing.located;
         Object.assign(route.effort, { destination, notes, outOfScope: [{ text: excluded }] });
         Object.assign(ticket, { title, question, rejection });
         Object.assign(route.blockersOf(ticket)[0], { title: blocker, answer });
@@ -104,10 +118,6 @@ describe('a worker’s prompt', () => {
 });
 
 describe('the prompt of a worker on another machine', () => {
-  const CHOICES = { confidence: 'Likely', parent_verification: 'pending', branch: 'UI', smoke_verification: 'passed' };
-  const fillIn = (template) =>
-    template.replace(/^(\w+)(: \[?)<.*>/gm, (_, key, gap) => key + gap + (CHOICES[key] ?? 'Rye'));
-
   mapTest('asks for a comment that is read as a proposal', async (m) => {
     const kinds = { grilling: 'decision', research: 'evidence', prototype: 'prototype', task: 'prerequisite' };
     for (const [label, kind] of Object.entries(kinds)) {
@@ -115,7 +125,7 @@ describe('the prompt of a worker on another machine', () => {
       const prompt = firstPrompt(await brief(m, issue, REMOTE));
       assert.doesNotMatch(prompt, /--dispatch|gh issue close/);
       assert.equal(JSON.parse(blockOf(prompt, 'json')).ticket_handle, issue.url);
-      const result = fillIn(blockOf(prompt, 'yaml'));
+      const result = fillTemplate(blockOf(prompt, 'yaml'), 'Rye');
       issue.addComment(`${headingsIn(prompt)[0]}\n\n${fenced(result, 'yaml')}`);
       const { proposal, status } = await m.ticket(issue);
       assert.deepEqual([status, readOutcome(result).kind], ['CLAIMED', kind]);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { initRepository, makeScratchFolder, removeFolder } from '../../../scripts/lib/scratch.mjs';
-import { findMissingSkills } from '../../../src/system/skills';
+import { findMissingSkills } from '../../../src/agents/skills';
 import { git } from '../paseo/daemon';
 import { writeFiles } from './site';
 

@@ -1,8 +1,13 @@
 import assert from 'node:assert/strict';
-import { readOutcome } from '../../../src/format/outcome-packets';
-import { concludeTicket, rejectProposal } from '../../../src/workflow/advance';
-import { claimTicket, releaseClaim, takeOverClaim } from '../../../src/workflow/claim';
-import { editTicket } from '../../../src/workflow/revise';
+import { readOutcome } from '../../../src/format/packets/outcome-packets';
+import {
+  claimTicket,
+  concludeTicket,
+  editTicket,
+  rejectProposal,
+  releaseClaim,
+  takeOverClaim,
+} from '../../support/operations';
 import { AGENT, draft, draftOf, LONG_AGO, onEveryBackend, TITLES, titles, WORKER } from './bakery';
 
 const ANSWERS = {
@@ -30,7 +35,7 @@ const SPOILED = {
     human_reaction: { human_reaction: '' },
     accepted_decision: { accepted_decision: '' },
     artifact_handle: { artifact_handle: 'I described it in words' },
-    ticket_handle: { ticket_handle: '' },
+    ticket_handle: { ticket_handle: 'another' },
   },
   prerequisite: { done: { done: '' }, evidence: { evidence: '' }, authority: { side_effects: true } },
 };
@@ -120,7 +125,7 @@ onEveryBackend('Advance', (test) => {
       (await b.advance('Rent', 'evidence', { outcome: 'BLOCKED', finding: 'No reply.' })).recorded,
       'blocked',
     );
-    assert.equal((await b.ticket('Rent')).reason, 'No reply.');
+    assert.match((await b.ticket('Rent')).reason, /^No reply\.\n\n```yaml\nconfidence: Confirmed\n.*notes\/lease\.md/s);
     const { outcome, recorded } = await b.advance('Counter', 'prototype', { outcome: 'RECONCILE_REQUIRED' });
     assert.deepEqual(
       [outcome, recorded, (await b.ticket('Counter')).status],

@@ -1,17 +1,16 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { setUpdated } from '../../../src/format/map-edits';
+import { setUpdated } from '../../../src/format/write/map-edits';
 import { assess } from '../../../src/model/assessment';
 import { chartInputSchema } from '../../../src/model/chart-input';
 import { routeDigest } from '../../../src/model/digest';
 import { Blocked } from '../../../src/model/errors';
 import { outcomeSchema } from '../../../src/model/outcome';
-import { draftTicketSchema } from '../../../src/model/plan';
-import { concludeTicket } from '../../../src/workflow/advance';
-import { chart, prepareChart } from '../../../src/workflow/chart';
-import { claimTicket } from '../../../src/workflow/claim';
-import { findTicket } from '../../../src/workflow/find-ticket';
+import { draftTicketSchema } from '../../../src/model/chart-input';
+import { claimTicket, concludeTicket } from '../../support/operations';
+import { chart, prepareChart } from '../../../src/app/operations/chart';
+import { findTicket } from '../../../src/app/find-ticket';
 import { BACKENDS } from '../../support/backends';
 
 export const AGENT = { kind: 'agent', name: 'helper' };

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { chart } from '../../../src/workflow/chart';
+import { chart } from '../../../src/app/operations/chart';
+import { stateBoundaries } from '../../support/operations';
 import { draft, draftOf, onEveryBackend, titles } from './bakery';
 
 const timeless = (text) => text.replace(/^Updated: .*$/m, '');
@@ -63,6 +64,37 @@ onEveryBackend('Chart', (test) => {
     assert.match(index[0].record, /docs\/site\.md$/);
     assert.equal(index[1].ticket, tickets[0].handle);
     await b.refuses(b.prepare({ decisions: [{ handle: 'docs/gone.md' }] }), /not a record/, 'decisions.0.value');
+  });
+
+  test('keeps what is given with a decision’s handle', async (b) => {
+    const said = {
+      value: 'The corner shop.',
+      rationale: 'It is busy.',
+      constraints: 'No gas.',
+      owner: 'Bob',
+      time: '2026-05-01',
+    };
+    const decisions = [
+      { title: 'Site', handle: b.file('docs/site.md'), ...said },
+      { title: 'Flour', handle: 'docs/gone.md', value: 'Rye.' },
+    ];
+    await b.chart([], { decisions });
+    const { tickets, index } = await b.effort();
+    assert.match(index[0].record, /docs\/site\.md$/);
+    for (const text of Object.values(said)) assert.ok(index[0].text.includes(text), text);
+    assert.match(tickets[0].details, /Evidence[^]*docs\/gone\.md/);
+    await b.refuses(b.prepare({ decisions: [{ constraints: 'No gas.' }] }), /Give the value/, 'decisions.0.value');
+  });
+
+  test('refuses an entry that would not count, as set-boundaries does', async (b) => {
+    const boundaries = { scope: ['Bread', 'TBD'], acceptance: ['(later)'], outOfScope: ['(none yet)'] };
+    const others = { fog: ['(how refunds work)'], destination: '(to be agreed)', notes: '(see the wiki)' };
+    for (const [field, given] of Object.entries({ ...boundaries, ...others }))
+      await b.refuses(b.prepare({ [field]: given }), /would read as/, field);
+    await b.chart([], { outOfScope: ['none'] });
+    assert.equal((await b.effort()).outOfScopeStated, true);
+    for (const [field, given] of Object.entries(boundaries))
+      await b.refuses(stateBoundaries(b.tracker, { [field]: given }), /would read as/, field);
   });
 
   test('refuses tickets that could not all be written', async (b) => {

@@ -1,13 +1,22 @@
 import assert from 'node:assert/strict';
 import { parse } from 'yaml';
-import { claimTicket } from '../../../src/workflow/claim';
-import { handOff } from '../../../src/workflow/hand-off';
-import { reconcile } from '../../../src/workflow/reconcile';
-import { addFog, ruleOutFog, stateBoundaries, supersedeMap } from '../../../src/workflow/reshape';
-import { reopenTicket, supersedeTicket } from '../../../src/workflow/revise';
+import {
+  addFog,
+  claimTicket,
+  handOff,
+  reconcile,
+  reopenTicket,
+  ruleOutFog,
+  stateBoundaries,
+  supersedeMap,
+  supersedeTicket,
+} from '../../support/operations';
 import { AGENT, draft, draftOf, LONG_AGO, onEveryBackend, READINESS, titles } from './bakery';
 
-const unmet = async (b) => (await b.assess()).gate.filter(({ met }) => !met).map(({ condition }) => condition);
+const unmet = async (b) =>
+  Object.values((await b.assess()).gate)
+    .filter(({ met }) => !met)
+    .map(({ condition }) => condition);
 const state = async (b) => {
   const { effort, next } = await b.assess();
   return [effort.status, next.action];

@@ -1,9 +1,6 @@
 import assert from 'node:assert/strict';
 import { Blocked, InputError } from '../../../src/model/errors';
-import { handOff } from '../../../src/workflow/hand-off';
-import { reconcile } from '../../../src/workflow/reconcile';
-import { addFog, graduateFog } from '../../../src/workflow/reshape';
-import { ruleOutTicket, supersedeTicket } from '../../../src/workflow/revise';
+import { addFog, graduateFog, handOff, reconcile, ruleOutTicket, supersedeTicket } from '../../support/operations';
 import { AGENT, draft, draftOf, onEveryBackend, READINESS, TITLES, withBakery } from './bakery';
 
 const advancing =

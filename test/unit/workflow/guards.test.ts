@@ -1,15 +1,18 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readOutcome } from '../../../src/format/outcome-packets';
+import { readOutcome } from '../../../src/format/packets/outcome-packets';
 import { Unreconciled } from '../../../src/model/errors';
 import { inDependencyOrder } from '../../../src/model/plan';
-import { concludeTicket } from '../../../src/workflow/advance';
-import { claimTicket, takeOverClaim } from '../../../src/workflow/claim';
-import { handOff } from '../../../src/workflow/hand-off';
-import { reconcile } from '../../../src/workflow/reconcile';
-import { addTicket } from '../../../src/workflow/reshape';
-import { editTicket } from '../../../src/workflow/revise';
+import {
+  addTicket,
+  claimTicket,
+  concludeTicket,
+  editTicket,
+  handOff,
+  reconcile,
+  takeOverClaim,
+} from '../../support/operations';
 import { AGENT, draft, draftOf, onEveryBackend, titles, WORKER } from './bakery';
 
 onEveryBackend('A finding that nobody has verified', (test) => {

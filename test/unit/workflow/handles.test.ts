@@ -4,7 +4,7 @@ import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { locateHandle } from '../../../src/system/handles';
-import { checkArtifacts } from '../../../src/workflow/artifacts';
+import { checkArtifacts } from '../../../src/app/artifacts';
 
 describe('Handles', () => {
   let checkout, worktree;

@@ -2,15 +2,13 @@ import assert from 'node:assert/strict';
 import { assess } from '../../../src/model/assessment';
 import { outcomeSchema } from '../../../src/model/outcome';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
-import { concludeTicket } from '../../../src/workflow/advance';
-import { claimTicket } from '../../../src/workflow/claim';
-import { applyFix } from '../../../src/workflow/fixes';
-import { reconcile } from '../../../src/workflow/reconcile';
+import { applyFix, claimTicket, concludeTicket, reconcile } from '../../support/operations';
 import { MAP, withEffort } from '../writer/effort-on-disk';
 
 const OVEN = 'issues/01-oven.md';
 const ticket = (header, title = 'Oven') => `# ${title}\n\nType: grilling\n${header}\n\n## Question\n\nWhich?\n`;
 const OPEN = ticket('Status: open');
+const STAMPS = / <!-- wayfinder:gist .*? -->/g;
 const RESOLVED = `${ticket('Status: resolved')}\n## Answer\n\nDeck.\n`;
 const listing = (target) => `${MAP}\n- [Oven](${target}) — Deck.\n`;
 const assessed = async (tracker) => assess(await tracker.read(), Date.now());
@@ -26,14 +24,14 @@ describe('Repairing an upstream-style effort', () => {
       assert.equal((await concludeTicket(failing, request, decision)).outcome, 'RECONCILE_REQUIRED');
       assert.deepEqual([text('map.md'), (await assessed(tracker)).next.action], [MAP, 'reconcile']);
       await reconcile(tracker);
-      assert.equal(text('map.md'), listing(OVEN));
+      assert.equal(text('map.md').replace(STAMPS, ''), listing(OVEN));
       assert.deepEqual(
         [text(OVEN).match(/Deck|Crust|Claim/g), (await assessed(tracker)).healthy],
         [['Deck', 'Crust'], true],
       );
     }));
 
-  it('lists, strikes and replaces several decisions at once, linked as they were', () => {
+  it('lists and strikes several decisions at once, linked as they were', () => {
     const files = {
       [OVEN]: RESOLVED,
       'issues/02-menu.md': RESOLVED.replace('Oven', 'Menu'),
@@ -43,11 +41,12 @@ describe('Repairing an upstream-style effort', () => {
     return withEffort(files, async ({ tracker, text }) => {
       await reconcile(tracker);
       const lines = [
+        `- ~~[Oven](./${OVEN}) — Gas.~~ (not resolved)`,
         '- ~~[Site](issues/03-site.md) — Quay.~~ (not resolved)',
         `- [Oven](./${OVEN}) — Deck.`,
         '- [Menu](./issues/02-menu.md) — Deck.',
       ];
-      assert.equal(text('map.md'), `${MAP}\n${lines.join('\n')}\n`);
+      assert.equal(text('map.md').replace(STAMPS, ''), `${MAP}\n${lines.join('\n')}\n`);
     });
   });
 

@@ -1,7 +1,15 @@
 import assert from 'node:assert/strict';
-import { applyFix } from '../../../src/workflow/fixes';
-import { addFog, addTicket, graduateFog, ruleOutFog } from '../../../src/workflow/reshape';
-import { editTicket, reopenTicket, ruleOutTicket, supersedeTicket } from '../../../src/workflow/revise';
+import {
+  addFog,
+  addTicket,
+  applyFix,
+  editTicket,
+  graduateFog,
+  reopenTicket,
+  ruleOutFog,
+  ruleOutTicket,
+  supersedeTicket,
+} from '../../support/operations';
 import { draft, onEveryBackend, READINESS, titles } from './bakery';
 
 const CHAIN = [draft('Oven'), draft('Menu', { blockers: ['Oven'] }), draft('Prices', { blockers: ['Menu'] })];
@@ -87,7 +95,7 @@ onEveryBackend('Reshaping', (test) => {
     await b.advance('Menu');
     await supersedeTicket(b.tracker, 'Oven', 'No gas.');
     const { next, findings } = await b.assess();
-    assert.equal(next.message, 'Check that “Menu” still holds: it rests on a superseded answer.');
+    assert.equal(next.message, 'Check that “Menu” still holds. Its answer rests on “Oven”, which is superseded.');
     await applyFix(b.tracker, findings[0]);
     assert.equal((await b.assess()).next.handle, (await b.ticket(READINESS)).handle);
   });

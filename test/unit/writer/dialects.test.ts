@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { decodeText } from '../../../src/format/encoding';
-import { claimTicket, releaseClaim } from '../../../src/workflow/claim';
+import { decodeText } from '../../../src/format/read/encoding';
+import { claimTicket, releaseClaim } from '../../support/operations';
 import { DIALECTS, filesIn, STORAGE, SUBJECT } from './dialects';
 import { meaningOf, withEffort } from './effort-on-disk';
 
@@ -84,16 +84,14 @@ for (const [dialect, storage] of CASES) {
     it(
       'makes each change, only that, and only once',
       inEffort(async ({ change, bytes, ticket }) => {
-        const { encoding } = decodeText(bytes(SUBJECT));
+        const { mark } = decodeText(bytes(SUBJECT));
         const expected = meaningOf(await ticket('03'));
-        // With an accent left in the file, its encoding can still be told.
-        const life = storage === 'Windows-1252' ? LIFE.filter(([[{ kind }]]) => kind !== 'question') : LIFE;
-        for (const [changes, alters] of life) {
+        for (const [changes, alters] of LIFE) {
           await change('03', ...changes);
           const once = decodeText(bytes(SUBJECT));
           assert.deepEqual(meaningOf(await ticket('03')), Object.assign(expected, alters));
           await change('03', ...changes);
-          assert.deepEqual(decodeText(bytes(SUBJECT)), { text: once.text, encoding });
+          assert.deepEqual(decodeText(bytes(SUBJECT)), { text: once.text, mark, isLossy: false });
         }
         const { text } = decodeText(bytes(SUBJECT));
         for (const history of ['Spelt.', 'Too dear.', 'Rye.', 'No nuts.', 'After May.'])

@@ -1,4 +1,4 @@
-import { encodeText } from '../../../src/format/encoding';
+import { encodeText } from '../../../src/format/read/encoding';
 
 export const SUBJECT = 'issues/03-menu.md';
 
@@ -58,17 +58,16 @@ export const DIALECTS = {
     `${t.answer ? `${t.answer}\n\n` : ''}## Rationale and sources\n\n## Constraints and dependency effects\n`,
 };
 
-const encoded = (encoding) => (text) => encodeText({ text, encoding });
+const encoded = (mark) => (text) => encodeText(text, mark);
 
 /** The ways that the same text can be stored. */
 export const STORAGE = {
   LF: (text) => text,
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
   'mixed endings': (text) => text.replace(/\n/g, (ending, at) => (at % 3 === 0 ? '\r\n' : ending)),
-  'UTF-8 with a BOM': encoded('utf-8-bom'),
+  'UTF-8 with a BOM': encoded('utf-8'),
   'UTF-16LE': encoded('utf-16le'),
   'UTF-16BE': encoded('utf-16be'),
-  'Windows-1252': encoded('windows-1252'),
   'no final newline': (text) => text.trimEnd(),
   'an unclosed fence': (text) => `${text}\n${/^##+/m.exec(text)[0]} Scratch\n\n\`\`\`sh\nStatus: closed\n`,
 };

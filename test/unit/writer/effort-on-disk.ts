@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
-import { findTicket } from '../../../src/workflow/find-ticket';
+import { findTicket } from '../../../src/app/find-ticket';
 
 export const MAP = '# Bakery\n\n## Destination\n\nOpen a bakery.\n\n## Decisions so far\n';
 export const CLAIM = { owner: 'ann', time: '2026-05-03T10:00:00Z', token: '0123456789abcdef' };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import * as lists from '../../../src/format/list-edits';
-import * as edits from '../../../src/format/map-edits';
+import * as lists from '../../../src/format/write/list-edits';
+import * as edits from '../../../src/format/write/map-edits';
 import { STORAGE } from './dialects';
 import { withEffort } from './effort-on-disk';
 
@@ -13,7 +13,9 @@ const header = (line) => HEAD.replace('\n\n', `\n\n${line}\n\n`);
 const add = (text) => lists.addEntries(text, 'decisions', ['New']);
 const index = (text) =>
   lists.addEntries(text, 'decisions', [
-    lists.ticketLinesFor(text)({ title: 'A [b]', handle: 'issues/02 b.md' }, '## So\n\n**Rye**,\nsour.\n\nMore.'),
+    lists
+      .ticketLinesFor(text)({ title: 'A [b]', handle: 'issues/02 b.md', answer: '## So\n\n**Rye**,\nsour.\n\nMore.' })
+      .replace(/ <!--.*/, ''),
   ]);
 
 const EDITS = {
@@ -113,7 +115,7 @@ const EDITS = {
 describe('editing a map', () => {
   for (const [name, [before, edit, after]] of Object.entries(EDITS)) {
     it(`${name}, once, however the file is stored`, async () => {
-      for (const storage of ['LF', 'CRLF', 'UTF-8 with a BOM', 'UTF-16LE', 'Windows-1252']) {
+      for (const storage of ['LF', 'CRLF', 'UTF-8 with a BOM', 'UTF-16LE']) {
         await withEffort({ 'map.md': STORAGE[storage](before) }, async ({ editMap, bytes }) => {
           await editMap(edit);
           await editMap(edit);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
-import { decodeText } from '../../../src/format/encoding';
-import { dropSection } from '../../../src/format/map-edits';
+import { decodeText } from '../../../src/format/read/encoding';
+import { dropSection } from '../../../src/format/write/map-edits';
 import { DIALECTS, filesIn } from './dialects';
 import { MAP, withEffort } from './effort-on-disk';
 
@@ -51,14 +51,14 @@ describe('creating a ticket', () => {
       withEffort(files, async ({ create }) => assert.equal((await create()).handle, handle)));
   }
 
-  for (const [storage, encoding, ending] of [
-    ['CRLF', 'utf-8', '\r\n'],
-    ['UTF-16BE', 'utf-16be', '\n'],
+  for (const [storage, ending] of [
+    ['CRLF', '\r\n'],
+    ['UTF-16BE', '\n'],
   ]) {
-    it(`keeps to ${storage}`, () =>
+    it(`is UTF-8, with the line endings of an effort in ${storage}`, () =>
       withEffort(filesIn('plain', storage), async ({ create, bytes }) => {
         const written = decodeText(bytes((await create()).handle));
-        assert.deepEqual([written.encoding, ...new Set(written.text.match(/\r?\n/g))], [encoding, ending]);
+        assert.deepEqual([written.mark, ...new Set(written.text.match(/\r?\n/g))], [null, ending]);
       }));
   }
 

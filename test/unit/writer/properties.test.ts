@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { decodeText } from '../../../src/format/encoding';
-import { protect, tidy } from '../../../src/format/protect';
+import { decodeText } from '../../../src/format/read/encoding';
+import { protect, tidy } from '../../../src/format/write/protect';
 import { Blocked } from '../../../src/model/errors';
 import { oneLine } from '../../../src/model/words';
 import { DIALECTS, filesIn, STORAGE, SUBJECT } from './dialects';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { Blocked } from '../../../src/model/errors';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
-import { claimTicket } from '../../../src/workflow/claim';
+import { claimTicket } from '../../support/operations';
 import { SUBJECT } from './dialects';
 import { CLAIM, MAP, withEffort } from './effort-on-disk';
 

@@ -27,7 +27,7 @@ const EDITS = {
   'quotes an answer that looks like structure': [
     'Status: open\n',
     [answer('## Question\n\nStatus: open')],
-    'Status: open\n\n## Answer\n\n<!-- verbatim -->\n> ## Question\n>\n> Status: open\n',
+    'Status: open\n\n## Answer\n\n<!-- verbatim -->\n<!-- prettier-ignore -->\n> ## Question\n>\n> Status: open\n',
   ],
   'closes an open fence before it adds a section': [
     'Status: open\n\n~~~~\ncode',

@@ -1,0 +1,51 @@
+import type { Effort } from '../model/effort';
+import { InputError } from '../model/errors';
+import type { Route } from '../model/route';
+import type { Ticket } from '../model/ticket';
+import { idKey } from '../model/ticket-id';
+import { titleKey } from '../model/words';
+
+const MOST_NAMED = 8;
+
+/** `../x`, `/a/b` or `C:\\x`. A slash alone, as in "/api rework", does not make a path. */
+function isOutwardPath(name: string): boolean {
+  return /(?:^|[/\\])\.\.(?:[/\\]|$)|^(?:[a-z]:[/\\]|~?[/\\]\S*[/\\])/i.test(name.trim());
+}
+
+function some(names: string[]): string {
+  const more = names.length - MOST_NAMED;
+  return `${names.slice(0, MOST_NAMED).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+}
+
+/** By handle, id, file name or title, in that order. */
+export function findTicket({ tickets, title }: Effort, name: string): Ticket {
+  const path = name.replaceAll('\\', '/').replace(/^\.\//, '');
+  const exact = tickets.find(({ handle }) => handle === path);
+  if (exact) return exact;
+  const [id, words, isOutward] = [idKey(name), titleKey(name), isOutwardPath(name)];
+  const tests: ((ticket: Ticket) => boolean)[] = [
+    (ticket) => idKey(ticket.id) === id,
+    ({ handle }) => handle.endsWith(`/${path}`) || `/${handle}`.endsWith(`/${path}.md`),
+    (ticket) => (isOutward ? ticket.title === name : words !== '' && titleKey(ticket.title) === words),
+  ];
+  for (const test of tests) {
+    const [ticket, ...others] = tickets.filter(test);
+    if (ticket && others.length === 0) return ticket;
+    if (ticket)
+      throw new InputError(`“${name}” could be any of ${some([ticket, ...others].map(({ handle }) => handle))}.`);
+  }
+  const ids = tickets.length > 0 ? ` It has ${some(tickets.map((ticket) => ticket.id))}.` : '';
+  const help = isOutward ? ' A handle is a path inside the map’s folder.' : ids;
+  throw new InputError(`“${title}” has no ticket “${name}”.${help}`);
+}
+
+/** The same, at once where the name is a handle. A menu asks this of every ticket. */
+export function ticketNamed(route: Route, name: string): Ticket {
+  const ticket = route.ticket(name);
+  return ticket && !route.effort.foreign.includes(ticket) ? ticket : findTicket(route.effort, name);
+}
+
+/** A blocker may also be a ticket of another effort that this one already waits for. */
+export function findBlocker(effort: Effort, name: string): Ticket {
+  return effort.foreign.find(({ handle }) => handle === name) ?? findTicket(effort, name);
+}

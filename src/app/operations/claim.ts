@@ -1,0 +1,103 @@
+import { whyNotClaimable } from '../../model/eligibility';
+import { Blocked, InputError } from '../../model/errors';
+import { awaitsOnlyReadiness, checkExitGate } from '../../model/exit-gate';
+import { chooseNextStep, firstOnFrontier } from '../../model/next-step';
+import { Route } from '../../model/route';
+import type { Claim, Ticket } from '../../model/ticket';
+import { oneLine } from '../../model/words';
+import { newToken } from '../claim-token';
+import type { Completion } from '../completion';
+import { findTicket, ticketNamed } from '../find-ticket';
+import { refusedIf, type Operation } from '../operation';
+import { timestamp } from '../timestamp';
+import type { TrackerWriter } from '../tracker';
+
+export interface HeldClaim extends Completion {
+  /** As it was read again once the claim was in place. */
+  ticket: Ticket;
+  token: string;
+}
+
+/** The claim that the caller means to end. A claim that was made by hand has no token, only an owner. */
+export type SeenClaim = Partial<Pick<Claim, 'owner' | 'token'>>;
+
+/** Claims the named ticket, or else the first on the frontier. Of simultaneous claimants, one wins. */
+export const claim: Operation<{ ticket?: string; owner: string; replaces?: SeenClaim }, HeldClaim> = {
+  check(route, _, { ticket: name, replaces }) {
+    if (name === undefined) return refusedIf(!firstOnFrontier(route, checkExitGate(route)) && nothingIsFree(route));
+    const ticket = ticketNamed(route, name);
+    if (replaces && ticket.status === 'CLAIMED') return refusedIf(whyAnotherClaim(ticket, replaces));
+    return refusedIf(whyNotClaimable(route, ticket) ?? (ticket.isReadinessGate && whyReadinessWaits(route)));
+  },
+
+  async run({ writer, route }, { ticket: name, owner }) {
+    const claimant = oneLine(owner);
+    if (claimant === '' || claimant.length > 200)
+      throw new InputError('A claim needs an owner’s name of 1 to 200 characters.');
+    if (name === undefined) return claimFirstFree(writer, route, claimant);
+    const ticket = ticketNamed(route, name);
+    if (ticket.status === 'CLAIMED') await writer.changeTicket(ticket, { kind: 'release' });
+    const held = await placeClaim(writer, ticket, claimant);
+    if (!held) throw new Blocked(`Someone else claimed “${ticket.title}” first.`);
+    return held;
+  },
+};
+
+export const release: Operation<{ ticket: string; claim: SeenClaim }> = {
+  worksOnClosedMap: () => true,
+  check(route, _, { ticket: name, claim: seen }) {
+    if (name === undefined) return undefined;
+    const ticket = ticketNamed(route, name);
+    if (!ticket.claim) return { refused: `“${ticket.title}” is not claimed.` };
+    const needsPerson = `Give the claim’s token. Only a person can release a claim that has none, in the editor or in a terminal.`;
+    return (
+      refusedIf(seen && whyAnotherClaim(ticket, seen)) ?? (seen?.token === undefined ? { needsPerson } : undefined)
+    );
+  },
+
+  async run({ writer, route }, { ticket: name }) {
+    const ticket = ticketNamed(route, name);
+    await writer.changeTicket(ticket, { kind: 'release' });
+    return { outcome: 'MAP_READY', message: `“${ticket.title}” is released.` };
+  },
+};
+
+/** A claim that was made since the caller looked must not be ended by mistake. */
+function whyAnotherClaim({ title, claim: present }: Ticket, seen: SeenClaim): string | undefined {
+  if (!present) return undefined;
+  if (present.token === seen.token && (seen.token !== undefined || (seen.owner ?? present.owner) === present.owner))
+    return undefined;
+  if (seen.owner !== undefined) return `“${title}” has since been claimed by ${present.owner}.`;
+  return seen.token === undefined
+    ? `The claim of ${present.owner} on “${title}” has a token. Give it; it is written in the claim.`
+    : `“${title}” is not claimed with that token.`;
+}
+
+function whyReadinessWaits(route: Route): string | false {
+  const gate = checkExitGate(route);
+  const unmet = Object.values(gate).find(({ met }) => !met);
+  return !awaitsOnlyReadiness(gate) && `Readiness is decided last. ${unmet?.reason ?? ''}`;
+}
+
+function nothingIsFree(route: Route): string {
+  return `Nothing is on the frontier. ${chooseNextStep(route, checkExitGate(route)).message}`;
+}
+
+async function claimFirstFree(writer: TrackerWriter, first: Route, owner: string): Promise<HeldClaim> {
+  const lost = new Set<string>();
+  for (let route = first; ; route = new Route(await writer.read())) {
+    const ticket = firstOnFrontier(route, checkExitGate(route), lost);
+    if (!ticket) throw new Blocked(nothingIsFree(route));
+    const held = await placeClaim(writer, ticket, owner);
+    if (held) return held;
+    lost.add(ticket.handle);
+  }
+}
+
+async function placeClaim(writer: TrackerWriter, wanted: Ticket, owner: string): Promise<HeldClaim | undefined> {
+  const token = newToken(wanted);
+  if (!(await writer.claim(wanted, { owner, time: timestamp(), token }))) return undefined;
+  const ticket = findTicket(await writer.read(), wanted.handle);
+  const message = `Claimed “${ticket.title}” (${ticket.handle}).`;
+  return ticket.claim?.token === token ? { outcome: 'MAP_READY', message, ticket, token } : undefined;
+}

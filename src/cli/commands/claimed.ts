@@ -1,0 +1,55 @@
+import { DISPATCH_OWNER } from '../../dispatch/binding';
+import { findAssignment, workerRequest } from '../../dispatch/report';
+import { whyUnreadable } from '../../model/eligibility';
+import { Blocked, InputError } from '../../model/errors';
+import { Route } from '../../model/route';
+import type { Ticket } from '../../model/ticket';
+import type { Standing } from '../../app/operations/conclude';
+import { findTicket } from '../../app/find-ticket';
+import type { Tracker } from '../../app/tracker';
+import type { Services } from './command';
+
+export interface ClaimInput {
+  map?: string;
+  ticket?: string;
+  token?: string;
+  dispatch?: string;
+}
+
+/** The ticket that the caller holds, and the standing with which it may conclude it. */
+export interface Claimed {
+  tracker: Tracker;
+  route: Route;
+  ticket: Ticket;
+  standing: Standing;
+}
+
+export async function findClaimed(
+  { map, ticket: name, token, dispatch }: ClaimInput,
+  services: Services,
+): Promise<Claimed> {
+  if (dispatch !== undefined) {
+    if (map !== undefined || token !== undefined)
+      throw new InputError('With --dispatch, the ledger names the map, the ticket and the claim.');
+    const assignment = await findAssignment(await services.dispatcher(), dispatch);
+    return { ...assignment, standing: workerRequest(assignment) };
+  }
+  if (map === undefined || token === undefined)
+    throw new InputError('Give the map and the claim’s --token, or --dispatch.');
+  const tracker = await services.openMap(map);
+  const route = new Route(await tracker.read());
+  const ticket =
+    name === undefined
+      ? route.effort.tickets.find(({ claim }) => claim?.token === token)
+      : findTicket(route.effort, name);
+  if (!ticket) {
+    const why =
+      route.effort.tickets.map(whyUnreadable).find(Boolean) ??
+      'The claim may have ended or been taken over, or its ticket deleted.';
+    throw new InputError(`No ticket of that map is claimed with that token. ${why}`);
+  }
+  if (ticket.claim?.owner === DISPATCH_OWNER)
+    throw new Blocked('That claim is the dispatcher’s. Its worker reports with --dispatch.');
+  const actor = { kind: 'agent', name: ticket.claim?.owner ?? 'an agent' } as const;
+  return { tracker, route, ticket, standing: { ticket: ticket.handle, actor, by: { token } } };
+}

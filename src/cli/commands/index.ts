@@ -1,0 +1,107 @@
+import { version } from '../../../package.json';
+import { isFinished } from '../../model/ticket';
+import { ASSESS } from './assess';
+import { MAP_COMMANDS } from './map-commands';
+import { command, type Command } from './command';
+import { TICKET_COMMANDS } from './ticket-commands';
+import { WORK_COMMANDS } from './work-commands';
+import { takingPaths } from './ticket-paths';
+
+const dispatching = () => import('./dispatching');
+const running = () => import('./running');
+
+const SILENCE = { json: {}, text: () => '' };
+
+/** One with no summary is only started by Wayfinder itself, and is left out of the help. */
+export const COMMANDS: Record<string, Command> = {
+  list: command({
+    summary: 'List the maps under a folder, by default this one.',
+    inputs: {
+      folder: { about: 'Where to look', positional: true },
+      github: { about: 'Add the open maps of its remotes', kind: 'flag' },
+    },
+    readOnly: true,
+    async run({ folder = '.', github = false }, { services }) {
+      const maps = (await services.findMaps(folder, { onGitHub: github })).map((found) => {
+        if ('error' in found) return found;
+        const { effort, route, finished, next } = found.assessment;
+        const tickets = {
+          total: effort.tickets.length,
+          finished: effort.tickets.filter(isFinished).length,
+          frontier: route.frontier.length,
+        };
+        return { map: found.map, title: effort.title, status: effort.status, finished, tickets, next };
+      });
+      const describe = (row: (typeof maps)[number]) =>
+        'error' in row
+          ? `${row.map}\n  ${row.error}`
+          : `${row.title} — ${row.tickets.finished} of ${row.tickets.total} (${row.map})\n  ${row.next.message}`;
+      return {
+        json: { schema: 'wayfinder-list-v1', maps },
+        text: () =>
+          maps.map(describe).join('\n') ||
+          `There is no map under ${folder === '.' ? 'this folder' : folder}. Make one with wayfinder chart.`,
+      };
+    },
+  }),
+  assess: ASSESS,
+  ...takingPaths({ ...WORK_COMMANDS, ...TICKET_COMMANDS, ...MAP_COMMANDS }),
+  grant: command({
+    summary: 'Allow writing to a GitHub repository, or take that back.',
+    inputs: {
+      repository: { about: 'OWNER/REPO, or its URL', positional: true, required: true },
+      revoke: { about: 'Take it back', kind: 'flag' },
+    },
+    commandLineOnly: true,
+    async run({ repository: name, revoke }, { services }) {
+      const granted = !revoke;
+      const repository = await services.setGrant(name, granted);
+      return {
+        json: { repository, granted },
+        text: () => `Wayfinder may ${granted ? 'now' : 'not'} write to the issues of ${repository}.`,
+      };
+    },
+  }),
+  dispatch: command({
+    summary: 'Run the dispatcher with no window open, for every checkout where it is on.',
+    inputs: {
+      once: { about: 'Run one tick', kind: 'flag' },
+      'dry-run': { about: 'Say what would start, and change nothing', kind: 'flag' },
+    },
+    commandLineOnly: true,
+    run: async (input, call) => (await dispatching()).dispatch({ once: input.once, dryRun: input['dry-run'] }, call),
+  }),
+  mcp: command({
+    summary: 'Serve an agent’s commands as MCP tools, over standard input and output.',
+    inputs: { dispatch: { about: 'Serve only this dispatched worker’s own ticket' } },
+    commandLineOnly: true,
+    async run({ dispatch }, { services }) {
+      await (await import('../../mcp/server')).serve(COMMANDS, services, version, dispatch);
+      return SILENCE;
+    },
+  }),
+  session: command({
+    summary: 'Resume a session of the built-in runner in this terminal.',
+    inputs: { id: { about: 'The session’s id', positional: true, required: true } },
+    commandLineOnly: true,
+    run: async ({ id }, { services }) =>
+      (await running()).openSession(await services.stateFolder(), id).then(() => SILENCE),
+  }),
+  turn: command({
+    summary: '',
+    inputs: {
+      id: { about: 'The session’s id', positional: true, required: true },
+      turn: { about: 'The turn’s id', positional: true, required: true },
+    },
+    commandLineOnly: true,
+    run: async ({ id, turn }, { services }) =>
+      (await running()).runTurn(await services.stateFolder(), id, turn).then(() => SILENCE),
+  }),
+  agent: command({
+    summary: '',
+    inputs: { brief: { about: 'The id of a brief that the editor left', positional: true, required: true } },
+    commandLineOnly: true,
+    run: async ({ brief }, { services }) =>
+      (await running()).openBrief(await services.stateFolder(), brief).then(() => SILENCE),
+  }),
+};

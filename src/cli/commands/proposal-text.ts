@@ -1,0 +1,41 @@
+import { proposedOutcome } from '../../app/operations/review';
+import { toYaml } from '../../format/packets/packets';
+import { paragraphs } from '../../format/write/records';
+import { describeDoubt } from '../../model/basis';
+import type { Effort } from '../../model/effort';
+import { Route } from '../../model/route';
+import { summariseRoute } from '../../model/route-summary';
+import { describeStatus, type Ticket } from '../../model/ticket';
+
+/** All that the acceptor must see before approving, a paragraph each. */
+export function describeRoute(route: Route): string[] {
+  const { decisions, mapDecisions, findings, inDoubt, looseEnds } = summariseRoute(route);
+  const answered = ({ title, answer }: Ticket) => `“${title}”: ${answer || 'no answer is recorded.'}`;
+  return [
+    `Destination: ${route.effort.destination}`,
+    ...route.effort.outOfScope.map(({ plain }) => `Out of scope: ${plain}`),
+    ...mapDecisions.map(({ plain }) => `Decided: ${plain}`),
+    ...decisions.map((ticket) => `Decided, ${answered(ticket)}`),
+    ...findings.map((ticket) => `Found or done, ${answered(ticket)}`),
+    ...inDoubt.map(
+      (ticket) =>
+        `In doubt, and handed off as stale, ${answered(ticket)}\n${route.doubtsAbout(ticket).map(describeDoubt).join(' ')}`,
+    ),
+    ...looseEnds.map((loose) => `The route goes on without “${loose.title}” (${describeStatus(loose)}).`),
+  ];
+}
+
+/** A stored proposal, as it is put to a person. */
+export function describeProposal(effort: Effort, ticket: Ticket): string {
+  const outcome = proposedOutcome(ticket);
+  const details = Object.entries(outcome).filter(
+    ([key, value]) => !['kind', 'route', 'owner'].includes(key) && String(value) !== '',
+  );
+  return paragraphs(
+    `Wayfinder: ${ticket.title}`,
+    ticket.question,
+    `The proposed result is of kind ${outcome.kind}.`,
+    details.length > 0 && toYaml(Object.fromEntries(details)).trimEnd(),
+    ...(outcome.kind === 'readiness' ? describeRoute(new Route(effort)) : []),
+  );
+}

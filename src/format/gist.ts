@@ -1,9 +1,0 @@
-import { plainText } from '../markdown/inline';
-import { shorten } from '../model/words';
-
-/** An answer's first paragraph, as one short line. */
-export function gistOf(answer: string): string {
-  const paragraphs = answer.slice(0, 4000).split(/\n\s*\n/);
-  const first = paragraphs.find((paragraph) => !/^\s*(?:#|```|~~~)/.test(paragraph)) ?? paragraphs[0] ?? '';
-  return shorten(plainText(first.replace(/^\s*(?:[-*+>]|#+)\s+/gm, '').replaceAll('\n', ' ')), 160);
-}

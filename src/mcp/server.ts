@@ -1,0 +1,106 @@
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { z } from 'zod';
+import { Blocked, messageOf } from '../model/errors';
+import { GUIDES, SERVER_INSTRUCTIONS, WORKER_SERVER_INSTRUCTIONS } from '../model/instructions';
+import { DOCUMENT_SCHEMAS } from './document-schemas';
+import { ANOTHER, Invocation } from './invocation';
+import type { Arguments, Call, InputSpec, Command, Services } from '../cli/commands/command';
+
+/** A person may take their time. */
+const ANSWER_WITHIN_MS = 30 * 60_000;
+const CLAIM_INPUTS = ['map', 'ticket', 'token', 'dispatch'];
+
+function schemaOf(key: string, { about, kind, required }: InputSpec) {
+  // A union's error names no field, so a document is only advertised here, and checked by its reader.
+  if (kind === 'document') return z.unknown().meta({ description: about, anyOf: DOCUMENT_SCHEMAS[key] });
+  const schema = (kind === 'flag' ? z.boolean() : kind === 'list' ? z.array(z.string()) : z.string()).describe(about);
+  return required ? schema : schema.optional();
+}
+
+const reply = (json: object, isError: boolean) => ({
+  isError,
+  content: [{ type: 'text' as const, text: JSON.stringify(json) }],
+});
+
+/** The question is withdrawn with its call, or it would hold up every later write on the connection. */
+function personAsker({ server }: McpServer, signal: AbortSignal): Call['askPerson'] {
+  if (!server.getClientCapabilities()?.elicitation) return undefined;
+  return async (message, proposed) => {
+    const properties = {
+      accept: { type: 'boolean', title: 'I accept this' },
+      ...(proposed !== undefined && {
+        answer: { type: 'string' as const, title: 'Your answer, in your words', default: proposed },
+      }),
+    } as const;
+    const asked = server.elicitInput(
+      { message, requestedSchema: { type: 'object', properties, required: ['accept'] } },
+      { timeout: ANSWER_WITHIN_MS, signal },
+    );
+    // Clients with nobody at them decline or cancel by themselves, so only a filled-in form is a person's word.
+    const { action, content } = await asked.catch(() => ({ action: 'cancel', content: undefined }));
+    if (action !== 'accept' || typeof content?.accept !== 'boolean') return undefined;
+    return {
+      accepts: content.accept,
+      answer: typeof content.answer === 'string' && content.answer !== proposed ? content.answer.trim() : undefined,
+    };
+  };
+}
+
+/** Serves the commands on standard input and output. With `dispatch`, only those about that worker's own ticket. */
+export async function serve(
+  commands: Record<string, Command>,
+  services: Services,
+  version: string,
+  dispatch: string | undefined,
+): Promise<void> {
+  const instructions = dispatch === undefined ? SERVER_INSTRUCTIONS : WORKER_SERVER_INSTRUCTIONS;
+  const server = new McpServer({ name: 'wayfinder', version }, { instructions });
+  const invocation = new Invocation();
+  let queue: Promise<unknown> = Promise.resolve();
+  const run = async (command: Command, input: Arguments, signal: AbortSignal) => {
+    try {
+      signal.throwIfAborted();
+      invocation.check(command, input);
+      const given = Object.fromEntries(
+        Object.entries({ ...input, dispatch }).filter(([key, value]) => key in command.inputs && value !== undefined),
+      );
+      const askPerson = personAsker(server, signal);
+      const result = await command.run(given, { services, say: () => undefined, askPerson });
+      invocation.note(command, input, result);
+      return reply(result.compact?.() ?? result.json, result.failed === true);
+    } catch (error) {
+      return reply({ outcome: error instanceof Blocked ? error.outcome : 'BLOCKED', reason: messageOf(error) }, true);
+    }
+  };
+
+  for (const [name, command] of Object.entries(commands)) {
+    if (command.commandLineOnly || (dispatch !== undefined && !('dispatch' in command.inputs))) continue;
+    const inputs = Object.entries(command.inputs).filter(([key]) =>
+      dispatch === undefined ? key !== 'dispatch' : !CLAIM_INPUTS.includes(key),
+    );
+    if (command.step === 'claim')
+      inputs.push([ANOTHER, { about: 'True only if the user has asked for one more ticket', kind: 'flag' }]);
+    const inputSchema = z.strictObject(Object.fromEntries(inputs.map(([key, spec]) => [key, schemaOf(key, spec)])));
+    const about = {
+      description: command.summary,
+      inputSchema,
+      annotations: { readOnlyHint: command.readOnly === true },
+    };
+    server.registerTool(name.replaceAll('-', '_'), about, (input, { signal }) => {
+      if (command.readOnly) return run(command, input as Arguments, signal);
+      // One at a time, or two claims sent together would both pass as the first.
+      const turn = queue.then(() => run(command, input as Arguments, signal));
+      queue = turn;
+      return turn;
+    });
+  }
+  for (const [name, { description, text }] of Object.entries(GUIDES)) {
+    server.registerPrompt(name, { description }, () => ({
+      messages: [{ role: 'user', content: { type: 'text', text } }],
+    }));
+  }
+  await server.connect(new StdioServerTransport());
+  await new Promise((resolve) => process.stdin.once('end', resolve));
+  await server.close();
+}

@@ -1,0 +1,84 @@
+/** Decides which of the files around a map are tickets, and which map each belongs to. */
+import { posix } from 'node:path';
+import { fieldNamedIn } from '../../format/read/document';
+import type { MapText } from '../../format/read/map-reader';
+import type { TicketText } from '../../format/read/ticket-reader';
+import { findLinks, linkPath, plainText } from '../../markdown/inline';
+import { idKey, leadingId } from '../../model/ticket-id';
+import { titleKey } from '../../model/words';
+import { stemOf } from './file-names';
+import { isMapName, mayBeTicket } from './layout';
+
+interface File {
+  handle: string;
+  read: TicketText;
+}
+
+export interface FolderMap {
+  name: string;
+  read: MapText;
+}
+
+const NOTES_SUFFIX = /(?:\.[a-z]+|[-_](?:notes?|research|findings|draft|log))\.\w+$/i;
+
+const pathsOf = (links: readonly { target: string }[]) =>
+  new Set(links.map(({ target }) => posix.normalize(linkPath(target))));
+
+/** In a ticket folder a file is a ticket unless it is plainly notes. Beside the map, it has to look like one. */
+export function onlyTickets<Candidate extends File>(
+  inFolders: Candidate[],
+  beside: Candidate[],
+  maps: FolderMap[],
+): Candidate[] {
+  if (beside.length === 0 && inFolders.every(({ read }) => read.hasFields)) return inFolders;
+  const linked = pathsOf(maps.flatMap(({ read }) => read.links));
+  const files = [...inFolders, ...beside.filter((file) => looksLikeTicket(file, linked.has(file.handle)))];
+  const stems = new Set(files.map(({ handle }) => handle.replace(/\.\w+$/, '')));
+  const fielded = files.filter(({ read }) => read.hasFields);
+  const fieldedIds = new Set(fielded.map(({ handle }) => idOf(handle)));
+  const isNotes = ({ handle, read }: File) => {
+    if (read.hasFields || read.status === 'UNKNOWN') return false;
+    if (stems.has(handle.replace(NOTES_SUFFIX, ''))) return true;
+    if (read.hasQuestion || read.answer || read.blockers.length > 0) return false;
+    const id = idOf(handle);
+    return id === undefined ? fielded.length * 2 >= files.length && !linked.has(handle) : fieldedIds.has(id);
+  };
+  return files.filter((file) => !isNotes(file));
+}
+
+/** A specification has a status and may have questions, so neither is enough by itself. */
+export function looksLikeTicket({ handle, read }: File, isLinked: boolean): boolean {
+  const isNumbered = idOf(handle) !== undefined;
+  if (!mayBeTicket(posix.basename(handle))) return false;
+  if (read.problems.some(({ code }) => code === 'unreadable-file')) return isNumbered;
+  if (read.type !== 'OTHER')
+    return read.hasQuestion || ((isNumbered || isLinked) && read.statusText !== '' && read.status !== 'UNKNOWN');
+  return read.hasQuestion && (isNumbered || (read.parent !== undefined && read.hasFields));
+}
+
+function idOf(handle: string): string | undefined {
+  const id = leadingId(stemOf(handle))?.long;
+  return id && `${posix.dirname(handle)}/${idKey(id)}`;
+}
+
+/** A ticket belongs to the map that it names, else to one that lists it as decided or links it, else to map.md. */
+export function ownerFinder(maps: FolderMap[]): (ticket: File) => string | undefined {
+  const known = maps
+    .toSorted((a, b) => Number(isMapName(b.name)) - Number(isMapName(a.name)) || (a.name < b.name ? -1 : 1))
+    .map(({ name, read }) => ({
+      name,
+      keys: [name, stemOf(name), fieldNamedIn(read.document.header, 'id')?.value, read.about.title].flatMap((key) =>
+        key ? titleKey(key) : [],
+      ),
+      decided: pathsOf(read.decisions.flatMap(({ links }) => links.slice(0, 1))),
+      linked: pathsOf(read.links),
+    }));
+  return ({ handle, read: { parent = '' } }) => {
+    const named = titleKey(posix.basename(linkPath(findLinks(parent)[0]?.target ?? plainText(parent))));
+    const owner =
+      known.find(({ keys }) => keys.includes(named)) ??
+      known.find(({ decided }) => decided.has(handle)) ??
+      known.find(({ linked }) => linked.has(handle));
+    return (owner ?? known[0])?.name;
+  };
+}

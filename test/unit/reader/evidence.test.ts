@@ -1,0 +1,162 @@
+import { itReads } from './helper';
+import { beside, done, indexed, map, open, question, ticket } from './samples';
+
+const stateless = (title) => ticket('Type: grilling', '', title);
+const table = (...rows) =>
+  `# Fete\n\n## Tickets\n\n| id | type | blocked by | status |\n|---|---|---|---|\n${rows.join('\n')}\n`;
+const dutch = (...more) =>
+  `# Tuin\n\n## Bestemming\n\nEen tuin.\n\n## Besluiten\n\n- [Hek](issues/01-oven.md) — hout\n\n${more.join('\n\n')}\n`;
+
+describe('what counts as a ticket', () => {
+  itReads([
+    {
+      name: 'numbered tickets beside the map, but no specification, glossary or decision record',
+      files: {
+        '01-oven.md': done('Oven'),
+        '02-site.md': open('01'),
+        'spec.md': '# Spec\n\nStatus: draft\n\n## Questions\n\nSome.\n',
+        'README.md': `# How tickets look\n\nType: research\nStatus: open\nParent: map\n\n${question}`,
+        'glossary.md': '# Words\n',
+        '03-use-gas.md': '# Use gas\n\n## Status\n\nAccepted\n',
+      },
+      count: 2,
+      frontier: ['02'],
+    },
+    {
+      name: 'no notes that lie beside a ticket',
+      files: {
+        'issues/01-oven.md': done('Oven'),
+        'issues/01-oven.notes.md': `# Notes\n\n${question}`,
+        'issues/01-prices.md': '# Prices that we saw\n\nHigh.\n',
+      },
+      count: 1,
+      finished: true,
+      clean: true,
+    },
+    {
+      name: 'only the tickets of this map, where two share a folder; the others can still block',
+      files: {
+        'van.md': map({ decisions: '- [Van](issues/02-van.md) — blue' }),
+        'issues/01-oven.md': open('03'),
+        'issues/02-van.md': done('Van'),
+        'issues/03-round.md': ticket('Type: grilling\nStatus: open\nMap: van.md'),
+      },
+      count: 1,
+      frontier: [],
+      clean: true,
+    },
+    {
+      name: 'a linked ticket in a folder that is not read is reported, and keeps the gate shut',
+      files: {
+        'map.md': map({ decisions: `${indexed}\n\nSee [Site](choices/02-site.md) and [notes](research/03-x.md).` }),
+        'issues/01-oven.md': done('Pick an oven'),
+        'choices/02-site.md': open(),
+        'research/03-x.md': open(),
+      },
+      findings: ['not-understood'],
+      gate: { 4: false },
+      finished: false,
+    },
+  ]);
+});
+
+describe('where a ticket’s state comes from', () => {
+  itReads([
+    {
+      name: 'comments above its title, unless a visible field says otherwise',
+      files: {
+        'issues/01-a.md': `<!-- status: closed -->\n<!-- labels: wayfinder:research -->\n# A\n\n${question}`,
+        'issues/02-b.md': `<!--\nstatus: closed\nblocked-by: 01\n-->\n# B\n\nStatus: open\n\n${question}`,
+      },
+      tickets: { '01': { status: 'RESOLVED', type: 'EVIDENCE' }, '02': { status: 'OPEN', blockedBy: ['01'] } },
+    },
+    {
+      name: 'a label in its title, and a Type that holds only the mode',
+      files: { 'issues/01-a.md': ticket('Type: AFK', '', 'Count shelves (wayfinder:task)') },
+      tickets: { '01': { title: 'Count shelves', type: 'PREREQUISITE', mode: 'AFK' } },
+    },
+    {
+      name: 'the index, by link, bare id or range, unless the ticket states a status',
+      files: {
+        'map.md': map({ decisions: `${indexed}\n- 02 · the corner\n- 03–04 — the hours\n- ~~05 — dropped~~` }),
+        'issues/01-oven.md': stateless('Oven'),
+        'issues/02-site.md': stateless('Site'),
+        'issues/03-open.md': stateless('Opening'),
+        'issues/04-shut.md': open(),
+        'issues/05-sign.md': stateless('Sign'),
+      },
+      frontier: ['04', '05'],
+      absent: ['resolved-not-indexed'],
+    },
+    {
+      name: 'the map’s table',
+      files: {
+        'map.md': table(
+          '| 1 | research | | ✅ |',
+          '| 2 | task | 1 | open |',
+          '| 3 | task | 2 | blocked |',
+          '| 4 | task | | hmm |',
+        ),
+        ...Object.fromEntries([1, 2, 3, 4].map((id) => [`tickets/${id}-q.md`, `# Q${id}\n\nWhich?\n`])),
+      },
+      frontier: ['2'],
+      tickets: { 1: { type: 'EVIDENCE', status: 'RESOLVED' }, 3: { blockedBy: ['2'] }, 4: { held: true } },
+    },
+  ]);
+});
+
+describe('headings that are not known', () => {
+  const files = (text) => ({ 'map.md': text, 'issues/01-oven.md': done('Hek') });
+  itReads([
+    {
+      name: 'are placed by their order',
+      files: files(dutch('## Nog vaag\n\n- Vijver', '## Niet doen\n\n- Dak')),
+      effort: { goal: 'Een tuin.', outOfScopeStated: true },
+      fog: 1,
+      absent: ['resolved-not-indexed', 'not-understood'],
+    },
+    {
+      name: 'are reported where the order does not tell',
+      files: files(dutch('## Overig\n\n- Vijver')),
+      findings: ['not-understood'],
+      absent: ['resolved-not-indexed'],
+      finished: false,
+    },
+  ]);
+});
+
+describe('a remark among blockers', () => {
+  const remark = (text, held) => ({
+    name: `${text} ${held ? 'holds' : 'frees'} the ticket`,
+    files: beside(open(text)),
+    tickets: { '04': { held, blockedBy: ['01'] } },
+  });
+  itReads([
+    ...[
+      '01 (also needs 02)',
+      '01 (see 02)',
+      '01 — and we need #3',
+      '01 (needs 2 first)',
+      '01 (see [the site](02-site.md))',
+    ].map((text) => remark(text, true)),
+    ...['01 — gas; hours follow from it', '01 (needs 2 quotes)', '01 (resolved 02 May)', '01 (done 2026-02-03)'].map(
+      (text) => remark(text, false),
+    ),
+  ]);
+});
+
+describe('a finished map', () => {
+  const withFog = (fog, lead = '') => ({
+    'map.md': lead + map({ decisions: indexed, fog }),
+    'issues/01-oven.md': done('Pick an oven'),
+  });
+  itReads([
+    { name: 'by its owner’s word', files: withFog('- Staff', 'Status: done\n\n'), finished: true, next: 'none' },
+    ...['Nothing left: all became tickets.', 'The fog has lifted.', '- No remaining fog.', 'None — see above'].map(
+      (fog) => ({ name: `with the fog “${fog}”`, files: withFog(fog), finished: true }),
+    ),
+    ...['- Nothing is known about refunds', '- None of the mills deliver', '- Cleared stock: where it goes'].map(
+      (fog) => ({ name: `not with the fog “${fog}”`, files: withFog(fog), fog: 1 }),
+    ),
+  ]);
+});
