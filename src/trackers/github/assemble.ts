@@ -6,31 +6,17 @@ import { unreadableTicket } from '../../format/read/ticket-reader';
 import { plainText } from '../../markdown/inline';
 import type { Effort } from '../../model/effort';
 import type { Problem } from '../../model/problem';
-import { isFinished, isHumanChoice, modeOf, type Ticket, type TrackerFacts } from '../../model/ticket';
+import { isHumanChoice, modeOf, type Ticket, type TrackerFacts } from '../../model/ticket';
 import { plural, titleKey } from '../../model/words';
-import {
-  formatReference,
-  fullName,
-  isSameRepository,
-  issueUrl,
-  keyOf,
-  parseIssueUrl,
-  parseReference,
-  type IssueAddress,
-} from './address';
-import { hasLooseBlockers, readBody, resolveMentions, withRealLines } from './body';
+import { formatReference, issueUrl, parseIssueUrl, parseReference, type IssueAddress } from './address';
+import { blockersOf } from './blockers';
+import { hasLooseBlockers, readBody, withRealLines } from './body';
+import { claimOn } from './claims';
 import { handoffIn, readThread } from './comments';
-import { isMapLabel, isModeLabel, statusOfIssue, typeOfLabels } from './labels';
-import {
-  isNearLimit,
-  isTrusted,
-  LONGEST_BODY,
-  MOST_CHILDREN,
-  outsideIssues,
-  trustedComments,
-  type Issue,
-  type MapState,
-} from './state';
+import { IssueIndex } from './issue-index';
+import { isModeLabel, statusOfIssue, typeOfLabels } from './labels';
+import { noticesFor } from './notices';
+import { isTrusted, outsideIssues, trustedComments, type Issue, type MapState } from './state';
 
 /** Makes an effort of what was read from GitHub. */
 export function effortFrom(state: MapState): Effort {
@@ -76,29 +62,6 @@ export function effortFrom(state: MapState): Effort {
   };
 }
 
-class IssueIndex {
-  private readonly byKey = new Map<string, Issue>();
-
-  constructor(private readonly state: MapState) {
-    for (const [key, issue] of Object.entries(state.outside))
-      if (issue) this.byKey.set(key, issue).set(keyOf(issue.address), issue);
-    for (const issue of state.children) this.byKey.set(keyOf(issue.address), issue);
-  }
-
-  handleOf(address: IssueAddress | undefined): string | undefined {
-    const { asked, map } = this.state;
-    const present = address && isSameRepository(address, asked) ? { ...map.address, number: address.number } : address;
-    const issue = present && this.byKey.get(keyOf(present));
-    return issue && issueUrl(issue.address);
-  }
-
-  titled(title: string): string[] {
-    return this.state.children
-      .filter((issue) => titleKey(issue.title) === titleKey(title))
-      .map(({ address }) => issueUrl(address));
-  }
-}
-
 function partial(what: string): Problem {
   return { code: 'unreadable-file', message: `GitHub’s reply left out some of its ${what}.`, holds: true };
 }
@@ -111,28 +74,14 @@ function toTicket(state: MapState, issue: Issue, issues: IssueIndex): Ticket {
   const type = typed?.type ?? 'OTHER';
   const marked = readMode(issue.labels.filter(isModeLabel).join(' '));
   const { status, nonBlocking } = statusOfIssue(issue, issue.labels);
-  const assigned =
-    issue.assignees.length > 0 && !isFinished({ status, nonBlocking })
-      ? { owner: issue.assignees.join(', ') }
-      : undefined;
-  const claim = thread.claims[0]?.claim ?? assigned;
+  const claim = claimOn(issue, thread.claims);
 
-  const named = resolveMentions(body.blockers, issue.address, (title) => issues.titled(title));
+  const blockers = blockersOf(issue, body, issues);
   const problems = [
-    ...named.problems,
+    ...blockers.problems,
     ...body.problems.filter(({ code }) => code === 'unreadable-file'),
     ...(issue.unknown ? [partial(issue.unknown)] : []),
   ];
-  const blockedBy = new Set<string>();
-  for (const address of [
-    ...issue.nativeBlockers.map((blocker) => blocker.address),
-    ...named.handles.flatMap((url) => parseIssueUrl(url) ?? []),
-  ]) {
-    const handle = issues.handleOf(address);
-    const message = `Its blocker ${formatReference(address, issue.address)} is not an issue that can be read: it may be a pull request, deleted, transferred or private.`;
-    if (handle) blockedBy.add(handle);
-    else problems.push({ code: 'dangling-blocker', message, holds: true });
-  }
   if (marked === 'AFK' && isHumanChoice(type))
     problems.push({
       code: 'type-mode-mismatch',
@@ -156,7 +105,7 @@ function toTicket(state: MapState, issue: Issue, issues: IssueIndex): Ticket {
     claim,
     builtOn: thread.builtOn,
     earlierAnswers: thread.earlierAnswers,
-    blockedBy: [...blockedBy],
+    blockedBy: blockers.handles,
     successor: status === 'SUPERSEDED' && successor ? (issues.handleOf(successor) ?? issueUrl(successor)) : undefined,
     stillHolds: thread.stillHolds.flatMap((url) => issues.handleOf(parseIssueUrl(url)) ?? []),
     question: body.question,
@@ -210,22 +159,4 @@ function missingTickets({ map, missingChildren }: MapState): Ticket {
     labels: [],
     permanentKey: null,
   };
-}
-
-function noticesFor(state: MapState): string[] {
-  const { map, asked, features, children, canWrite } = state;
-  const subIssues = children.filter(({ parentId }) => parentId === map.nodeId).length;
-  return [
-    !isSameRepository(asked, map.address) &&
-      `${fullName(asked)} is now ${fullName(map.address)}. Update your git remote.`,
-    !map.labels.some(isMapLabel) && 'This issue lacks the wayfinder:map label.',
-    !canWrite && 'You cannot write to this repository, so the map is read-only.',
-    !features.subIssues &&
-      'This server has no sub-issues, so tickets join the map by “Part of” lines and its task list.',
-    !features.dependencies && 'This server has no issue dependencies, so blockers are kept as “Blocked by” lines.',
-    isNearLimit(subIssues, MOST_CHILDREN) &&
-      `The map has ${subIssues} of the ${MOST_CHILDREN} sub-issues that GitHub allows.`,
-    isNearLimit(map.body.length, LONGEST_BODY) &&
-      `The map’s text has ${map.body.length} of the ${LONGEST_BODY} characters that GitHub allows.`,
-  ].filter((notice) => notice !== false);
 }

@@ -3,6 +3,7 @@ import type { GitHubClient, QueryError, Reply } from './client';
 import { GitHubError, isFailure } from './errors';
 import {
   commentsSelection,
+  EVENTS,
   issueFragment,
   nodesOf,
   toComment,
@@ -115,7 +116,7 @@ async function fetchBatch(
     return `${alias}: repository(owner: $${alias}Owner, name: $${alias}Name) { ${selection} }`;
   };
   const parts = batch.map((address, at) =>
-    repository(`i${at}`, address, `issue(number: ${address.number}) { ...Ticket ${commentsSelection()} }`),
+    repository(`i${at}`, address, `issue(number: ${address.number}) { ...Ticket ${commentsSelection()} ${EVENTS} }`),
   );
   if (collaboratorsOf)
     parts.push(

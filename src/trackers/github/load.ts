@@ -67,7 +67,9 @@ export class MapLoader {
     const known = new Map([last?.map ?? [], last?.children ?? []].flat().map((issue) => [issue.nodeId, issue]));
     for (const issue of [map, ...subIssues]) {
       const earlier = known.get(issue.nodeId);
-      if (earlier?.commentStamp === issue.commentStamp && !earlier.unknown) issue.comments ??= earlier.comments;
+      if (earlier?.commentStamp !== issue.commentStamp || earlier.unknown) continue;
+      issue.comments ??= earlier.comments;
+      issue.stateChanges = earlier.stateChanges;
     }
     const listed = taskListOf(map.body, map.address);
     const others = this.notYetRead(state, [...listed, ...namingMap, ...this.expected]);

@@ -1,6 +1,6 @@
 /** The GraphQL selections that every query shares, and how their replies become plain issues. */
 import type { Host, IssueAddress } from './address';
-import type { Author, Blocker, Comment, Features, Issue } from './state';
+import type { Author, Blocker, Comment, Features, Issue, StateChange } from './state';
 
 export interface Connection<Node> {
   totalCount: number;
@@ -13,8 +13,13 @@ export interface Located {
   repository: { nameWithOwner: string };
 }
 
+export interface Actor {
+  __typename: string;
+  login: string;
+}
+
 interface Authored {
-  author: { login: string } | null;
+  author: Actor | null;
   authorAssociation: string;
 }
 
@@ -26,6 +31,12 @@ export interface CommentNode extends Authored {
   fullDatabaseId: string;
   url: string;
   body: string;
+  createdAt: string;
+}
+
+interface EventNode {
+  __typename: string;
+  createdAt: string;
 }
 
 export interface IssueNode extends BlockerNode, Authored {
@@ -35,7 +46,8 @@ export interface IssueNode extends BlockerNode, Authored {
   state: string;
   stateReason: string | null;
   repository: { id: string; nameWithOwner: string };
-  editor: { login: string } | null;
+  closedAt: string | null;
+  editor: Actor | null;
   labels: Connection<{ name: string }> | null;
   assignees: Connection<{ login: string }> | null;
   parent?: { id: string } | null;
@@ -43,19 +55,24 @@ export interface IssueNode extends BlockerNode, Authored {
   blockedBy?: Connection<BlockerNode> | null;
   latest: Connection<{ id: string; updatedAt: string }> | null;
   comments?: Connection<CommentNode> | null;
+  events?: Pick<Connection<EventNode>, 'nodes'> | null;
 }
 
 export const PAGE_INFO = 'totalCount pageInfo { hasNextPage endCursor }';
 export const LOCATED = 'number repository { nameWithOwner }';
+export const ACTOR = '{ __typename login }';
+/** Asked for with the comments, since each connection in the map's own query adds to the cost of every poll. */
+export const EVENTS = `events: timelineItems(last: 20, itemTypes: [CLOSED_EVENT, REOPENED_EVENT]) {
+  nodes { __typename ... on ClosedEvent { createdAt } ... on ReopenedEvent { createdAt } } }`;
 
 export function commentsSelection(after?: string): string {
   const from = after === undefined ? '' : `, after: ${after}`;
-  return `comments(first: 100${from}) { ${PAGE_INFO} nodes { fullDatabaseId url body authorAssociation author { login } } }`;
+  return `comments(first: 100${from}) { ${PAGE_INFO} nodes { fullDatabaseId url body createdAt authorAssociation author ${ACTOR} } }`;
 }
 
 export function issueFragment({ subIssues, dependencies, duplicates }: Features): string {
   return `fragment Ticket on Issue {
-    id fullDatabaseId number title body state stateReason authorAssociation author { login } editor { login }
+    id fullDatabaseId number title body state stateReason closedAt authorAssociation author ${ACTOR} editor ${ACTOR}
     repository { id nameWithOwner }
     labels(first: 30) { totalCount nodes { name } }
     assignees(first: 10) { totalCount nodes { login } }
@@ -78,7 +95,7 @@ export function withoutUnknownFeatures(features: Features, errors: { message: st
   return JSON.stringify(left) === JSON.stringify(features) ? undefined : left;
 }
 
-export function nodesOf<Node>(connection: Connection<Node> | null | undefined): Node[] {
+export function nodesOf<Node>(connection: Pick<Connection<Node>, 'nodes'> | null | undefined): Node[] {
   return connection?.nodes?.filter((node) => node !== null) ?? [];
 }
 
@@ -91,12 +108,20 @@ export function addressOf({ number, repository }: Located, host: Host): IssueAdd
   return { host, owner, name, number };
 }
 
+export function loginOf({ __typename, login }: Actor): string {
+  return __typename === 'Bot' ? `${login}[bot]` : login;
+}
+
 function authorOf({ author, authorAssociation }: Authored): Author {
-  return { login: author?.login ?? 'ghost', association: authorAssociation };
+  return { login: author ? loginOf(author) : 'ghost', association: authorAssociation };
 }
 
 export function toComment(node: CommentNode): Comment {
-  return { id: node.fullDatabaseId, url: node.url, body: node.body, author: authorOf(node) };
+  return { id: node.fullDatabaseId, url: node.url, body: node.body, author: authorOf(node), createdAt: node.createdAt };
+}
+
+function toStateChange({ __typename, createdAt }: EventNode): StateChange {
+  return { isReopening: __typename === 'ReopenedEvent', at: createdAt };
 }
 
 function toBlocker(node: BlockerNode, host: Host): Blocker {
@@ -120,13 +145,14 @@ export function toIssue(node: IssueNode, host: Host, features: Features): Issue 
     open: node.state === 'OPEN',
     stateReason: node.stateReason,
     author: authorOf(node),
-    editor: node.editor?.login,
+    editor: node.editor ? loginOf(node.editor) : undefined,
     labels: nodesOf(node.labels).map(({ name }) => name),
     assignees: nodesOf(node.assignees).map(({ login }) => login),
     parentId: node.parent?.id,
     duplicateOf: node.duplicateOf ? addressOf(node.duplicateOf, host) : undefined,
     nativeBlockers: nodesOf(node.blockedBy).map((blocker) => toBlocker(blocker, host)),
-    commentStamp: count === 0 ? '' : JSON.stringify([count, nodesOf(node.latest)]),
+    commentStamp: count === 0 ? '' : JSON.stringify([count, nodesOf(node.latest), node.state, node.closedAt]),
+    stateChanges: node.events ? nodesOf(node.events).map(toStateChange) : undefined,
     comments: count === 0 ? [] : undefined,
     unknown: short.length > 0 ? short.join(' and ') : undefined,
   };

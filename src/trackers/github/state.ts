@@ -7,6 +7,7 @@ export const LONGEST_BODY = 65_536;
 export const isNearLimit = (size: number, limit: number): boolean => size >= limit * 0.9;
 
 export interface Author {
+  /** A bot's ends in `[bot]`, so that it is never taken for the user of that name. */
   login: string;
   association: string;
 }
@@ -17,6 +18,13 @@ export interface Comment {
   url: string;
   body: string;
   author: Author;
+  createdAt: string;
+}
+
+/** A closing or a reopening. */
+export interface StateChange {
+  isReopening: boolean;
+  at: string;
 }
 
 export interface Issue {
@@ -35,10 +43,12 @@ export interface Issue {
   parentId: string | undefined;
   duplicateOf: IssueAddress | undefined;
   nativeBlockers: Blocker[];
-  /** Changes whenever a comment does; empty when there is none. */
+  /** Changes whenever a comment does, or the issue is closed or reopened; empty when there is no comment. */
   commentStamp: string;
   /** Absent until they are needed. */
   comments?: Comment[];
+  /** Read with the comments, oldest first. */
+  stateChanges?: StateChange[];
   /** What GitHub left out of its reply about this issue. */
   unknown?: string;
 }
@@ -77,7 +87,7 @@ export function outsideIssues({ outside }: MapState): Issue[] {
   return Object.values(outside).filter((issue) => issue !== null);
 }
 
-function hasWriteAccess({ writers }: Pick<MapState, 'writers'>, login: string | undefined): boolean {
+export function hasWriteAccess({ writers }: Pick<MapState, 'writers'>, login: string | undefined): boolean {
   return login !== undefined && Object.hasOwn(writers, login) && writers[login] === true;
 }
 

@@ -31,6 +31,12 @@ function ordered(items, orderBy) {
 
 const userOf = (login) => (login ? { __typename: 'User', id: `U_${login}`, login } : null);
 
+/** REST calls a bot `name[bot]`. GraphQL gives only the name, and tells it from a user by its type. */
+const actorOf = (login) =>
+  login?.endsWith('[bot]') ? { __typename: 'Bot', login: login.slice(0, -5) } : userOf(login);
+
+const itemTypeOf = (event) => event.type.replace(/(?<=.)[A-Z]/g, '_$&').toUpperCase();
+
 export function rootFor(world, viewer) {
   const isVisible = (issue) => issue.repository.allows(viewer, 'read');
   // What the viewer may not read is counted, and shown as null.
@@ -42,8 +48,8 @@ export function rootFor(world, viewer) {
     createdAt: stored.createdAt,
     updatedAt: stored.updatedAt,
     lastEditedAt: stored.lastEditedAt ?? null,
-    author: userOf(stored.author),
-    editor: userOf(stored.editor),
+    author: actorOf(stored.author),
+    editor: actorOf(stored.editor),
     authorAssociation: repository.associationOf(stored.author),
   });
 
@@ -57,6 +63,7 @@ export function rootFor(world, viewer) {
     url: issue.url,
     state: issue.state.toUpperCase(),
     stateReason: issue.stateReason?.toUpperCase() ?? null,
+    closedAt: issue.closedAt ?? null,
     repository: () => repositoryOf(issue.repository),
     labels: (page) => connection(issue.labels, page, (name) => ({ name })),
     assignees: (page) => connection(issue.assignees, page, userOf),
@@ -70,9 +77,20 @@ export function rootFor(world, viewer) {
         id: `IC_${comment.id}`,
         url: `${issue.url}#issuecomment-${comment.id}`,
       })),
+    // Newest first. Despite its name, `diff` is the whole text of that version.
+    userContentEdits: (page) =>
+      connection(issue.versions.toReversed(), page, ({ body, editor, editedAt }) => ({
+        id: `UCE_${issue.id}_${editedAt}`,
+        diff: body,
+        editor: actorOf(editor),
+        editedAt,
+        deletedAt: null,
+      })),
     timelineItems(page) {
-      if (String(page.itemTypes) !== 'CROSS_REFERENCED_EVENT')
-        throw new Violation('The fake has only cross-references');
+      if (String(page.itemTypes) !== 'CROSS_REFERENCED_EVENT') {
+        const events = issue.events.filter((event) => page.itemTypes.includes(itemTypeOf(event)));
+        return connection(events, page, ({ type, createdAt }) => ({ __typename: type, createdAt }));
+      }
       const toEvent = (source) => ({ __typename: 'CrossReferencedEvent', source: issueOf(source) });
       return connection([...issue.mentionedBy].filter(isVisible), page, toEvent);
     },

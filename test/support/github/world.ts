@@ -22,6 +22,10 @@ export class World {
     return new Date((this.#clock += 1000)).toISOString().replace('.000', '');
   }
 
+  wait(minutes) {
+    this.#clock += minutes * 60_000;
+  }
+
   /** Returns the token. One login may have several. */
   addUser(login, token = `token-${login}-${this.tokens.size}`) {
     this.tokens.set(token, login);
@@ -126,6 +130,10 @@ class Issue {
   assignees = [];
   comments = [];
   subIssues = [];
+  /** Each is `{ type, createdAt }`, with the GraphQL name of its type. */
+  events = [];
+  /** Every version of the body, oldest first, once it has been edited. */
+  versions = [];
   /** The issues that have ever mentioned this one: GitHub keeps the event when the text is edited away. */
   mentionedBy = new Set();
 
@@ -150,15 +158,20 @@ class Issue {
 
   edit(body, editor = this.author) {
     this.#mention(body);
-    return this.touch({ body, editor, lastEditedAt: this.world.now() });
+    if (this.versions.length === 0)
+      this.versions.push({ body: this.body, editor: this.author, editedAt: this.createdAt });
+    const editedAt = this.world.now();
+    this.versions.push({ body, editor, editedAt });
+    return this.touch({ body, editor, lastEditedAt: editedAt });
   }
 
   close(stateReason = 'completed', duplicateOf = undefined) {
-    return this.touch({ state: 'closed', stateReason, duplicateOf });
+    return this.touch({ state: 'closed', stateReason, duplicateOf, closedAt: this.#record('ClosedEvent') });
   }
 
   reopen() {
-    return this.touch({ state: 'open', stateReason: 'reopened', duplicateOf: undefined });
+    this.#record('ReopenedEvent');
+    return this.touch({ state: 'open', stateReason: 'reopened', duplicateOf: undefined, closedAt: undefined });
   }
 
   addLabels(...names) {
@@ -217,6 +230,12 @@ class Issue {
       other.removeBlocker(this);
       other.mentionedBy.delete(this);
     }
+  }
+
+  #record(type) {
+    const createdAt = this.world.now();
+    this.events.push({ type, createdAt });
+    return createdAt;
   }
 
   #enter(repository) {
