@@ -9,6 +9,15 @@ export interface AnswerRecord {
   /** Markdown in which every user's text is already protected. */
   rationale: string;
   constraints: string;
+  /** The id of the comment that a person picked it from. */
+  pickedFrom?: string;
+}
+
+export interface NewComment {
+  text: string;
+  author: string;
+  isByAgent: boolean;
+  time: string;
 }
 
 export interface StatusChange {
@@ -30,6 +39,8 @@ export type TicketChange =
   | { kind: 'propose'; proposal: string }
   /** With a rejection, the proposal stays as history; without, its content has become the answer. */
   | { kind: 'settle-proposal'; rejection?: string }
+  /** The one change that is not safe to repeat: the same words said twice are two comments. */
+  | ({ kind: 'comment' } & NewComment)
   | { kind: 'release' }
   | { kind: 'title'; title: string }
   | { kind: 'question'; question: string }

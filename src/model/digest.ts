@@ -43,9 +43,9 @@ export function isSameRoute(effort: Effort, recorded: string): boolean {
 
 /** Version 1 left out the decisions that only the map holds, and took each answer's marks as they were then. */
 function isVersion1Digest(effort: Effort, recorded: string): boolean {
-  let versions = [effort.tickets];
+  let versions = [effort.tickets.map((ticket) => ({ ...ticket, answer: ticket.answerInVersion1 ?? ticket.answer }))];
   for (const [formatted, former] of UNFORMATTINGS) {
-    if (!effort.tickets.some(({ answer }) => answer.search(formatted) >= 0)) continue;
+    if (!versions[0]?.some(({ answer }) => answer.search(formatted) >= 0)) continue;
     const undone = (ticket: Ticket) => ({ ...ticket, answer: ticket.answer.replace(formatted, former) });
     versions = versions.flatMap((tickets) => [tickets, tickets.map(undone)]);
   }

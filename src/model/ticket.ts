@@ -1,3 +1,4 @@
+import type { AnswerSource, Comment } from './discussion';
 import type { Problem } from './problem';
 
 export const TICKET_TYPES = ['DECISION', 'EVIDENCE', 'PROTOTYPE', 'PREREQUISITE'] as const;
@@ -72,6 +73,12 @@ export interface Ticket extends TicketFacts {
   builtOn: readonly string[];
   question: string;
   answer: string;
+  /** Set by a tracker that must find the answer among comments. */
+  answerSource?: AnswerSource;
+  /** What version 0.1 read as the answer, where that differs. Its approvals hold a digest of this. */
+  answerInVersion1?: string;
+  /** Everyone's comments, oldest first. Only the trusted ones may reach an agent. */
+  discussion?: readonly Comment[];
   /** Answers that it had before it was reopened or answered again. */
   earlierAnswers: readonly string[];
   /** Rationale, sources and constraints, as Markdown. */

@@ -13,16 +13,20 @@ import { blockersOf } from './blockers';
 import { hasLooseBlockers, readBody, withRealLines } from './body';
 import { claimOn } from './claims';
 import { handoffIn, readThread } from './comments';
+import { discussionOf } from './discussion';
+import { findAnswer } from './find-answer';
 import { IssueIndex } from './issue-index';
 import { isModeLabel, statusOfIssue, typeOfLabels } from './labels';
 import { noticesFor } from './notices';
 import { isTrusted, outsideIssues, trustedComments, type Issue, type MapState } from './state';
+import { noteVersion1Answers } from './version-1-answers';
 
 /** Makes an effort of what was read from GitHub. */
 export function effortFrom(state: MapState): Effort {
   const { map, children } = state;
   const issues = new IssueIndex(state);
   const tickets = children.map((issue) => toTicket(state, issue, issues));
+  noteVersion1Answers(state, tickets);
   if (state.missingChildren > 0) tickets.push(missingTickets(state));
   const outside = new Set(
     outsideIssues(state).filter((issue) => !children.some(({ nodeId }) => nodeId === issue.nodeId)),
@@ -68,8 +72,10 @@ function partial(what: string): Problem {
 
 function toTicket(state: MapState, issue: Issue, issues: IssueIndex): Ticket {
   const body = readBody(issue.body);
+  const found = findAnswer(state, issue);
+  const { answer } = found;
   const trusted = isTrusted(state, issue);
-  const thread = readThread(trustedComments(state, issue));
+  const thread = readThread(trustedComments(state, issue), issue.stateChanges);
   const typed = typeOfLabels(issue.labels);
   const type = typed?.type ?? 'OTHER';
   const marked = readMode(issue.labels.filter(isModeLabel).join(' '));
@@ -88,9 +94,7 @@ function toTicket(state: MapState, issue: Issue, issues: IssueIndex): Ticket {
       message: `A ${type.toLowerCase()} needs a person, so its afk label is ignored.`,
     });
 
-  const answer = thread.answer?.read ?? (trusted && !issue.open ? body : undefined);
   const successor = thread.successor === undefined ? issue.duplicateOf : parseIssueUrl(thread.successor);
-  const { comment } = thread.answer ?? {};
   return {
     handle: issueUrl(issue.address),
     id: formatReference(issue.address, state.map.address),
@@ -103,23 +107,25 @@ function toTicket(state: MapState, issue: Issue, issues: IssueIndex): Ticket {
     statesStatus: true,
     nonBlocking,
     claim,
-    builtOn: thread.builtOn,
-    earlierAnswers: thread.earlierAnswers,
+    builtOn: thread.builtOn.length > 0 ? thread.builtOn : (answer?.record?.builtOn ?? []),
+    earlierAnswers: found.earlierAnswers,
+    answerSource: found.source,
+    discussion: discussionOf(state, issue, answer),
     blockedBy: blockers.handles,
     successor: status === 'SUPERSEDED' && successor ? (issues.handleOf(successor) ?? issueUrl(successor)) : undefined,
     stillHolds: thread.stillHolds.flatMap((url) => issues.handleOf(parseIssueUrl(url)) ?? []),
-    question: body.question,
+    question: answer?.question ?? body.question,
     answer: answer?.answer ?? '',
     details: answer?.details ?? '',
     reason: status === 'OPEN' || status === 'RESOLVED' ? '' : thread.reason,
     proposal: thread.proposal?.text ?? '',
     proposedBy: thread.proposal?.by,
-    passedGate: answer?.passedGate === true,
+    passedGate: answer?.record?.passedGate === true,
     rejection: thread.rejection,
     isReadinessGate: body.isReadinessGate && trusted,
     // On GitHub the acceptor is whoever posted the approval, not whoever it names.
-    decidedBy: body.isReadinessGate ? comment?.author.login : answer?.decidedBy,
-    approvedRoute: thread.answer?.read.approvedRoute,
+    decidedBy: body.isReadinessGate ? answer?.comment?.author.login : answer?.record?.decidedBy,
+    approvedRoute: answer?.comment && answer.record?.approvedRoute,
     problems,
     lines: {},
     assignees: issue.assignees,

@@ -13,11 +13,12 @@ import { escapeInline, fenced } from '../../markdown/inline';
 import type { AnswerRecord, UnansweredStatus } from '../../model/changes';
 import type { Claim } from '../../model/ticket';
 import { withRealLines } from './body';
-import type { Comment } from './state';
+import type { Comment, StateChange } from './state';
 
 export type CommentKind =
   | 'claim'
   | 'answer'
+  | 'comment'
   | 'reason'
   | 'proposal'
   | 'settled'
@@ -29,8 +30,8 @@ export type CommentKind =
   | 'handoff';
 
 const MARK = /^<!-- wayfinder:([a-z-]+) (\w+)(?: (.*?))? -->/;
-const SAYS_RESOLVED =
-  /^[\s*_#✅]*(?:resolution|resolved|answer|decision|resolución|答案|结论)(?=[*_]*(?:\s*[:：.—–-]|\s*$| by\b|\*\*))[*_:：.—–\s-]*/imu;
+
+/^[\s*_#✅]*(?:resolution|resolved|answer|decision|resolución|答案|结论)(?=[*_]*(?:\s*[:：.—–-]|\s*$| by\b|\*\*))[*_:：.—–\s-]*/imu;
 
 /** `key` is new for each comment, so that one whose reply was lost can be found again. */
 export function markedComment(kind: CommentKind, key: string, text: string, datum?: string): string {
@@ -44,6 +45,10 @@ export function markOf({ body }: Pick<Comment, 'body'>): { kind: string; key: st
   } catch {
     return undefined;
   }
+}
+
+export function withoutMark({ body }: Pick<Comment, 'body'>): string {
+  return withRealLines(body).replace(MARK, '').trim();
 }
 
 export const commentText = {
@@ -64,10 +69,12 @@ export const commentText = {
   handoff: (packet: string) => `## Handoff\n\n${fenced(packet, 'yaml')}`,
 };
 
+/** What Wayfinder has recorded on an issue. `find-answer.ts` reads the answers that people write themselves. */
 export interface Thread {
   /** Every claim comment, the one that holds first. */
   claims: { comment: Comment; claim: Claim }[];
-  answer?: { comment: Comment; read: Pick<TicketText, 'answer' | 'details'> & Partial<TicketText> };
+  /** The latest answer that Wayfinder posted since the issue was last reopened. */
+  answer?: { comment: Comment; read: TicketText };
   reason: string;
   proposal?: { comment: Comment; text: string; by?: string };
   /** The latest proposal and why it was rejected, if it was. */
@@ -75,52 +82,36 @@ export interface Thread {
   successor?: string;
   stillHolds: string[];
   builtOn: readonly string[];
-  earlierAnswers: string[];
 }
 
-/** The answer is the latest comment that is headed as one. The last comment of all often just points at it. */
-export function readThread(comments: readonly Comment[]): Thread {
-  const earlierAnswers: string[] = [];
-  const unanswered = () => ({ reason: '', rejection: '', stillHolds: [], builtOn: [], earlierAnswers });
+export function readThread(comments: readonly Comment[], stateChanges: readonly StateChange[] = []): Thread {
+  const reopenedAt = stateChanges.findLast(({ isReopening }) => isReopening)?.at ?? '';
+  const unanswered = () => ({ reason: '', rejection: '', stillHolds: [], builtOn: [] });
   let thread: Thread = { claims: [], ...unanswered() };
-  let isHeaded = false;
   for (const comment of comments) {
     const mark = markOf(comment);
-    const text = withRealLines(comment.body);
     const claim = mark?.kind === 'claim' ? readClaim(mark.datum) : undefined;
+    const isAboutAnswer = mark && ['answer', 'still-holds', 'built-on'].includes(mark.kind);
+    if (mark?.kind === 'comment' || (isAboutAnswer && comment.createdAt < reopenedAt)) continue;
     if (claim) thread.claims.push({ comment, claim });
-    else if (mark?.kind === 'reopened') {
-      if (thread.answer) earlierAnswers.push(thread.answer.read.answer);
-      thread = { claims: thread.claims, ...unanswered() };
-      isHeaded = false;
-    } else if (mark?.kind === 'settled')
+    else if (mark?.kind === 'reopened') thread = { claims: thread.claims, ...unanswered() };
+    else if (mark?.kind === 'settled')
       thread = {
         ...thread,
         proposal: undefined,
         // The link tells a second rejection from the first, even in the same words.
         rejection:
-          mark.datum === 'rejected'
-            ? paragraphs(thread.proposal?.text, text.replace(MARK, '').trim(), comment.url)
-            : '',
+          mark.datum === 'rejected' ? paragraphs(thread.proposal?.text, withoutMark(comment), comment.url) : '',
       };
     else if (mark?.kind === 'successor') thread.successor = mark.datum;
     else if (mark?.kind === 'still-holds') thread.stillHolds.push(mark.datum);
     else if (mark?.kind === 'built-on') thread.builtOn = mark.datum.split(' ').filter(Boolean);
-    else if (text.trim() !== '') {
-      const read = readTicketText(text);
-      const unheaded = SAYS_RESOLVED.exec(text)?.index === 0 && !/^#{1,3} /m.test(text);
-      if (read.proposal)
+    else if (comment.body.trim() !== '') {
+      const read = readTicketText(withRealLines(comment.body));
+      if (mark?.kind === 'answer') thread = { ...thread, answer: { comment, read }, builtOn: read.builtOn };
+      else if (read.proposal)
         thread = { ...thread, proposal: { comment, text: read.proposal, by: read.proposedBy }, rejection: '' };
-      else if (read.answer && !unheaded) {
-        if (thread.answer) earlierAnswers.push(thread.answer.read.answer);
-        thread.answer = { comment, read };
-        thread.builtOn = read.builtOn;
-        isHeaded = true;
-      } else if (unheaded && !isHeaded) {
-        const answer = /^[\s*_]*resolved by\b/i.test(text) ? text.trim() : text.replace(SAYS_RESOLVED, '').trim();
-        if (answer.length > (thread.answer?.read.answer.length ?? 0))
-          thread.answer = { comment, read: { answer, details: '' } };
-      } else if (read.reason) thread.reason = read.reason;
+      else if (read.reason && !read.answer) thread.reason = read.reason;
     }
   }
   return thread;

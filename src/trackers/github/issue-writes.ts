@@ -27,7 +27,7 @@ export class IssueWrites {
   ) {}
 
   get thread(): Thread {
-    return readThread(trustedComments(this.loader.last ?? { writers: {} }, this.issue));
+    return readThread(trustedComments(this.loader.last ?? { writers: {} }, this.issue), this.issue.stateChanges);
   }
 
   private get name(): string {

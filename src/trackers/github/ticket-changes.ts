@@ -63,6 +63,8 @@ export class TicketChanges {
             change.rejection ? 'rejected' : 'accepted',
           )
         );
+      case 'comment':
+        return writes.comment('comment', tidy(change.text), change.isByAgent ? change.author : undefined);
       case 'release':
         return this.release();
       case 'title':
@@ -105,7 +107,8 @@ export class TicketChanges {
     const essence = ({ answer, details }: { answer: string; details: string }) =>
       `${answer}\n${details.replace(/^(?:- \w+ at|persistence): .*$/gm, '')}`;
     const present = this.writes.thread.answer;
-    if (!present || essence(present.read) !== essence(readTicketText(text))) await this.writes.comment('answer', text);
+    if (!present || essence(present.read) !== essence(readTicketText(text)))
+      await this.writes.comment('answer', text, record.pickedFrom);
   }
 
   private async confirm(): Promise<void> {

@@ -1,4 +1,5 @@
 import { writeBuiltOn } from '../../format/write/built-on';
+import { addComment } from '../../format/write/comments';
 import type { Habits } from '../../format/write/habits';
 import {
   archive,
@@ -59,6 +60,9 @@ export class TicketEditor {
         break;
       case 'settle-proposal':
         settleProposal(text, change.rejection);
+        break;
+      case 'comment':
+        addComment(text, change);
         break;
       case 'release':
         header.release();
