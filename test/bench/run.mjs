@@ -9,6 +9,7 @@ import { runScript, SetupError } from '../../scripts/lib/errors.mjs';
 import { root, vsix } from '../../scripts/lib/project.mjs';
 import { makeScratchFolder, removeFolder } from '../../scripts/lib/scratch.mjs';
 import { measureAssess } from './assess.mjs';
+import { measureDiscovery } from './discovery.mjs';
 import { measureGrowth } from './growth.mjs';
 import { measureHost } from './host.mjs';
 
@@ -34,6 +35,7 @@ function report({ work, measured, target, ok }) {
 
 const PARTS = {
   assess: measureAssess,
+  discovery: measureDiscovery,
   growth: measureGrowth,
   host: measureHost,
   window: (place) => createRequire(import.meta.url)('./window.ts').measureWindows(place),
