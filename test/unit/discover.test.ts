@@ -44,6 +44,16 @@ describe('finding maps', () => {
     for (const start of ['trees/copy/docs', 'app/node_modules/x', 'gone']) assert.deepEqual(await found('', start), []);
   });
 
+  it('does not take five sections and a mention of the label for a map', async () => {
+    const sections = ['Rules', 'Labels', 'Filing', 'Fetching', 'Planning'].map(
+      (name) => `## ${name}\n\nSome text.\n\n`,
+    );
+    write('guides/tracker.md', `# Tracker\n\n${sections.join('')}A map has the label \`wayfinder:map\`.\n`);
+    write('guides/labelled.md', `# Plan\n\nLabel: wayfinder:map\n\n${sections.join('')}`);
+    assert.deepEqual(await found('', 'guides'), ['guides/labelled.md']);
+    rmSync(join(root, 'guides'), { recursive: true });
+  });
+
   it('treats a worktree that was opened as an ordinary checkout', async () => {
     assert.deepEqual(await found('trees/copy'), ['trees/copy/docs/MAP.md']);
   });

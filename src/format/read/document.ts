@@ -112,9 +112,11 @@ function readCommentedFields(lines: Line[], into: Field[]): void {
       /^(<!--\s*)?(.*?)(\s*-->\s*)?$/.exec(line.text.slice(0, 2000)) ?? [];
     const fields: Field[] = [];
     const start = line.start + opening.length;
-    readFields([{ ...line, kind: 'prose', text: content, start, end: start + content.length }], 0, fields);
+    const inside = { ...line, kind: 'prose' as const, text: content, start, end: start + content.length };
+    readFields([inside], 0, fields);
     // A new field can be written like this one only if the line is a whole comment, or wholly inside one.
     const isPattern = Boolean(opening) === Boolean(closing) && fields.length === 1;
+    if (fields.length === 0) readFieldsAfterUnknownKey(inside, fields);
     for (const field of fields.filter(({ name }) => !fieldNamedIn(into, name))) {
       const look = isPattern ? { lead: opening + field.lead } : { lead: '', style: 'shared' as const };
       into.push({ ...field, ...look, start: line.start, end: line.end });

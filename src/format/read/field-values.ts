@@ -76,9 +76,14 @@ export const readStatus = remembered((written): StatusReading => {
   return {
     status,
     nonBlocking: status === 'DEFERRED' && /^\W*(?:as )?non ?blocking/.test(lead.rest),
-    clean: !/^ (?!by\b|on\b|as\b)[a-z]/.test(lead.rest),
+    clean: !/^ (?!by\b|on\b|as\b|via\b)[a-z]/.test(lead.rest),
   };
 });
+
+/** A label from triage says who may take a ticket, and is often left on it when the work is done. */
+export function isTriageLabel(written: string): boolean {
+  return /^(?:ready for|needs) /.test(withoutDecoration(fold(written.slice(0, 100))));
+}
 
 /** What follows the status word: "gas" in "resolved — gas". */
 export function statusRemark(written: string): string {
@@ -107,7 +112,7 @@ export const readMode = remembered((written): Mode | undefined => {
 });
 
 const NOBODY =
-  /^(?:none|nobody|no one|null|nil|false|unclaimed|unassigned|not (?:yet )?(?:claimed|assigned)|released|tbd|sin asignar|nadie|ninguem|未认领)(?: yet)?\W*$/;
+  /^(?:none|nobody|no one|no|null|nil|false|unclaimed|unassigned|not (?:yet )?(?:claimed|assigned)|released|tbd|sin asignar|nadie|ninguem|未认领)(?: yet)?\W*$/;
 const NOBODY_WITH_REMARK = /^(?:none|nobody|unclaimed|unassigned)(?: [(—–-]|[,;.] )/;
 const TIME = /\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?/g;
 

@@ -2,6 +2,7 @@ import { plainText, wholeText, type Link } from '../../markdown/inline';
 import type { Effort, IndexEntry } from '../../model/effort';
 import type { Ticket } from '../../model/ticket';
 import { oneLine, shorten, titleKey } from '../../model/words';
+import { isTriageLabel } from './field-values';
 import { outdatedBy } from './index-line';
 import { isStruck, type MapBlock, type MapText } from './map-reader';
 
@@ -55,7 +56,7 @@ export function indexTickets(
         if (ticket) indexed.add(ticket.handle);
         if (ticket && match.index === 0 && !struck) decided.push(ticket);
         const isDecided =
-          ticket && (ticket.status === 'RESOLVED' || (decided.includes(ticket) && statesNothing(ticket)));
+          ticket && (ticket.status === 'RESOLVED' || (decided.includes(ticket) && followsIndex(ticket)));
         namesItsTicket ||= isDecided === true && (match.index === 0 || match[1] !== undefined);
       }
       unlinked.push(text);
@@ -65,7 +66,7 @@ export function indexTickets(
     const record = !subject && links[0]?.start === 0 ? links[0].target : undefined;
     const isCurrent = !struck && !/supersed/i.test(block.group);
     // A line that Wayfinder stamped only follows its ticket.
-    for (const ticket of isCurrent && !stamp ? decided.filter(statesNothing) : []) {
+    for (const ticket of isCurrent && !stamp ? decided.filter(followsIndex) : []) {
       ticket.status = 'RESOLVED';
       ticket.claim = undefined;
     }
@@ -100,6 +101,13 @@ export function indexTickets(
 /** Its own text says nothing about where it stands, so the map's word counts. */
 export function statesNothing({ statesStatus, statusText, status }: Ticket): boolean {
   return !statesStatus && statusText === '' && (status === 'OPEN' || status === 'CLAIMED');
+}
+
+/** An answer and an index line together outweigh a label that was left from triage. */
+function followsIndex(ticket: Ticket): boolean {
+  if (statesNothing(ticket)) return true;
+  const { status, statusText, answer, claim } = ticket;
+  return (status === 'OPEN' || status === 'CLAIMED') && answer !== '' && !claim?.token && isTriageLabel(statusText);
 }
 
 /** "02–04 — the cast". Both of its ends must be tickets, which those of a date or an amount rarely are. */

@@ -63,7 +63,7 @@ function bulletsOf(document: Document, section: Section | undefined): string[] {
 }
 
 /** Most of its bullets are a link to a ticket, and then a gist. */
-function isIndex(document: Document, section: Section): boolean {
+export function isIndex(document: Document, section: Section): boolean {
   const bullets = bulletsOf(document, section);
   const lines = bullets.filter((text) => LINK_TO_TICKET.test(text) && GIST.test(text.replace(LINK_TO_TICKET, '')));
   return lines.length * 2 > bullets.length;

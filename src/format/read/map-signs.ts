@@ -1,17 +1,20 @@
 /** Tells a map from any other Markdown by what it holds. */
 import { textOf, type Document } from './document';
-import { readMapDocument } from './map-sections';
-import { fold, isPlaceholder, type SectionName } from './vocabulary';
+import { isIndex, readMapDocument } from './map-sections';
+import { fold, isPlaceholder, sectionNamed, type SectionName } from './vocabulary';
 
 /** Spares reading the structure of most files. */
 const MAY_BE_MAP = /wayfinder[:/-]map|^#+ .{0,12}(?:destin|decisions so far|目的地|终点)/im;
 const LABEL = /\bwayfinder[:/-]map\b/i;
 const ONLY_LABEL = /^\W*wayfinder[:/-]map\W*$/i;
 
-export function hasMapHeadings({ sections }: Document): boolean {
-  return sections.some(
-    ({ name, heading }) => name === 'destination' || (name === 'decisions' && fold(heading.text) !== 'decisions'),
-  );
+/** A section that was placed only by its position is no sign, since any document may have five. */
+export function hasMapHeadings(document: Document): boolean {
+  return document.sections.some((section) => {
+    const name = sectionNamed(section.heading.text);
+    if (name === undefined) return section.name === 'decisions' && isIndex(document, section);
+    return name === 'destination' || (name === 'decisions' && fold(section.heading.text) !== 'decisions');
+  });
 }
 
 export function hasMapLabel({ header, lines, headerEnd }: Document): boolean {

@@ -1,3 +1,4 @@
+import type { Line } from '../../markdown/outline';
 import { isFinished } from '../../model/ticket';
 import { fieldsIn, linesOf, type Document, type Section } from './document';
 import { readClaim, readMode, readStatus, readType } from './field-values';
@@ -13,6 +14,8 @@ export interface TicketFields {
 
 const STARTS_WITH_REFERENCE = /^[`*_]*(?:#?[A-Z]{0,4}-?\d|\[|\.\.?\/)/;
 const MAY_START_WITH_BLOCKERS = /^[\s>#*_-]*(?:block|depends)/i;
+
+const CHECK_BOX = /^\s*[-*+] \[([ xX])\] +/;
 
 export function findTicketFields(document: Document): TicketFields {
   const first: TicketFields['first'] = {};
@@ -50,7 +53,7 @@ function family(name: FieldName): FieldName {
 function laterFields(document: Document, section: Section): Field[] {
   if (section.name === 'history' || section.name === 'proposal') return [];
   if (section.name === 'status' || section.name === 'type') {
-    const line = linesOf(document, section).find(({ kind }) => kind === 'prose');
+    const line = statingLine(linesOf(document, section).filter(({ kind }) => kind === 'prose'));
     if (line && !/[:：]/.test(section.heading.text) && !startsWithKey(line)) {
       const { start, end, number, text } = line;
       const field = {
@@ -81,6 +84,15 @@ function laterFields(document: Document, section: Section): Field[] {
   // A doubtful "Depends on" beside the question still counts for the tickets that it names.
   const doubtful = section.name === 'question' ? fields.filter((f) => f.name === 'dependsOn' && !known.has(f)) : [];
   return [...fields.filter((field) => known.has(field)), ...doubtful.map((field) => ({ ...field, name: NEEDS }))];
+}
+
+/** The first line, or in a checklist the words of the last ticked box. A box that is not ticked states nothing. */
+function statingLine(lines: Line[]): Line | undefined {
+  if (!CHECK_BOX.test(lines[0]?.text ?? '')) return lines[0];
+  const ticked = lines.findLast(({ text }) => CHECK_BOX.exec(text)?.[1]?.trim());
+  if (!ticked) return undefined;
+  const text = ticked.text.replace(CHECK_BOX, '');
+  return { ...ticked, text, start: ticked.end - text.length };
 }
 
 /** A look-alike in a list of reasons or constraints, or in the middle of a paragraph that was wrapped. */

@@ -48,7 +48,11 @@ const UNANSWERED =
 /** An aside in italics that only says when the answer will come. */
 const ANSWER_TO_COME =
   /^[*_](?:unresolved|pending|open|not yet|(?:to be )?(?:filled|recorded|written) (?:in )?(?:on|at|when))\b[^\n*_]{0,120}[*_]$/;
-const TYPE_COMMENT = /<!--\s*(wayfinder:(?!map|last-id|key|\w+-(?:on|by) )[^>]{1,80}?)\s*-->/i;
+const TYPE_COMMENT = /<!--\s*(wayfinder:(?!map|last-id|key|\w+-(?:on|by) )[^>|·]{1,80}?)\s*(?:-->|[|·])/i;
+/** A label on a line of its own, or at the head of a line of fields. */
+const LEADING_LABEL = /^[`*_]*(wayfinder:(?!map)[a-z-]+)[`*_]*\s*(?:$|[·•|])/;
+
+const JUST_YES = /^(?:yes|true)$/i;
 
 export const LABEL_IN_TITLE = /\s[—–·-]?\s?[`[(]?wayfinder:(?!map)[a-z-]+[`\])]?$/;
 
@@ -258,7 +262,7 @@ function impliedStatus(labels: Field | undefined, answer: string, ruledOut: stri
   return labelsOf(labels).some((label) => readStatus(label).status === 'CLAIMED') ? 'CLAIMED' : 'OPEN';
 }
 
-function impliedType(field: Field | undefined, { lines, title }: Document): string {
+function impliedType(field: Field | undefined, { lines, title, headerEnd }: Document): string {
   const labels = labelsOf(field);
   const ours = labels.filter((label) => /wayfinder[:/-]/i.test(label));
   const marked = lines
@@ -269,6 +273,10 @@ function impliedType(field: Field | undefined, { lines, title }: Document): stri
     ours[0] ??
     marked?.[1] ??
     LABEL_IN_TITLE.exec(title?.text ?? '')?.[0] ??
+    lines
+      .slice(0, headerEnd)
+      .map(({ kind, text }) => (kind === 'prose' ? LEADING_LABEL.exec(text)?.[1] : undefined))
+      .find(Boolean) ??
     ''
   );
 }
@@ -279,7 +287,7 @@ function findClaim({ first }: TicketFields, status: Status, finished: boolean): 
   if (claim) return claim;
   const time = first.claimedAt && findTime(first.claimedAt.value)?.time;
   if (first.assignee && !isNobody(first.assignee.value))
-    return { time, ...readClaim(first.assignee.value), owner: first.assignee.value };
+    return { time, ...readClaim(first.assignee.value), owner: first.assignee.value.replace(JUST_YES, 'someone') };
   if (status !== 'CLAIMED') return undefined;
   return { owner: 'someone', time, ...readClaim(statusRemark(first.status?.value ?? '').replace(/^by /, '')) };
 }

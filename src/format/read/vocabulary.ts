@@ -9,7 +9,7 @@ const FIELD_WORDS = {
   labels: 'label|labels|tag|tags|etiquetas|标签',
   claim: 'claim',
   assignee:
-    'assignee|assignees|assigned|assigned to|claimed by|claimant|asignado|asignado a|responsavel|认领|认领人|负责人',
+    'assignee|assignees|assigned|assigned to|claimed|claimed by|claimant|asignado|asignado a|responsavel|认领|认领人|负责人',
   claimedAt: 'claimed at|claimed on',
   blockedBy:
     'blocked by|blocked on|blocker|blockers|bloqueado por|bloqueada por|bloque par|阻塞于|被阻塞于|被阻塞|阻塞',

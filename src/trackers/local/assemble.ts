@@ -23,8 +23,8 @@ export interface EffortFiles {
   mapName: string;
   map: MapText;
   tickets: { handle: string; read: TicketText }[];
-  /** The tickets of other maps that share the folder. They can be blockers. */
-  neighbours: EffortFiles['tickets'];
+  /** The other maps that share the folder. Their tickets can be blockers. */
+  neighbours: Pick<EffortFiles, 'mapName' | 'map' | 'tickets'>[];
   /** Whether there is such a file, though it may be no ticket of this map. */
   exists: (handle: string) => boolean;
   problems: Problem[];
@@ -38,30 +38,16 @@ interface Row {
 
 /** Makes one effort of files that were each read alone. */
 export function assembleEffort(files: EffortFiles, foreign: ForeignTickets): { effort: Effort; names: LocalNames } {
-  const rows = files.tickets.map(toRow);
+  const { rows, names, hasDuplicates } = nameTickets(files, foreign);
   const tickets = rows.map((row) => row.ticket);
-  const neighbours = files.neighbours.map(toRow);
-  const findNames = () => new LocalNames(tickets, files.folder, (path) => foreign.find(path));
-  let names = findNames();
-  const hasDuplicates = names.byId.size < rows.length;
-  if (hasDuplicates) {
-    lengthenIds(rows);
-    names = findNames();
-  }
+  const neighbours = files.neighbours.flatMap((neighbour) => readNeighbour({ ...files, ...neighbour }));
   names.addNeighbours(neighbours.map(({ ticket }) => ticket));
   rows.sort((a, b) => (a.order < b.order ? -1 : a.order > b.order ? 1 : a.ticket.handle < b.ticket.handle ? -1 : 1));
 
-  const byHandle = new Map<string, Ticket>(tickets.map((ticket) => [ticket.handle, ticket]));
-  const links = readMapLinks(files, names, byHandle);
-  for (const ticket of tickets)
-    ticket.title ||= plainText(links.texts.get(ticket) ?? '') || titleFromStem(stemOf(ticket.handle), ticket.id);
+  const { byHandle, table, index, problems } = applyMap(files, tickets, names);
   const { about, document } = files.map;
-  const table = readTicketRows(document, links.find);
-  for (const [ticket, row] of table) applyTableRow(ticket, row);
-  const index = indexTickets(files.map, tickets, links.find);
-  const hasIndex = sectionsNamed(document, 'decisions').length > 0;
-  for (const [{ handle }, { status }] of hasIndex ? [] : table) if (status) index.indexed.add(handle);
-  for (const row of [...rows, ...neighbours]) linkTicket(row, table.get(row.ticket), names, byHandle);
+  for (const row of rows) linkTicket(row, table.get(row.ticket), names, byHandle);
+  for (const row of neighbours) linkTicket(row, undefined, names, byHandle);
   holdForRemarks(rows, names, byHandle);
   if (hasDuplicates) reportDuplicates(names, byHandle);
   const waitedFor = new Set(neighbours.length > 0 ? tickets.flatMap((t) => [...t.blockedBy, t.successor]) : []);
@@ -78,14 +64,51 @@ export function assembleEffort(files: EffortFiles, foreign: ForeignTickets): { e
       ...foreign.found,
       ...neighbours.flatMap(({ ticket }) => (waitedFor.has(ticket.handle) ? { ...ticket, blockedBy: [] } : [])),
     ],
-    problems: [...about.problems, ...files.problems, ...links.problems],
+    problems: [...about.problems, ...files.problems, ...problems],
   };
   return { effort, names };
 }
 
+function nameTickets(files: EffortFiles, foreign?: ForeignTickets) {
+  const rows = files.tickets.map(toRow);
+  const tickets = rows.map((row) => row.ticket);
+  const findNames = () => new LocalNames(tickets, files.folder, (path) => foreign?.find(path));
+  const names = findNames();
+  if (names.byId.size === rows.length) return { rows, names, hasDuplicates: false };
+  lengthenIds(rows);
+  return { rows, names: findNames(), hasDuplicates: true };
+}
+
+/** Gives the tickets what their map says of them, in its links, its table and its index. */
+function applyMap(files: EffortFiles, tickets: Ticket[], names: LocalNames) {
+  const byHandle = new Map<string, Ticket>();
+  for (const ticket of tickets) byHandle.set(ticket.handle, ticket);
+  const { find, texts, problems } = readMapLinks(files, names, byHandle);
+  for (const ticket of tickets)
+    ticket.title ||= plainText(texts.get(ticket) ?? '') || titleFromStem(stemOf(ticket.handle), ticket.id);
+  const { document } = files.map;
+  const table = readTicketRows(document, find);
+  for (const [ticket, row] of table) applyTableRow(ticket, row);
+  const index = indexTickets(files.map, tickets, find);
+  const hasIndex = sectionsNamed(document, 'decisions').length > 0;
+  for (const [{ handle }, { status }] of hasIndex ? [] : table) if (status) index.indexed.add(handle);
+  return { byHandle, table, index, problems };
+}
+
+/** A neighbour's tickets stand as their own map has them. What that map links elsewhere is not followed. */
+function readNeighbour(files: EffortFiles): Row[] {
+  const { rows, names } = nameTickets(files);
+  applyMap(
+    files,
+    rows.map((row) => row.ticket),
+    names,
+  );
+  return rows;
+}
+
 function toRow({ handle, read }: EffortFiles['tickets'][number]): Row {
   const stem = stemOf(handle);
-  const id = leadingId(stem)?.id ?? (read.statedId || stem);
+  const id = idOf(stem, read.statedId);
   // Field by field, since a spread here would slow a whole assessment by a third.
   const ticket = {
     handle,
@@ -123,14 +146,27 @@ function toRow({ handle, read }: EffortFiles['tickets'][number]): Row {
   return { ticket, read, order: naturalKey(id) };
 }
 
-/** Files named `01-01-…`, `01-02-…` share a phase, not an id. */
+/** The file's name gives the id. The `ID` field can only show that more of the name belongs to it, as in `v2-001`. */
+function idOf(stem: string, statedId = ''): string {
+  const id = leadingId(stem)?.id;
+  if (id === undefined) return statedId || stem;
+  return statedId.length > id.length && statedId === withSecondNumber(id, stem) ? statedId : id;
+}
+
+function withSecondNumber(id: string, stem: string): string {
+  return id + (/^-\d+(?![a-z\d])/i.exec(stem.slice(stem.indexOf(id) + id.length))?.[0] ?? '');
+}
+
+/** Files named `01-01-…`, `01-02-…` share a phase, not an id, and `v2-001-…`, `v2-002-…` a series. */
 function lengthenIds(rows: Row[]): void {
   const groups = new Map<string, Row[]>();
   for (const row of rows) addTo(groups, idKey(row.ticket.id), row);
   for (const group of groups.values()) {
     if (group.length < 2) continue;
     for (const row of group) {
-      const long = leadingId(stemOf(row.ticket.handle))?.long ?? row.ticket.id;
+      const { id, handle } = row.ticket;
+      const stem = stemOf(handle);
+      const long = /^[a-z]+\d+$/i.test(id) ? withSecondNumber(id, stem) : (leadingId(stem)?.long ?? id);
       row.ticket.id = long;
       row.order = naturalKey(long);
     }

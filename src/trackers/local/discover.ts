@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { isMapName, mayBeRead, isTicketFolder, isMarkdown } from './layout';
+import { isMapName, isTemplateName, isTicketFolder, mayBeRead } from './layout';
 import { isMapText } from '../../format/read/map-signs';
 import { withLineFeeds } from '../../markdown/editable-text';
 import { readTextFile } from './read-file';
@@ -13,13 +13,9 @@ const FILES_AT_A_TIME = 50;
 export function mayBeMap(root: string, path: string): boolean {
   const name = basename(path);
   if (isMapName(name)) return true;
-  if (!mayBeRead(name) || isInTemplates(relative(root, path))) return false;
+  if (!mayBeRead(name) || relative(root, path).split(sep).some(isTemplateName)) return false;
   const { text } = readTextFile(path);
   return text !== undefined && isMapText(withLineFeeds(text));
-}
-
-function isInTemplates(path: string): boolean {
-  return path.split(sep).some((name) => /^_?(?:templates?|skills?)(?:\.md)?$/i.test(name));
 }
 
 /** Every file under `root` that may be a map, git-ignored or not. */
@@ -30,25 +26,25 @@ export async function findMapFiles(
 ): Promise<string[]> {
   const found: string[] = [];
   const pending = (await isSearched(root, start)) ? [start] : [];
-  const visit = async (folder: string) => {
+  const filesIn = async (folder: string) => {
     beforeReading?.(folder);
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-    if (folder !== root && entries.some((entry) => entry.name === '.git') && (await isWorktree(folder))) return;
-    const holdsTickets = isTicketFolder(basename(folder)) && found.some((map) => dirname(map) === dirname(folder));
-    let opened = 0;
-    for (const entry of entries) {
+    if (folder !== root && entries.some((entry) => entry.name === '.git') && (await isWorktree(folder))) return [];
+    for (const entry of entries)
       if (entry.isDirectory() && !SKIPPED.has(entry.name)) pending.push(join(folder, entry.name));
-      if (
-        entry.isDirectory() ||
-        !(isMapName(entry.name) || (entry.isFile() && !holdsTickets && isMarkdown(entry.name)))
-      )
-        continue;
-      if (mayBeMap(root, join(folder, entry.name))) found.push(join(folder, entry.name));
+    const holdsTickets = isTicketFolder(basename(folder)) && found.some((map) => dirname(map) === dirname(folder));
+    return entries
+      .filter((entry) => (isMapName(entry.name) ? !entry.isDirectory() : entry.isFile() && !holdsTickets))
+      .flatMap(({ name }) => (mayBeRead(name) ? join(folder, name) : []));
+  };
+  let opened = 0;
+  while (pending.length > 0) {
+    for (const path of (await Promise.all(pending.splice(-AT_ONCE).map(filesIn))).flat()) {
+      if (mayBeMap(root, path)) found.push(path);
       // Files are read synchronously, which is several times faster, so the editor is given its turns.
       if (++opened % FILES_AT_A_TIME === 0) await new Promise(setImmediate);
     }
-  };
-  while (pending.length > 0) await Promise.all(pending.splice(-AT_ONCE).map(visit));
+  }
   return found.sort();
 }
 

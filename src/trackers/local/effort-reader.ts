@@ -7,14 +7,14 @@ import { withLineFeeds } from '../../markdown/editable-text';
 import type { Effort } from '../../model/effort';
 import { InputError } from '../../model/errors';
 import type { Problem } from '../../model/problem';
-import { assembleEffort } from './assemble';
+import { assembleEffort, type EffortFiles } from './assemble';
 import { ForeignTickets } from './foreign';
 import { isMapName, handoffFileOf, listTickets, type Listing } from './layout';
 import { readTextFile, type FileContent } from './read-file';
 import type { LocalNames } from './ticket-names';
 import { isTemplate, hasMapLabel, isMapText, hasMapHeadings } from '../../format/read/map-signs';
-import { onlyTickets, ownerFinder } from './membership';
-import { findUnreadTickets } from './unread-links';
+import { onlyTickets, ticketsByMap } from './membership';
+import { findTicketsOnline, findUnreadTickets } from './unread-links';
 
 export interface TicketFile {
   handle: string;
@@ -35,6 +35,9 @@ export interface Snapshot {
   foreignFolders: Set<string>;
   /** Other maps take their tickets from the same folder. */
   isShared: boolean;
+  neighbours: EffortFiles['neighbours'];
+  /** What was found of the tickets that the map links elsewhere. */
+  unread: Problem[];
 }
 
 export class NotAMapError extends InputError {}
@@ -66,7 +69,7 @@ export class EffortReader {
       if (isLarge) await new Promise(setImmediate);
     }
     const foreign = new ForeignTickets(this.folder, (mapPath) => new EffortReader(mapPath).readAsForeign());
-    const snapshot = this.assemble(map, listing, tickets, foreign);
+    const snapshot = this.assemble(map, listing, tickets, foreign, onlyTicketsChanged ? last.unread : undefined);
     const packet = handoffFileOf(snapshot.effort.handle, snapshot.isShared);
     if (listing.handoffs.includes(packet))
       snapshot.effort.handoff = onlyTicketsChanged ? last.effort.handoff : this.readHandoff(packet);
@@ -78,40 +81,35 @@ export class EffortReader {
     const map = this.readMap(undefined);
     const listing = this.list(map);
     const tickets = this.readTickets([...listing.handles, ...listing.beside], listing);
-    return this.assemble(map, listing, tickets, new ForeignTickets(this.folder)).effort;
+    return this.assemble(map, listing, tickets, new ForeignTickets(this.folder), []).effort;
   }
 
-  private assemble(map: Snapshot['map'], listing: Listing, all: TicketFile[], foreign: ForeignTickets): Snapshot {
+  private assemble(
+    map: Snapshot['map'],
+    listing: Listing,
+    all: TicketFile[],
+    foreign: ForeignTickets,
+    knownUnread: Problem[] | undefined,
+  ): Snapshot {
     const mapName = basename(this.mapPath);
     const files = new Map<string, TicketFile>();
     for (const file of all) files.set(file.handle, file);
-    const others = listing.beside.flatMap((name) => {
-      const read = files.get(name)?.asMap;
-      return read ? { name, read } : [];
-    });
+    const beside = listing.beside.flatMap((name) => files.get(name) ?? []);
+    const inFolders = all.slice(0, all.length - beside.length);
+    const others = beside.flatMap(({ handle, asMap }) => (asMap ? { name: handle, read: asMap } : []));
     const maps = [{ name: mapName, read: map.read }, ...others];
-    const beside = new Set(listing.beside);
-    const tickets = onlyTickets(
-      all.filter(({ handle }) => !beside.has(handle)),
-      all.filter(({ handle, asMap }) => beside.has(handle) && !asMap),
-      maps,
-    );
-    const ownerOf = others.length > 0 ? ownerFinder(maps) : () => mapName;
+    const besideMaps = beside.filter(({ asMap }) => !asMap);
+    const byMap = ticketsByMap(onlyTickets(inFolders, besideMaps, maps), maps);
+    const tickets = byMap.get(mapName) ?? [];
+    const neighbours = others.map(({ name, read }) => ({ mapName: name, map: read, tickets: byMap.get(name) ?? [] }));
     const exists = (handle: string) => files.has(handle);
-    const unread = findUnreadTickets(map.read, this.folder, exists);
-    const { effort, names } = assembleEffort(
-      {
-        folder: this.folder.split(sep).join('/'),
-        mapName,
-        map: map.read,
-        tickets: tickets.filter((ticket) => ownerOf(ticket) === mapName),
-        neighbours: tickets.filter((ticket) => ownerOf(ticket) !== mapName),
-        exists,
-        problems: [...listing.problems, ...encodingProblems(map), ...unread],
-      },
-      foreign,
-    );
-    return { effort, names, files, map, listing, foreignFolders: foreign.folders, isShared: others.length > 0 };
+    const unread = knownUnread ?? findUnreadTickets(map.read, this.folder, exists);
+    const online = tickets.length === 0 ? findTicketsOnline(map.read) : [];
+    const problems = [...listing.problems, ...encodingProblems(map), ...unread, ...online];
+    const folder = this.folder.split(sep).join('/');
+    const read = assembleEffort({ folder, mapName, map: map.read, tickets, neighbours, exists, problems }, foreign);
+    const isShared = others.length > 0;
+    return { ...read, files, map, listing, foreignFolders: foreign.folders, isShared, neighbours, unread };
   }
 
   private list(map: Snapshot['map']): Listing {

@@ -11,7 +11,9 @@ const HANDOFF_FILE = 'handoff.yaml';
 const MARKDOWN = /\.(?:md|markdown)$/i;
 const NOT_A_TICKET =
   /^(?:\.|~\$)|^(?:readme|index|map)\.|^(?:_|0+[-_]|(?:ticket|issue|task|decision)[-_.])*template(?:[-_](?:ticket|issue|task))?\.|^_template|[._]template\.|\.tmpl\./i;
-const NOT_A_TICKET_FOLDER = /^(?:\.|(?:assets|research|prototypes|_?templates?|node_modules)$)/i;
+const TEMPLATES = '_?templates?';
+const NOT_A_TICKET_FOLDER = new RegExp(`^(?:\\.|(?:assets|research|prototypes|${TEMPLATES}|node_modules)$)`, 'i');
+const TEMPLATE_OR_SKILL = new RegExp(`^(?:${TEMPLATES}|_?skills?)(?:\\.md)?$`, 'i');
 
 export function isMapName(name: string): boolean {
   return name.toLowerCase() === 'map.md';
@@ -19,6 +21,11 @@ export function isMapName(name: string): boolean {
 
 export function isMarkdown(name: string): boolean {
   return MARKDOWN.test(name);
+}
+
+/** A file or folder of templates or of an agent's skills, which show what a map looks like without being one. */
+export function isTemplateName(name: string): boolean {
+  return TEMPLATE_OR_SKILL.test(name);
 }
 
 /** Whether a file of this name is read to see if it is a map or a ticket. */

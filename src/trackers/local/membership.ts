@@ -5,9 +5,9 @@ import type { MapText } from '../../format/read/map-reader';
 import type { TicketText } from '../../format/read/ticket-reader';
 import { findLinks, linkPath, plainText } from '../../markdown/inline';
 import { idKey, leadingId } from '../../model/ticket-id';
-import { titleKey } from '../../model/words';
+import { addTo, titleKey } from '../../model/words';
 import { stemOf } from './file-names';
-import { isMapName, mayBeTicket } from './layout';
+import { isMapName, isMarkdown, mayBeTicket } from './layout';
 
 interface File {
   handle: string;
@@ -30,7 +30,7 @@ export function onlyTickets<Candidate extends File>(
   beside: Candidate[],
   maps: FolderMap[],
 ): Candidate[] {
-  if (beside.length === 0 && inFolders.every(({ read }) => read.hasFields)) return inFolders;
+  if (beside.length === 0 && inFolders.every((file) => file.read.hasFields && !isAttachment(file))) return inFolders;
   const linked = pathsOf(maps.flatMap(({ read }) => read.links));
   const files = [...inFolders, ...beside.filter((file) => looksLikeTicket(file, linked.has(file.handle)))];
   const stems = new Set(files.map(({ handle }) => handle.replace(/\.\w+$/, '')));
@@ -43,8 +43,18 @@ export function onlyTickets<Candidate extends File>(
     const id = idOf(handle);
     return id === undefined ? fielded.length * 2 >= files.length && !linked.has(handle) : fieldedIds.has(id);
   };
-  return files.filter((file) => !isNotes(file));
+  return files.filter((file) => !isNotes(file) && !isAttachment(file));
 }
+
+/** A plan or the like: it asks nothing, and its parent is the ticket whose number it bears. */
+function isAttachment({ handle, read: { parent, hasQuestion } }: File): boolean {
+  if (parent === undefined || hasQuestion) return false;
+  const path = pathIn(parent);
+  const id = idOf(handle);
+  return id !== undefined && isMarkdown(path) && id === idOf(posix.join(posix.dirname(handle), path));
+}
+
+const pathIn = (field: string) => linkPath(findLinks(field)[0]?.target ?? plainText(field));
 
 /** A specification has a status and may have questions, so neither is enough by itself. */
 export function looksLikeTicket({ handle, read }: File, isLinked: boolean): boolean {
@@ -62,7 +72,15 @@ function idOf(handle: string): string | undefined {
 }
 
 /** A ticket belongs to the map that it names, else to one that lists it as decided or links it, else to map.md. */
-export function ownerFinder(maps: FolderMap[]): (ticket: File) => string | undefined {
+export function ticketsByMap<Ticket extends File>(tickets: Ticket[], maps: FolderMap[]): Map<string, Ticket[]> {
+  if (maps.length === 1) return new Map(maps.map(({ name }) => [name, tickets]));
+  const ownerOf = ownerFinder(maps);
+  const byMap = new Map<string, Ticket[]>();
+  for (const ticket of tickets) addTo(byMap, ownerOf(ticket), ticket);
+  return byMap;
+}
+
+function ownerFinder(maps: FolderMap[]): (ticket: File) => string {
   const known = maps
     .toSorted((a, b) => Number(isMapName(b.name)) - Number(isMapName(a.name)) || (a.name < b.name ? -1 : 1))
     .map(({ name, read }) => ({
@@ -74,11 +92,11 @@ export function ownerFinder(maps: FolderMap[]): (ticket: File) => string | undef
       linked: pathsOf(read.links),
     }));
   return ({ handle, read: { parent = '' } }) => {
-    const named = titleKey(posix.basename(linkPath(findLinks(parent)[0]?.target ?? plainText(parent))));
+    const named = titleKey(posix.basename(pathIn(parent)));
     const owner =
       known.find(({ keys }) => keys.includes(named)) ??
       known.find(({ decided }) => decided.has(handle)) ??
       known.find(({ linked }) => linked.has(handle));
-    return (owner ?? known[0])?.name;
+    return (owner ?? known[0])?.name ?? '';
   };
 }

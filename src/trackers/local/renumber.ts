@@ -9,7 +9,7 @@ import { findLinks, linkPath } from '../../markdown/inline';
 import type { Line, Span } from '../../markdown/outline';
 import { Blocked, UnclearReference } from '../../model/errors';
 import type { Ticket } from '../../model/ticket';
-import { idKey } from '../../model/ticket-id';
+import { idKey, leadingId } from '../../model/ticket-id';
 import type { Snapshot } from './effort-reader';
 import { idPrefixOf, splitId, stemOf } from './file-names';
 import { presentWhenWritten } from './line-history';
@@ -38,10 +38,10 @@ export function placeWithNumber({ id, handle }: Ticket, number: number): Move['t
 
 /** The new text of each file that changes, by its present handle. */
 export async function renumberedTexts(move: Move): Promise<Map<string, string>> {
-  const { effort, files, map } = move.snapshot;
+  const { effort, files, map, neighbours } = move.snapshot;
   const texts = new Map<string, string>();
-  const contents = effort.tickets.map(({ handle }) => [handle, files.get(handle)?.content] as const);
-  for (const [handle, content] of [[effort.handle, map] as const, ...contents]) {
+  for (const handle of [{ mapName: effort.handle, tickets: effort.tickets }, ...neighbours].flatMap(handlesOf)) {
+    const content = handle === effort.handle ? map : files.get(handle)?.content;
     if (!content) continue;
     const text = new EditableText(content.text);
     const edits = await editsIn(handle, readDocument(text.text), move);
@@ -51,23 +51,44 @@ export async function renumberedTexts(move: Move): Promise<Map<string, string>> 
   return texts;
 }
 
+function handlesOf({ mapName, tickets }: { mapName: string; tickets: { handle: string }[] }): string[] {
+  return [mapName, ...tickets.map(({ handle }) => handle)];
+}
+
+/** In another map of the folder, a bare id means that map's own ticket if it has one. It never lists ours by id. */
+function mayMeanOurId(handle: string, { snapshot, ticket }: Move): boolean {
+  const home = snapshot.neighbours.find((neighbour) => handlesOf(neighbour).includes(handle));
+  if (!home) return true;
+  const hasThatId = (other: { handle: string }) =>
+    idKey(leadingId(stemOf(other.handle))?.id ?? '') === idKey(ticket.id);
+  return handle !== home.mapName && !home.tickets.some(hasThatId);
+}
+
 async function editsIn(handle: string, document: Document, move: Move): Promise<Edit[]> {
-  const isMap = handle === move.snapshot.effort.handle;
+  const { effort, files } = move.snapshot;
+  const isMap = handle === effort.handle || files.get(handle)?.asMap !== undefined;
   const links = linkEdits(handle, document, move);
   const names = await nameEdits(handle, document, isMap ? indexLeads(document) : listsOfTickets(document), move);
   const own = handle === move.ticket.handle ? ownIdEdits(document, move) : [];
   const mark = links.length + names.length > 0 && findMark(document, 'built-on');
   const [from, to] = [move.ticket.id, move.to.id].map((id) => ` ${encodeURIComponent(idKey(id))}=`) as [string, string];
-  const builtOnMoved = mark && (names.length > 0 || blockersOf(handle, move).includes(move.ticket.handle));
+  const builtOnMoved = mark && (names.length > 0 || waitsForIt(handle, move));
   return [...links, ...names, ...own, ...(builtOnMoved ? [{ ...mark, text: mark.text.replace(from, to) }] : [])];
 }
 
-const blockersOf = (handle: string, { snapshot }: Move) =>
-  snapshot.effort.tickets.find((ticket) => ticket.handle === handle)?.blockedBy ?? [];
+function waitsForIt(handle: string, { snapshot: { effort, files, names }, ticket }: Move): boolean {
+  const ours = effort.tickets.find((other) => other.handle === handle);
+  if (ours) return ours.blockedBy.includes(ticket.handle);
+  names.from = handle;
+  const links = files.get(handle)?.read.blockers.flatMap(({ text }) => findLinks(text)) ?? [];
+  return links.some(({ target }) => names.named(target).includes(ticket.handle));
+}
 
 /** An answer, a proposal and history stay exactly as they were given, and so does a question that is being worked. */
 function linkEdits(handle: string, document: Document, { snapshot, ticket, to }: Move): Edit[] {
-  const isClaimed = snapshot.effort.tickets.some((other) => other.handle === handle && other.claim);
+  const isClaimed =
+    (snapshot.effort.tickets.find((other) => other.handle === handle) ?? snapshot.files.get(handle)?.read)?.claim !==
+    undefined;
   const kept = document.sections.filter(
     ({ name }) => name === 'answer' || name === 'proposal' || name === 'history' || (name === 'question' && isClaimed),
   );
@@ -107,7 +128,7 @@ async function nameEdits(handle: string, document: Document, lists: Span[], move
       if (links.some(({ start, end }) => start <= index && index < end)) continue;
       const span = { start: list.start + index, end: list.start + index + word.length };
       const isCount = /^[1-9]\d* [a-z]/.test(text.slice(index)) && !/^\d+ (?:and|or) /.test(text.slice(index));
-      if (idKey(word) === idKey(ticket.id) && !isCount) {
+      if (idKey(word) === idKey(ticket.id) && !isCount && mayMeanOurId(handle, move)) {
         const above = document.text.slice(0, span.end).split('\n');
         const line = { number: above.length, text: above.at(-1) ?? '' };
         if ((await ticketMeant(handle, line, word, move)) === ticket.handle)

@@ -11,6 +11,8 @@ import { looksLikeTicket } from './membership';
 import { readTextFile } from './read-file';
 
 const MOST_OPENED = 100;
+/** A bullet or a row that starts with a link, with at most a number or a check box before it. */
+const LISTED = /^\s*(?:[-*+|]|\d+\.) (?:\[[ xX]\])?[^\p{L}[]{0,20}\[/u;
 
 export function findUnreadTickets(map: MapText, folder: string, wasRead: (handle: string) => boolean): Problem[] {
   const lineOf = new Map<string, number>();
@@ -32,6 +34,20 @@ export function findUnreadTickets(map: MapText, folder: string, wasRead: (handle
     unread.length === 1 ? `${first}, a ticket that was` : `${unread.length} tickets, such as ${first}, that were`;
   const message = `The map links ${what} not read. Tickets are read from tickets/ or issues/ beside the map, and from the map’s own folder.`;
   return [{ code: 'not-understood', message, line: lineOf.get(first) }];
+}
+
+/** For a map with no ticket files. One that lists issues is a copy of a map that is worked on a tracker. */
+export function findTicketsOnline({ links, document: { lines, sections } }: MapText): Problem[] {
+  const lists = sections.filter(({ name }) => name === undefined || name === 'decisions');
+  const entries = new Set(
+    lists.flatMap(({ from, to }) =>
+      lines.slice(from, to).flatMap(({ text, number }) => (LISTED.test(text) ? number : [])),
+    ),
+  );
+  const issue = links.find(({ target, line }) => entries.has(line) && isUrl(target) && /\/issues\/\d+$/.test(target));
+  if (!issue) return [];
+  const message = `The map has no ticket files. It lists issues, such as ${issue.target}, which were not read. Open the map’s own issue instead.`;
+  return [{ code: 'not-understood', message, line: issue.line }];
 }
 
 function isOfAnotherMap(path: string, ownFolder: string): boolean {

@@ -14,7 +14,7 @@ import { chartInputSchema } from '../../../src/model/chart-input';
 import { UnclearReference } from '../../../src/model/errors';
 import { LocalHome } from '../../../src/trackers/local/local-home';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
-import { open } from '../reader/samples';
+import { map, open } from '../reader/samples';
 import { writeFiles } from '../worker/site';
 import { draft } from '../workflow/bakery';
 
@@ -107,6 +107,27 @@ for (const [layout, folder] of [
         assert.equal(later.route.isInDoubt(later.route.ticket(recipes.handle)), true);
       });
     }
+
+    it('renumber a ticket that other maps of the folder wait for', async () => {
+      const within = (name, blockers) => open(blockers).replace('Type:', `Parent: ${name}\nType:`);
+      await does(ours, addTicket, draft('Flour'));
+      writeFiles(join(theirs, folder), {
+        'issues/03-sign.md': within('map.md', 'none'),
+        'front.md': map({ fog: '- Colours, after [Sign](issues/03-sign.md)' }),
+        'issues/04-paint.md': within('front.md', '03'),
+        'back.md': map(),
+        'issues/03-yard.md': within('back.md', 'none'),
+        'issues/05-bins.md': within('back.md', '03'),
+      });
+      [ours, theirs].forEach(commit);
+      assert.equal(pull(), 0);
+      const finding = (await fixesFor('duplicate-id')).find(({ handle }) => handle === 'issues/03-sign.md');
+      await does(ours, fix, { finding });
+      const textOf = (name) => readFileSync(join(ours, folder, name), 'utf8');
+      assert.match(textOf('front.md'), /\(issues\/06-sign\.md\)/);
+      assert.match(textOf('issues/04-paint.md'), /Blocked by: 06\n/);
+      assert.match(textOf('issues/05-bins.md'), /Blocked by: 03\n/);
+    });
 
     it('ask what an id means where the history cannot tell, and write nothing until then', async () => {
       await addOnBothSides();

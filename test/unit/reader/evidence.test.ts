@@ -1,5 +1,5 @@
 import { itReads } from './helper';
-import { beside, done, indexed, map, open, question, ticket } from './samples';
+import { answer, beside, done, indexed, map, open, question, ticket } from './samples';
 
 const stateless = (title) => ticket('Type: grilling', '', title);
 const table = (...rows) =>
@@ -158,5 +158,107 @@ describe('a finished map', () => {
     ...['- Nothing is known about refunds', '- None of the mills deliver', '- Cleared stock: where it goes'].map(
       (fog) => ({ name: `not with the fog “${fog}”`, files: withFog(fog), fog: 1 }),
     ),
+  ]);
+});
+
+describe('fields that follow a label', () => {
+  itReads([
+    {
+      name: 'on a line of their own',
+      files: beside(ticket('`wayfinder:research` · status: open · claimed: no · blocked-by: 02')),
+      tickets: { '04': { type: 'EVIDENCE', status: 'OPEN', blockedBy: ['02'] } },
+    },
+    {
+      name: 'in a comment',
+      files: beside(`<!-- wayfinder:research | parent: map.md | blocked-by: 02, 03 -->\n# Hours\n\n${question}`),
+      tickets: { '04': { type: 'EVIDENCE', blockedBy: ['02', '03'] } },
+    },
+    {
+      name: 'a claim that names nobody',
+      files: beside(ticket('`wayfinder:task` · status: open · claimed: yes')),
+      tickets: { '04': { status: 'CLAIMED', owner: 'someone' } },
+    },
+  ]);
+});
+
+describe('a status that is a checklist', () => {
+  const boxes = (list, status) => ({
+    name: list.join(', '),
+    files: beside(ticket('Type: task', `\n## Status\n\n${list.map((box) => `- ${box}\n`).join('')}`)),
+    tickets: { '04': { status } },
+  });
+  itReads([
+    boxes(['[x] Claimed', '[x] Resolved via a call'], 'RESOLVED'),
+    boxes(['[x] Claimed', '[ ] Resolved'], 'CLAIMED'),
+    boxes(['[ ] Done', '[ ] Reviewed'], 'OPEN'),
+  ]);
+});
+
+describe('a label left from triage', () => {
+  const labelled = (name, word, rest, decisions, status) => ({
+    name,
+    files: { 'map.md': map({ decisions }), 'issues/01-oven.md': ticket(`Type: task\nStatus: ${word}`, rest) },
+    tickets: { '01': { status } },
+  });
+  itReads([
+    labelled('yields to an answer and an index line', 'ready-for-agent', answer, indexed, 'RESOLVED'),
+    labelled('not to an answer alone', 'ready-for-agent', answer, '', 'OPEN'),
+    labelled('not to an index line alone', 'ready-for-agent', '', indexed, 'OPEN'),
+    labelled('but “open” yields to neither', 'open', answer, indexed, 'OPEN'),
+  ]);
+});
+
+describe('files that seem to share an id', () => {
+  itReads([
+    {
+      name: 'a plan that names its ticket as its parent',
+      files: { ...beside(open('02')), 'issues/02-steps.md': '# Steps\n\nStatus: open\nParent: 02-site.md\n' },
+      count: 4,
+      frontier: ['02-site', '03'],
+      clean: true,
+    },
+    {
+      name: 'a series whose prefix ends in a digit',
+      files: { 'issues/v2-001-oven.md': open(), 'issues/v2-002-site.md': open('v2-001') },
+      frontier: ['v2-001'],
+      clean: true,
+    },
+    {
+      name: 'the first of such a series, by its ID field',
+      files: { 'issues/v2-001-oven.md': ticket('ID: v2-001\nType: task') },
+      tickets: { v2: { id: 'v2-001' } },
+    },
+  ]);
+});
+
+describe('a blocker in another map of the folder', () => {
+  const beyond = (name, other, frontier) => ({
+    name,
+    files: { 'kitchen.md': other, 'issues/01-oven.md': stateless('Oven'), 'issues/02-site.md': open('01') },
+    count: 1,
+    frontier,
+  });
+  const row = (status) => `${map()}\n| Ticket | Status |\n|---|---|\n| [Oven](issues/01-oven.md) | ${status} |\n`;
+  itReads([
+    beyond('is decided by that map’s index', map({ decisions: indexed }), ['02']),
+    beyond('is decided by that map’s table', row('done'), ['02']),
+    beyond('is open in that map’s table', row('open'), []),
+  ]);
+});
+
+describe('a map with no ticket files', () => {
+  const issue = '[Oven](https://github.com/example/bakery/issues/3)';
+  itReads([
+    {
+      name: 'says that the issues which it lists were not read',
+      files: { 'map.md': `${map()}\n## Tickets\n\n- #3 — ${issue}\n` },
+      findings: ['not-understood'],
+      next: 'none',
+    },
+    {
+      name: 'may cite an issue',
+      files: { 'map.md': map({ decisions: `- Gas, as in ${issue}`, fog: `- ${issue} may come back` }) },
+      clean: true,
+    },
   ]);
 });
