@@ -29,6 +29,7 @@ const DEEPEST_BRACKETS = 3;
 
 const PLAIN_IDS = /^[A-Z]{0,4}-?\d+(?:, [A-Z]{0,4}-?\d+)*$/;
 const LINE_BREAK_TAG = /<br ?\/?>/g;
+const LINK_IN_BACKTICKS = /`(\[[^`\]]{1,400}\]\([^`)]{1,400}\))`/g;
 const LEADING_DASH = /^[-–—]\s+(?=\S)/;
 const HAS_WORDS = /[?？…0-9a-z\u00c0-\u1fff\u3040-\ud7ff]/i;
 const UNKNOWN_ITEM = /(?:^|[,;&+、] ?)[?？…]/;
@@ -47,7 +48,10 @@ export function readReferences(mention: Mention, names: TicketNames, into: Refer
   const reader = new ListReader(mention, names, into);
   if (text.length > LONGEST_LIST) reader.unreadable(text);
   else if (PLAIN_IDS.test(text)) reader.readIds(text);
-  else reader.readList(withoutStruck(text).replace(LINE_BREAK_TAG, '; ').replace(/\s+/g, ' ').trim());
+  else {
+    const list = withoutStruck(text).replace(LINE_BREAK_TAG, '; ').replace(LINK_IN_BACKTICKS, '$1');
+    reader.readList(list.replace(/\s+/g, ' ').trim());
+  }
 }
 
 /** A list's items as they are written, each with its remark. */

@@ -52,7 +52,7 @@ function family(name: FieldName): FieldName {
 
 function laterFields(document: Document, section: Section): Field[] {
   if (section.name === 'history' || section.name === 'proposal') return [];
-  if (section.name === 'status' || section.name === 'type') {
+  if (section.name === 'status' || section.name === 'type' || section.name === 'parent') {
     const line = statingLine(linesOf(document, section).filter(({ kind }) => kind === 'prose'));
     if (line && !/[:：]/.test(section.heading.text) && !startsWithKey(line)) {
       const { start, end, number, text } = line;
@@ -163,6 +163,8 @@ function isKnown({ name, value, lead }: Field, section: Section): boolean {
     case 'decidedBy':
     case 'approvedRoute':
       return section.name === 'rationale' || section.name === 'answer';
+    case 'parent':
+      return section.name === 'parent';
     case 'stillHolds':
       return true;
     default:

@@ -50,6 +50,7 @@ const SECTION_WORDS = {
   dependencies: 'dependencies|prerequisites|waiting on|waiting for|依赖',
   status: 'status|estado|状态',
   type: 'type|tipo|类型',
+  parent: 'parent|parent map',
   destination: 'destination|destino|目的地|目标|终点',
   authority: 'authority and persistence|authority',
   notes: 'notes|notas|备注|笔记',
@@ -64,7 +65,8 @@ const SECTION_WORDS = {
 export type SectionName = keyof typeof SECTION_WORDS;
 
 /** Sections that keep their meaning whatever follows the name. "Resolution criteria" is not among them. */
-const ANY_SUFFIX = /^(?:answered|earlier|destination|decisions so far|not yet specified|out of scope|notes)(?= )/;
+const ANY_SUFFIX =
+  /^(?:answered|earlier|destination|decisions so far|not yet specified|out of scope|notes|resolution(?=.* (?:summary|decisions?|findings|outcome)$))(?= )/;
 
 export function wordTable<Name extends string>(words: Record<Name, string>): Map<string, Name> {
   const table = new Map<string, Name>();

@@ -14,7 +14,7 @@ import { readTextFile, type FileContent } from './read-file';
 import type { LocalNames } from './ticket-names';
 import { isTemplate, hasMapLabel, isMapText, hasMapHeadings } from '../../format/read/map-signs';
 import { onlyTickets, ticketsByMap } from './membership';
-import { findTicketsOnline, findUnreadTickets } from './unread-links';
+import { findTicketsWithoutFiles, findUnreadTickets } from './unread-links';
 
 export interface TicketFile {
   handle: string;
@@ -96,17 +96,17 @@ export class EffortReader {
     for (const file of all) files.set(file.handle, file);
     const beside = listing.beside.flatMap((name) => files.get(name) ?? []);
     const inFolders = all.slice(0, all.length - beside.length);
-    const others = beside.flatMap(({ handle, asMap }) => (asMap ? { name: handle, read: asMap } : []));
-    const maps = [{ name: mapName, read: map.read }, ...others];
+    const folder = this.folder.split(sep).join('/');
+    const others = beside.flatMap(({ handle, asMap }) => (asMap ? { name: handle, read: asMap, folder } : []));
+    const maps = [{ name: mapName, read: map.read, folder }, ...others];
     const besideMaps = beside.filter(({ asMap }) => !asMap);
     const byMap = ticketsByMap(onlyTickets(inFolders, besideMaps, maps), maps);
     const tickets = byMap.get(mapName) ?? [];
     const neighbours = others.map(({ name, read }) => ({ mapName: name, map: read, tickets: byMap.get(name) ?? [] }));
     const exists = (handle: string) => files.has(handle);
     const unread = knownUnread ?? findUnreadTickets(map.read, this.folder, exists);
-    const online = tickets.length === 0 ? findTicketsOnline(map.read) : [];
-    const problems = [...listing.problems, ...encodingProblems(map), ...unread, ...online];
-    const folder = this.folder.split(sep).join('/');
+    const fileless = tickets.length === 0 ? findTicketsWithoutFiles(map.read) : [];
+    const problems = [...listing.problems, ...encodingProblems(map), ...unread, ...fileless];
     const read = assembleEffort({ folder, mapName, map: map.read, tickets, neighbours, exists, problems }, foreign);
     const isShared = others.length > 0;
     return { ...read, files, map, listing, foreignFolders: foreign.folders, isShared, neighbours, unread };

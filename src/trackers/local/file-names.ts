@@ -1,7 +1,16 @@
+import { linkPath } from '../../markdown/inline';
 import { idKey } from '../../model/ticket-id';
 
 export function stemOf(handle: string): string {
   return handle.slice(handle.lastIndexOf('/') + 1, handle.lastIndexOf('.'));
+}
+
+/** A `file:` link names the folders of the machine where it was written. Only what follows the map's own still holds. */
+export function handleInFileLink(target: string, folder: string): string | undefined {
+  if (!/^file:/i.test(target)) return undefined;
+  const parts = linkPath(target).split('/');
+  const at = parts.lastIndexOf(folder.slice(folder.lastIndexOf('/') + 1));
+  return at < 0 ? undefined : parts.slice(at + 1).join('/');
 }
 
 /** Text that sorts as people expect ids to: `T9` before `T10`. */

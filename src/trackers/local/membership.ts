@@ -6,7 +6,7 @@ import type { TicketText } from '../../format/read/ticket-reader';
 import { findLinks, linkPath, plainText } from '../../markdown/inline';
 import { idKey, leadingId } from '../../model/ticket-id';
 import { addTo, titleKey } from '../../model/words';
-import { stemOf } from './file-names';
+import { handleInFileLink, stemOf } from './file-names';
 import { isMapName, isMarkdown, mayBeTicket } from './layout';
 
 interface File {
@@ -17,12 +17,14 @@ interface File {
 export interface FolderMap {
   name: string;
   read: MapText;
+  /** With forward slashes. */
+  folder: string;
 }
 
 const NOTES_SUFFIX = /(?:\.[a-z]+|[-_](?:notes?|research|findings|draft|log))\.\w+$/i;
 
-const pathsOf = (links: readonly { target: string }[]) =>
-  new Set(links.map(({ target }) => posix.normalize(linkPath(target))));
+const pathsOf = (links: readonly { target: string }[], folder: string) =>
+  links.map(({ target }) => handleInFileLink(target, folder) ?? posix.normalize(linkPath(target)));
 
 /** In a ticket folder a file is a ticket unless it is plainly notes. Beside the map, it has to look like one. */
 export function onlyTickets<Candidate extends File>(
@@ -31,7 +33,7 @@ export function onlyTickets<Candidate extends File>(
   maps: FolderMap[],
 ): Candidate[] {
   if (beside.length === 0 && inFolders.every((file) => file.read.hasFields && !isAttachment(file))) return inFolders;
-  const linked = pathsOf(maps.flatMap(({ read }) => read.links));
+  const linked = new Set(maps.flatMap(({ read, folder }) => pathsOf(read.links, folder)));
   const files = [...inFolders, ...beside.filter((file) => looksLikeTicket(file, linked.has(file.handle)))];
   const stems = new Set(files.map(({ handle }) => handle.replace(/\.\w+$/, '')));
   const fielded = files.filter(({ read }) => read.hasFields);
@@ -83,13 +85,13 @@ export function ticketsByMap<Ticket extends File>(tickets: Ticket[], maps: Folde
 function ownerFinder(maps: FolderMap[]): (ticket: File) => string {
   const known = maps
     .toSorted((a, b) => Number(isMapName(b.name)) - Number(isMapName(a.name)) || (a.name < b.name ? -1 : 1))
-    .map(({ name, read }) => ({
+    .map(({ name, read, folder }) => ({
       name,
       keys: [name, stemOf(name), fieldNamedIn(read.document.header, 'id')?.value, read.about.title].flatMap((key) =>
         key ? titleKey(key) : [],
       ),
-      decided: pathsOf(read.decisions.flatMap(({ links }) => links.slice(0, 1))),
-      linked: pathsOf(read.links),
+      decided: new Set(read.decisions.flatMap(({ links }) => pathsOf(links.slice(0, 1), folder))),
+      linked: new Set(pathsOf(read.links, folder)),
     }));
   return ({ handle, read: { parent = '' } }) => {
     const named = titleKey(posix.basename(pathIn(parent)));

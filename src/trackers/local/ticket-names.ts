@@ -3,7 +3,7 @@ import type { TicketNames } from '../../format/read/references';
 import { isUrl, linkPath } from '../../markdown/inline';
 import { addTo, titleKey } from '../../model/words';
 import { idKey, leadingId } from '../../model/ticket-id';
-import { splitId, stemOf } from './file-names';
+import { handleInFileLink, splitId, stemOf } from './file-names';
 
 interface Named {
   handle: string;
@@ -46,7 +46,8 @@ export class LocalNames implements TicketNames {
     if (name.length > LONGEST_NAME) return NONE;
     const path = name.startsWith('./') ? name.slice(2) : name;
     if (this.from === '' && this.handles.has(path)) return [path];
-    if (/[/\\]|\.(?:md|markdown)(?:#|$)/i.test(name)) return isUrl(name) ? NONE : this.atPath(linkPath(name));
+    if (/[/\\]|\.(?:md|markdown)(?:#|$)/i.test(name))
+      return isUrl(name) ? this.atUrl(name) : this.atPath(linkPath(name));
     return (
       this.byId.get(idKey(name)) ??
       this.withStem(name) ??
@@ -84,6 +85,11 @@ export class LocalNames implements TicketNames {
   relativeToMap(path: string): string {
     const absolute = posix.resolve('/', this.folder, posix.dirname(this.from), path);
     return posix.relative(posix.resolve('/', this.folder), absolute);
+  }
+
+  private atUrl(url: string): readonly string[] {
+    const handle = handleInFileLink(url, this.folder);
+    return handle !== undefined && this.handles.has(handle) ? [handle] : NONE;
   }
 
   private atPath(written: string): readonly string[] {

@@ -1,6 +1,7 @@
 /** Finds tickets that a map links but that lie where no ticket is read from. */
 import { readdirSync } from 'node:fs';
 import { dirname, posix, resolve } from 'node:path';
+import { linesOf } from '../../format/read/document';
 import type { MapText } from '../../format/read/map-reader';
 import { readTicketText } from '../../format/read/ticket-reader';
 import { withLineFeeds } from '../../markdown/editable-text';
@@ -12,7 +13,8 @@ import { readTextFile } from './read-file';
 
 const MOST_OPENED = 100;
 /** A bullet or a row that starts with a link, with at most a number or a check box before it. */
-const LISTED = /^\s*(?:[-*+|]|\d+\.) (?:\[[ xX]\])?[^\p{L}[]{0,20}\[/u;
+const STARTS_WITH_LINK = /^\s*(?:[-*+|]|\d+\.) (?:\[[ xX]\])?[^\p{L}[]{0,20}\[/u;
+const STARTS_WITH_NUMBER = /^\s*(?:\d+\. |[-*+|][^\p{L}\d]{0,10}(?:x\] \W{0,4})?[A-Z]{0,4}-?\d)/u;
 
 export function findUnreadTickets(map: MapText, folder: string, wasRead: (handle: string) => boolean): Problem[] {
   const lineOf = new Map<string, number>();
@@ -36,18 +38,22 @@ export function findUnreadTickets(map: MapText, folder: string, wasRead: (handle
   return [{ code: 'not-understood', message, line: lineOf.get(first) }];
 }
 
-/** For a map with no ticket files. One that lists issues is a copy of a map that is worked on a tracker. */
-export function findTicketsOnline({ links, document: { lines, sections } }: MapText): Problem[] {
-  const lists = sections.filter(({ name }) => name === undefined || name === 'decisions');
-  const entries = new Set(
-    lists.flatMap(({ from, to }) =>
-      lines.slice(from, to).flatMap(({ text, number }) => (LISTED.test(text) ? number : [])),
-    ),
-  );
+/** For a map with no ticket files, which may keep its tickets in its own text or be a copy of a map on a tracker. */
+export function findTicketsWithoutFiles({ links, document }: MapText): Problem[] {
+  const lists = document.sections.filter(({ name }) => name === undefined || name === 'decisions');
+  const lines = lists.flatMap((section) => linesOf(document, section));
+  const entries = new Set(lines.flatMap(({ text, number }) => (STARTS_WITH_LINK.test(text) ? number : [])));
   const issue = links.find(({ target, line }) => entries.has(line) && isUrl(target) && /\/issues\/\d+$/.test(target));
-  if (!issue) return [];
-  const message = `The map has no ticket files. It lists issues, such as ${issue.target}, which were not read. Open the map’s own issue instead.`;
-  return [{ code: 'not-understood', message, line: issue.line }];
+  if (issue) {
+    const message = `The map has no ticket files. It lists issues, such as ${issue.target}, which were not read. Open the map’s own issue instead.`;
+    return [{ code: 'not-understood', message, line: issue.line }];
+  }
+  const entry = lists
+    .filter(({ name, heading }) => name === undefined && /\btickets\b/i.test(heading.text))
+    .flatMap((section) => linesOf(document, section))
+    .find(({ kind, text }) => kind === 'prose' && STARTS_WITH_NUMBER.test(text));
+  const message = 'The map lists tickets that have no files, so they were not read. Give each a file in tickets/.';
+  return entry ? [{ code: 'not-understood', message, line: entry.number }] : [];
 }
 
 function isOfAnotherMap(path: string, ownFolder: string): boolean {

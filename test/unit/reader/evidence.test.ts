@@ -256,9 +256,51 @@ describe('a map with no ticket files', () => {
       next: 'none',
     },
     {
+      name: 'says that the tickets in its own table were not read',
+      files: { 'map.md': `${map()}\n## Tickets\n\n| Id | Status |\n|---|---|\n| T1 | open |\n` },
+      findings: ['not-understood'],
+    },
+    {
+      name: 'may have an empty list of tickets',
+      files: { 'map.md': `${map()}\n## Tickets\n\n| Id | Status |\n|---|---|\n\n- None yet\n` },
+      next: 'add-ticket',
+    },
+    {
       name: 'may cite an issue',
       files: { 'map.md': map({ decisions: `- Gas, as in ${issue}`, fog: `- ${issue} may come back` }) },
       clean: true,
+    },
+  ]);
+});
+
+describe('links as some agents write them', () => {
+  const link = (effort) => `[Oven](file:///C:/Users/Ann/shop/.scratch/${effort}/issues/01-oven.md)`;
+  const blocker = (name, text, read) => ({ name, files: beside(open(text)), tickets: { '04': read } });
+  itReads([
+    blocker('a file: link from another machine', link('bakery'), { blockedBy: ['01'], held: false }),
+    blocker('a file: link into another effort', link('cafe'), { blockedBy: [], held: true }),
+    blocker('a link in backticks', '`[Site](02-site.md)`', { blockedBy: ['02'], held: false }),
+    {
+      name: 'a file: link gives a ticket to the map that has it',
+      files: { 'kitchen.md': map({ decisions: `- ${link('bakery')} — gas` }), 'issues/01-oven.md': stateless('Oven') },
+      count: 0,
+    },
+  ]);
+});
+
+describe('sections of a ticket', () => {
+  const headed = (heading, status) => ({
+    name: heading,
+    files: { 'issues/01-oven.md': ticket('Type: task', `\n## ${heading}\n\nGas.\n`) },
+    tickets: { '01': { status } },
+  });
+  itReads([
+    headed('Resolution summary', 'RESOLVED'),
+    headed('Resolution criteria', 'OPEN'),
+    {
+      name: 'one that names its map',
+      files: { 'kitchen.md': map(), 'issues/01-oven.md': `${open()}\n## Parent map\n\n[Kitchen](../kitchen.md)\n` },
+      count: 0,
     },
   ]);
 });
