@@ -7,7 +7,7 @@ import type { Effort } from '../model/effort';
 import { Blocked } from '../model/errors';
 import type { Plan } from '../model/plan';
 import { modeOf, type Ticket } from '../model/ticket';
-import { oneLine, titleKey } from '../model/words';
+import { oneLine, titleKey, withoutFormatting } from '../model/words';
 import { findBlocker, findTicket } from './find-ticket';
 import { editMapText, updateLists } from './map-index';
 import type { TrackerWriter } from './tracker';
@@ -80,7 +80,9 @@ async function waitForPrototype(writer: TrackerWriter, handle: string, prototype
   const blockers = [...effort.foreign, ...effort.tickets].filter((ticket) => waitsFor.includes(ticket.handle));
   const rejection = formatRejection('The decision needs a prototype first.', 'the escalation');
   const passedOver = decision.proposal ? [{ kind: 'settle-proposal' as const, rejection }] : [];
-  await writer.changeTicket(decision, { kind: 'blockers', blockers }, ...passedOver, { kind: 'release' });
+  // A claim with no token may be a teammate's assignment, which is not ours to end.
+  const ours = { ...decision, claim: decision.claim?.token === undefined ? undefined : decision.claim };
+  await writer.changeTicket(ours, { kind: 'blockers', blockers }, ...passedOver, { kind: 'release' });
 }
 
 /** Titles are unique among a plan's tickets and those already there, so a title shows that one was written. */
@@ -92,6 +94,9 @@ export async function createTickets(
 ): Promise<Ticket[]> {
   const effort = await writer.read();
   const existing = new Map(effort.tickets.map((ticket) => [titleKey(ticket.title), ticket]));
+  const planned = new Set(drafts.map(({ title }) => titleKey(title)));
+  // A chart's map began empty, so a ticket with another title and a planned question was renamed after it was written.
+  const renamed = new Set(isChart ? effort.tickets.filter(({ title }) => !planned.has(titleKey(title))) : []);
   const created = new Map<string, Ticket>();
   for (const [at, draft] of drafts.entries()) {
     if (progress.signal?.aborted)
@@ -106,7 +111,10 @@ export async function createTickets(
       resolved: draft.resolved,
       position: isChart ? at + 1 : undefined,
     };
-    const ticket = await writer.createTicket(wanted, existing.get(titleKey(draft.title)));
+    const asksTheSame = ({ question }: Ticket) => withoutFormatting(question) === withoutFormatting(wanted.question);
+    const started = existing.get(titleKey(draft.title)) ?? [...renamed].find(asksTheSame);
+    if (started) renamed.delete(started);
+    const ticket = await writer.createTicket(wanted, started);
     const whole =
       wanted.blockers.every(({ handle }) => ticket.blockedBy.includes(handle)) &&
       (!draft.resolved || ticket.answer === tidy(draft.resolved.answer));

@@ -55,6 +55,11 @@ export function whyMapIsNotDispatched({ rules, route: { effort } }: DispatchedMa
   return rules.whyMapIsRefused(effort) ?? whyMapIsClosed(effort) ?? unreadable?.message;
 }
 
+export function whyMapWaits(map: DispatchedMap): Reason | undefined {
+  const message = whyMapIsNotDispatched(map);
+  return message ? { code: 'map', message } : undefined;
+}
+
 /** Text by someone without write access reaches no worker until the user has approved exactly that text. */
 export function whyUnapproved(
   { route: { effort }, ticket }: Pick<LocatedTicket, 'route' | 'ticket'>,
@@ -115,8 +120,8 @@ function whyMalformed({ type, typeWord, hasLooseBlockers }: Ticket): Reason | un
 /** Why a ticket may not be dispatched, judged from its map. It must be on the frontier and pass dispatch's own checks. */
 export function whyNotEligible(located: LocatedTicket, records: Records): Reason | undefined {
   const { route, ticket } = located;
-  const aboutMap = whyMapIsNotDispatched(located);
-  if (aboutMap) return { code: 'map', message: aboutMap };
+  const aboutMap = whyMapWaits(located);
+  if (aboutMap) return aboutMap;
   if (ticket.isReadinessGate) return { code: 'readiness', message: 'Only the product acceptor decides readiness.' };
   const fault = ticket.problems.find(({ code }) => code === 'duplicate-id' || code === 'not-utf8')?.message;
   const aboutTicket = whyNotClaimable(route, ticket) ?? fault;

@@ -1,7 +1,7 @@
 /** Tells a session when its ticket changes or is reopened, and closes its binding when the ticket is finished. */
 import { messageOf } from '../model/errors';
 import type { Ticket } from '../model/ticket';
-import { whyAwaitsApproval, whyMapIsNotDispatched, whyNotEligible } from './admission';
+import { whyAwaitsApproval, whyMapIsNotDispatched, whyMapWaits, whyNotEligible } from './admission';
 import { CLOSING, type Binding } from './binding';
 import { isAtRest, holdsClaim, readAgain, type LocatedTicket } from './source';
 import { claim, launch } from './launch';
@@ -57,13 +57,14 @@ function close(tick: TickContext, binding: Binding, session: Session | undefined
 /** A ticket that comes back goes to the same session. */
 async function reclaim(tick: TickContext, closed: Binding, located: LocatedTicket): Promise<Binding | undefined> {
   const isOurs = holdsClaim(closed, located);
-  const reason = isOurs ? undefined : whyNotEligible(located, tick);
+  const reason = isOurs ? whyMapWaits(located) : whyNotEligible(located, tick);
   if (reason || !tick.hasRoom) {
     tick.wait(located, reason ?? { code: 'capacity', message: 'It waits for capacity.' });
     return undefined;
   }
   const changes = { reopenings: closed.reopenings + 1, deliveries: 0 };
-  if (isOurs) return tick.move(closed, phaseAfterClaim(closed), changes);
+  // An assignee alone could as well be that of another machine's closed binding, so the token is added to it.
+  if (isOurs && located.ticket.claim?.token !== undefined) return tick.move(closed, phaseAfterClaim(closed), changes);
   return claim(tick, await tick.ledger.save(closed, changes), located);
 }
 

@@ -1,9 +1,9 @@
 /** From a reservation to a running worker. The ledger is saved before each outside write, and again after it. */
 import { messageOf } from '../model/errors';
 import { isFinished } from '../model/ticket';
-import { whyAwaitsApproval, whyMapIsNotDispatched, whyNotEligible } from './admission';
+import { whyAwaitsApproval, whyMapIsNotDispatched, whyMapWaits, whyNotEligible } from './admission';
 import { DISPATCH_OWNER, keyText, type Binding } from './binding';
-import { holdsClaim, readAgain, type LocatedTicket } from './source';
+import { holdsClaim, isHeldUnderOurLogin, readAgain, type LocatedTicket } from './source';
 import { LedgerNotSaved } from './ledger';
 import { firstPrompt } from './prompts';
 import { phaseAfterClaim, recoverLaunch, recoverWorkspace, sessionsOf } from './recover';
@@ -29,7 +29,9 @@ export function claim(tick: TickContext, binding: Binding, seen: LocatedTicket):
   };
   return seen.tracker.change(async (writer) => {
     const located = await readAgain(seen, writer);
-    const reason = located && whyNotEligible(located, tick);
+    // A ticket that was reopened on the web keeps the assignee that we gave it.
+    const isStillAssigned = located && binding.phase === 'closed' && holdsClaim(binding, located);
+    const reason = located && (isStillAssigned ? whyMapWaits(located) : whyNotEligible(located, tick));
     if (located && reason) tick.wait(located, reason);
     if (!located || reason) return giveUp();
 
@@ -51,6 +53,11 @@ export function claim(tick: TickContext, binding: Binding, seen: LocatedTicket):
     }
     if (hasWon) return tick.move(binding, phaseAfterClaim(binding));
     const diagnostic = 'Someone else claimed it at the same moment, so the dispatcher yielded.';
+    const lost = await readAgain(seen, writer);
+    if (lost && isHeldUnderOurLogin(binding, lost)) {
+      tick.wait(lost, { code: 'not-on-frontier', message: diagnostic });
+      return giveUp();
+    }
     return tick.needsRecovery(binding, 'claim-lost', diagnostic);
   });
 }

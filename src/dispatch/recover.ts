@@ -1,6 +1,6 @@
 /** Settles writes whose result is unknown. If the result cannot be found, the user is asked, and nothing is retried. */
 import { keyText, type Binding } from './binding';
-import { holdsClaim, type LocatedTicket } from './source';
+import { holdsClaim, isHeldUnderOurLogin, type LocatedTicket } from './source';
 import { DISPATCH_LABEL, TICKET_LABEL, type Session } from './runner';
 import { revisionOf } from './snapshot';
 import type { TickContext } from './tick-context';
@@ -12,7 +12,7 @@ export function phaseAfterClaim({ agentId, workspaceId }: Binding): Binding['pha
 
 export function recover(tick: TickContext, binding: Binding, located: LocatedTicket): Promise<Binding> {
   const { phase, trouble } = binding;
-  if (phase === 'claiming') return recoverClaim(tick, binding, located);
+  if (phase === 'claiming' || trouble === 'claim') return recoverClaim(tick, binding, located);
   if (phase === 'creating-workspace' || trouble === 'workspace') return recoverWorkspace(tick, binding);
   if (phase === 'starting' || trouble === 'launch') return recoverLaunch(tick, binding, located);
   if (binding.pendingRevision !== null && phase !== 'needs-recovery' && phase !== 'resting')
@@ -29,14 +29,13 @@ export function markDeliveryUncertain(tick: TickContext, binding: Binding): Prom
 }
 
 function recoverClaim(tick: TickContext, binding: Binding, located: LocatedTicket): Promise<Binding> {
-  if (located.rules.claimsBy === 'assignee')
-    return tick.needsRecovery(
-      binding,
-      'claim',
-      'It is not known whether the dispatcher assigned this ticket. Check that nobody else is working on it.',
-    );
-  if (holdsClaim(binding, located)) return tick.move(binding, phaseAfterClaim(binding));
-  return tick.move(binding, binding.agentId ? 'closed' : 'reserved');
+  const hasOurToken = located.ticket.claim?.token === binding.dispatchId;
+  if (hasOurToken && holdsClaim(binding, located)) return tick.move(binding, phaseAfterClaim(binding));
+  if (located.rules.claimsBy === 'token' || isHeldUnderOurLogin(binding, located))
+    return tick.move(binding, binding.agentId ? 'closed' : 'reserved');
+  const unknown =
+    'It is not known whether the dispatcher assigned this ticket. Check that nobody else is working on it.';
+  return tick.needsRecovery(binding, 'claim', (binding.trouble === 'claim' && binding.diagnostic) || unknown);
 }
 
 export async function recoverWorkspace(tick: TickContext, binding: Binding): Promise<Binding> {

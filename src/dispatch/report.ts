@@ -72,7 +72,10 @@ export function workerRequest(assignment: Assignment): Standing {
       name: `the worker on ${binding.branch}`,
       closesOwnResearch: config.researchClosesItself && isUpToDate,
     },
-    by: rules.claimsBy === 'assignee' ? { assignee: binding.owner } : { token: binding.dispatchId },
+    by:
+      rules.claimsBy === 'assignee'
+        ? { assignee: binding.owner, dispatchId: binding.dispatchId }
+        : { token: binding.dispatchId },
     worktree: binding.directory ?? undefined,
     onlyProposes: !isUpToDate,
   };

@@ -14,7 +14,10 @@ export interface Refusal {
 
 /** What dispatch does differently for each tracker. */
 export interface DispatchRules {
-  /** A token is the dispatch id, so it shows whose a claim is. An assignee could be anyone with that login. */
+  /**
+   * A token is the dispatch id, so it shows whose a claim is. An assignee could be anyone with that login, so the
+   * token is added after assigning, and is missing only if that was interrupted or was done by version 0.1.
+   */
   claimsBy: 'token' | 'assignee';
   /** `slug` names the worktree and its branch. It must be the same every time, so that a repeated create is noticed. */
   namesOf(located: LocatedTicket, prefix: string): { number: string; slug: string; sessionTitle: string };
@@ -91,7 +94,12 @@ export function ownTicket({ handle }: Binding, candidates: readonly LocatedTicke
 
 export function holdsClaim(binding: Binding, { rules, ticket }: LocatedTicket): boolean {
   if (rules.claimsBy === 'token') return ticket.claim?.token === binding.dispatchId;
-  return ticket.claim?.token === undefined && ticket.assignees.join() === binding.owner;
+  return [undefined, binding.dispatchId].includes(ticket.claim?.token) && ticket.assignees.join() === binding.owner;
+}
+
+/** Another claimant with our login holds it by a token, so the assignee is theirs and nothing of ours is left on it. */
+export function isHeldUnderOurLogin(binding: Binding, located: LocatedTicket): boolean {
+  return located.ticket.assignees.join() === binding.owner && !holdsClaim(binding, located);
 }
 
 /** Finished, set aside, or released to wait for a new blocker: a worker has nothing to do. */

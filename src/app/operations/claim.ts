@@ -21,8 +21,14 @@ export interface HeldClaim extends Completion {
 /** The claim that the caller means to end. A claim that was made by hand has no token, only an owner. */
 export type SeenClaim = Partial<Pick<Claim, 'owner' | 'token'>>;
 
+interface Claimant {
+  owner: string;
+  /** Is given each token before it is written, so that a claim which an outage leaves behind is known as one's own. */
+  keepToken?: (token: string) => Promise<void>;
+}
+
 /** Claims the named ticket, or else the first on the frontier. Of simultaneous claimants, one wins. */
-export const claim: Operation<{ ticket?: string; owner: string; replaces?: SeenClaim }, HeldClaim> = {
+export const claim: Operation<Claimant & { ticket?: string; replaces?: SeenClaim }, HeldClaim> = {
   check(route, _, { ticket: name, replaces }) {
     if (name === undefined) return refusedIf(!firstOnFrontier(route, checkExitGate(route)) && nothingIsFree(route));
     const ticket = ticketNamed(route, name);
@@ -30,9 +36,9 @@ export const claim: Operation<{ ticket?: string; owner: string; replaces?: SeenC
     return refusedIf(whyNotClaimable(route, ticket) ?? (ticket.isReadinessGate && whyReadinessWaits(route)));
   },
 
-  async run({ writer, route }, { ticket: name, owner }) {
-    const claimant = oneLine(owner);
-    if (claimant === '' || claimant.length > 200)
+  async run({ writer, route }, { ticket: name, owner, keepToken }) {
+    const claimant = { owner: oneLine(owner), keepToken };
+    if (claimant.owner === '' || claimant.owner.length > 200)
       throw new InputError('A claim needs an owner’s name of 1 to 200 characters.');
     if (name === undefined) return claimFirstFree(writer, route, claimant);
     const ticket = ticketNamed(route, name);
@@ -67,7 +73,8 @@ function whyAnotherClaim({ title, claim: present }: Ticket, seen: SeenClaim): st
   if (!present) return undefined;
   if (present.token === seen.token && (seen.token !== undefined || (seen.owner ?? present.owner) === present.owner))
     return undefined;
-  if (seen.owner !== undefined) return `“${title}” has since been claimed by ${present.owner}.`;
+  if (seen.owner !== undefined || present.token === undefined)
+    return `“${title}” has since been claimed by ${present.owner}.`;
   return seen.token === undefined
     ? `The claim of ${present.owner} on “${title}” has a token. Give it; it is written in the claim.`
     : `“${title}” is not claimed with that token.`;
@@ -83,21 +90,35 @@ function nothingIsFree(route: Route): string {
   return `Nothing is on the frontier. ${chooseNextStep(route, checkExitGate(route)).message}`;
 }
 
-async function claimFirstFree(writer: TrackerWriter, first: Route, owner: string): Promise<HeldClaim> {
+async function claimFirstFree(writer: TrackerWriter, first: Route, claimant: Claimant): Promise<HeldClaim> {
   const lost = new Set<string>();
   for (let route = first; ; route = new Route(await writer.read())) {
     const ticket = firstOnFrontier(route, checkExitGate(route), lost);
     if (!ticket) throw new Blocked(nothingIsFree(route));
-    const held = await placeClaim(writer, ticket, owner);
+    const held = await placeClaim(writer, ticket, claimant);
     if (held) return held;
     lost.add(ticket.handle);
   }
 }
 
-async function placeClaim(writer: TrackerWriter, wanted: Ticket, owner: string): Promise<HeldClaim | undefined> {
+/** What to add to an error that may have left a claim in place. */
+export function mayStillHold({ title }: Ticket, token: string): string {
+  return `If “${title}” shows as claimed, that claim is yours: renew or release it with the token ${token}.`;
+}
+
+async function placeClaim(
+  writer: TrackerWriter,
+  wanted: Ticket,
+  { owner, keepToken }: Claimant,
+): Promise<HeldClaim | undefined> {
   const token = newToken(wanted);
+  await keepToken?.(token);
   if (!(await writer.claim(wanted, { owner, time: timestamp(), token }))) return undefined;
-  const ticket = findTicket(await writer.read(), wanted.handle);
+  const effort = await writer.read().catch((error: unknown) => {
+    if (error instanceof Error) error.message += ` ${mayStillHold(wanted, token)}`;
+    throw error;
+  });
+  const ticket = findTicket(effort, wanted.handle);
   const message = `Claimed “${ticket.title}” (${ticket.handle}).`;
   return ticket.claim?.token === token ? { outcome: 'MAP_READY', message, ticket, token } : undefined;
 }

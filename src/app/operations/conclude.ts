@@ -34,8 +34,11 @@ import { keepWorkerFiles } from '../worker-files';
 export interface Conclusion {
   ticket: string;
   outcome: Outcome;
-  /** The actor's own claim, by its token or as the sole assignee; or a proposal, which needs no takeover. */
-  by: { token: string } | { assignee: string } | { proposal: string; isPassedOver?: boolean };
+  /**
+   * The actor's own claim, by its token or as the sole assignee, whose claim has no token or has `dispatchId`; or a
+   * proposal, which needs no takeover.
+   */
+  by: { token: string } | { assignee: string; dispatchId?: string } | { proposal: string; isPassedOver?: boolean };
   /** What the actor was answering. If either has changed since, nothing is written. */
   seen?: Pick<Ticket, 'type' | 'question'>;
   /** A worker's own copy of the checkout, where its files may be. */
@@ -133,6 +136,23 @@ function reasonIn(packet: OutcomeOf<'evidence' | 'prototype'>): string {
   return paragraphs(...said, said.length > 0 && rest.length > 0 && yamlBlock(Object.fromEntries(rest)));
 }
 
+function whyNotHeld(ticket: Ticket, by: Standing['by']): string | undefined {
+  const { claim, assignees, status } = ticket;
+  if ('proposal' in by) return undefined;
+  const isHeld =
+    'token' in by
+      ? claim?.token === by.token
+      : [undefined, by.dispatchId].includes(claim?.token) && assignees.join() === by.assignee;
+  if (isHeld) return undefined;
+  const name = `“${ticket.title}”`;
+  if (status === 'OPEN') return `${name} is not claimed. Claim it first.`;
+  if (status !== 'CLAIMED') return `${name} is already ${describeStatus(ticket)}.`;
+  const isOwnToken = claim?.token === undefined || ('assignee' in by && claim.token === by.dispatchId);
+  return isOwnToken && assignees.length > 0
+    ? `${name} is now assigned to ${assignees.join(' and ')}, so this claim no longer holds it.`
+    : `${name} is claimed by ${claim?.owner ?? 'someone'}, not with this token.`;
+}
+
 function whyStopped(
   route: Route,
   ticket: Ticket,
@@ -140,14 +160,8 @@ function whyStopped(
   isProposal: boolean,
 ): string | undefined {
   const name = `“${ticket.title}”`;
-  const isSoleAssignee = (login: string) => !ticket.claim?.token && ticket.assignees.join() === login;
-  if ('token' in by ? ticket.claim?.token !== by.token : 'assignee' in by && !isSoleAssignee(by.assignee)) {
-    if (ticket.status === 'CLAIMED')
-      return `${name} is claimed by ${ticket.claim?.owner ?? 'someone'}, not with this token.`;
-    return ticket.status === 'OPEN'
-      ? `${name} is not claimed. Claim it first.`
-      : `${name} is already ${describeStatus(ticket)}.`;
-  }
+  const notHeld = whyNotHeld(ticket, by);
+  if (notHeld) return notHeld;
   if ('proposal' in by) {
     if (isProposal) return `Only a person can accept the proposal on ${name}.`;
   } else if (
@@ -205,6 +219,8 @@ async function resolve(
   const written = findTicket(await writer.read(), ticket.handle);
   if (written.answer !== tidy(record.answer))
     throw new Blocked(`The answer to “${ticket.title}” does not read back, so the ticket stays open.`);
+  const lost = isFinished(written) ? undefined : whyNotHeld(written, request.by);
+  if (lost) throw new Blocked(`${lost} The answer is written on it, and it stays open.`);
   await writer.changeTicket(
     written,
     { kind: 'confirm' },

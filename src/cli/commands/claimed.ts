@@ -43,9 +43,14 @@ export async function findClaimed(
       ? route.effort.tickets.find(({ claim }) => claim?.token === token)
       : findTicket(route.effort, name);
   if (!ticket) {
+    // Without write access the caller's own claim is not read as one.
+    if (route.effort.isReadOnly)
+      throw new Blocked(
+        `${tracker.login ?? 'This sign-in'} has no write access to “${route.effort.title}”, so no claim of theirs counts. Keep your result, and tell the user.`,
+      );
     const why =
       route.effort.tickets.map(whyUnreadable).find(Boolean) ??
-      'The claim may have ended or been taken over, or its ticket deleted.';
+      'The claim may have ended or been taken over, or its ticket reassigned or deleted.';
     throw new InputError(`No ticket of that map is claimed with that token. ${why}`);
   }
   if (ticket.claim?.owner === DISPATCH_OWNER)

@@ -25,6 +25,13 @@ export function isFailure(error: unknown, ...kinds: FailureKind[]): error is Git
   return error instanceof GitHubError && kinds.includes(error.kind);
 }
 
+export function noWriteAccess(login: string, repository: string): GitHubError {
+  return new GitHubError(
+    'forbidden',
+    `${login} has no write access to ${repository}. Ask its owner for access, or use another token.`,
+  );
+}
+
 export function rateLimited(until: number): GitHubError {
   return new GitHubError(
     'limited',

@@ -7,6 +7,7 @@ import { parentsNamedIn } from './body';
 import type { GitHubAccess } from './client';
 import { GitHubWriter } from './github-writer';
 import { MapLoader } from './load';
+import { ReplacedVersions } from './stale-reads';
 import type { MapState } from './state';
 
 /** Charting a large map holds the lock for minutes, since writes are paced. */
@@ -29,6 +30,7 @@ export class GitHubTracker implements Tracker {
   // Writers have a loader of their own, so that a poll never replaces what a write has just read back.
   private readonly forReading: MapLoader;
   private readonly forWriting: MapLoader;
+  private readonly replaced: ReplacedVersions;
 
   constructor(
     private readonly access: GitHubAccess,
@@ -38,6 +40,7 @@ export class GitHubTracker implements Tracker {
     this.roots = [access.checkout];
     this.forReading = new MapLoader(access.client, address);
     this.forWriting = new MapLoader(access.client, address);
+    this.replaced = new ReplacedVersions(access.client);
   }
 
   /** What was last read, which `effortFrom` can show again when GitHub cannot be reached. */
@@ -50,11 +53,13 @@ export class GitHubTracker implements Tracker {
   }
 
   async read(): Promise<Effort> {
-    return effortFrom(await this.forReading.load());
+    return effortFrom(await this.replaced.load(this.forReading));
   }
 
   change<T>(work: (writer: GitHubWriter) => Promise<T>): Promise<T> {
-    return asOnlyWriter(this.access, this.location, () => work(new GitHubWriter(this.access, this.forWriting)));
+    return asOnlyWriter(this.access, this.location, () =>
+      work(new GitHubWriter(this.access, this.forWriting, this.replaced)),
+    );
   }
 
   closeMap(): Promise<void> {

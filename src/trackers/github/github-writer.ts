@@ -6,16 +6,18 @@ import type { Effort } from '../../model/effort';
 import { Blocked } from '../../model/errors';
 import type { Claim, Ticket } from '../../model/ticket';
 import type { TrackerWriter } from '../../app/tracker';
-import { issueUrl, type IssueAddress } from './address';
+import { fullName, issueUrl, type IssueAddress } from './address';
 import { effortFrom } from './assemble';
 import { newTicketBody } from './body';
+import { claimIssue, claimIssueForDispatch } from './claim-writes';
 import type { GitHubAccess } from './client';
 import { commentText, markOf } from './comments';
-import { GitHubError } from './errors';
+import { GitHubError, noWriteAccess } from './errors';
 import { IssueWrites } from './issue-writes';
-import { labelsFor, statusOfIssue } from './labels';
+import { labelsFor } from './labels';
 import type { MapLoader } from './load';
-import { RepositoryWrites } from './repository-writes';
+import { markerOf, RepositoryWrites } from './repository-writes';
+import { readUntil, ReplacedVersions } from './stale-reads';
 import { MOST_CHILDREN, outsideIssues, trustedComments, type Issue, type MapState } from './state';
 import { TicketChanges } from './ticket-changes';
 
@@ -26,56 +28,23 @@ export class GitHubWriter implements TrackerWriter {
   constructor(
     private readonly access: GitHubAccess,
     private readonly loader: MapLoader,
+    private readonly replaced = new ReplacedVersions(access.client),
   ) {}
 
   async read(): Promise<Effort> {
-    const state = await this.loader.load();
+    const state = await this.replaced.load(this.loader);
+    // Without write access our own comments do not count, so any later refusal would name the wrong cause.
+    if (!state.canWrite) throw noWriteAccess(state.viewer, fullName(state.map.address));
     this.hasRead = true;
     return effortFrom(state);
   }
 
-  /** One person's agents share a login, so an assignee cannot tell claimants apart. The earliest comment can. */
   async claim(ticket: Ticket, claim: Required<Claim>): Promise<boolean> {
-    const { state, writes } = await this.open(ticket);
-    const { text, datum } = commentText.claim(claim);
-    const withdraw = async () => {
-      for (const own of writes.thread.claims)
-        if (own.claim.token === claim.token) await writes.deleteComment(own.comment);
-    };
-    try {
-      await writes.comment('claim', text, datum);
-      const { issue, thread } = writes;
-      const isFirst =
-        thread.claims[0]?.claim.token === claim.token &&
-        issue.assignees.length === 0 &&
-        statusOfIssue(issue, issue.labels).status === 'OPEN';
-      if (isFirst) {
-        await writes.assign(state.viewer);
-        // Assigning adds to the list, so someone who assigned themselves meanwhile is still on it.
-        if (writes.issue.assignees.length === 1) return true;
-        await writes.unassign([state.viewer]);
-      }
-      await withdraw();
-      return false;
-    } catch (error) {
-      // A claim that nobody holds the token of would have to be released by hand.
-      await this.abandonClaim(writes, claim.token, state.viewer)
-        .then(withdraw)
-        .catch(() => undefined);
-      throw error;
-    }
+    return claimIssue((await this.open(ticket)).writes, ticket, claim);
   }
 
-  private async abandonClaim(writes: IssueWrites, token: string, viewer: string): Promise<void> {
-    const wasEarliest = writes.thread.claims[0]?.claim.token === token && writes.issue.assignees.length === 0;
-    await writes.reload();
-    if (wasEarliest) await writes.unassign([viewer]);
-  }
-
-  async claimForDispatch(ticket: Ticket): Promise<boolean> {
-    const { state, writes } = await this.open(ticket);
-    await writes.assign(state.viewer);
-    return writes.issue.assignees.length === 1 && writes.thread.claims.length === 0;
+  async claimForDispatch(ticket: Ticket, claim: Required<Claim>): Promise<boolean> {
+    return claimIssueForDispatch((await this.open(ticket)).writes, claim);
   }
 
   async requireWriteAccess(ticket: Ticket): Promise<void> {
@@ -95,7 +64,7 @@ export class GitHubWriter implements TrackerWriter {
 
   async changeTicket(ticket: Ticket, ...changes: TicketChange[]): Promise<void> {
     const { state, writes } = await this.open(ticket);
-    await applyChanges(state, writes, changes);
+    await applyChanges(state, writes, changes, ticket.claim);
   }
 
   async createTicket(ticket: NewTicket, started?: Ticket): Promise<Ticket> {
@@ -103,7 +72,11 @@ export class GitHubWriter implements TrackerWriter {
     const { map, features } = state;
     const blockers = ticket.blockers.map((blocker) => issueOf(state, blocker));
     const labels = labelsFor(ticket.type, ticket.mode);
-    let address = started && issueOf(state, started).address;
+    const identity = [map.nodeId, ticket.title, ticket.question];
+    // A chart's map has no earlier tickets, so one with the marker is this one, whatever it is called by now.
+    const marker = ticket.position === undefined ? undefined : markerOf(identity);
+    const marked = marker === undefined ? undefined : state.children.find(({ body }) => body.includes(marker));
+    let address = (marked ?? (started && issueOf(state, started)))?.address;
     if (!address) {
       this.requireRoom(state);
       const body = newTicketBody(
@@ -112,7 +85,7 @@ export class GitHubWriter implements TrackerWriter {
         blockers.map((blocker) => blocker.address),
       );
       const parentId = features.subIssues ? map.databaseId : undefined;
-      address = await this.repositoryOf(state, map).createIssue([map.nodeId, ticket.title, ticket.question], {
+      address = await this.repositoryOf(state, map).createIssue(identity, {
         title: ticket.title,
         body,
         labels,
@@ -138,12 +111,18 @@ export class GitHubWriter implements TrackerWriter {
   /** Makes an issue that exists a ticket of this map. */
   async adopt(address: IssueAddress): Promise<IssueWrites> {
     const state = await this.state();
-    const issue = await this.loader.reload(address);
+    const issue = await readUntil(this.access.client, () => this.loader.reload(address), Boolean);
     if (!issue) throw new GitHubError('unreachable', `${issueUrl(address)} could not be read back.`);
-    if (issue.parentId !== state.map.nodeId) this.requireRoom(state);
     const writes = this.writesTo(state, issue);
+    const wasInMap = state.children.some(({ nodeId }) => nodeId === issue.nodeId);
+    // A ticket of the map that has a parent is where someone put it, which may be in a group.
+    const isPlaced = issue.parentId === state.map.nodeId || (wasInMap && issue.parentId !== undefined);
     if (!state.features.subIssues) this.loader.expected.push(address);
-    else await writes.attachTo(state.map, this.repositoryOf(state, state.map));
+    else if (!isPlaced) {
+      this.requireRoom(state);
+      await writes.attachTo(state.map, this.repositoryOf(state, state.map));
+    }
+    if (!wasInMap && state.features.subIssues) this.replaced.note(undefined, writes.issue);
     return writes;
   }
 
@@ -162,7 +141,10 @@ export class GitHubWriter implements TrackerWriter {
 
   private requireRoom({ children, map, features }: MapState): void {
     if (features.subIssues && children.filter(({ parentId }) => parentId === map.nodeId).length >= MOST_CHILDREN) {
-      throw new Blocked(`The map has the ${MOST_CHILDREN} sub-issues that GitHub allows. Continue in a second map.`);
+      throw new Blocked(
+        `The map has the ${MOST_CHILDREN} sub-issues that GitHub allows. To make room, move some tickets into a ` +
+          'container issue: a sub-issue of the map with no wayfinder: label.',
+      );
     }
   }
 
@@ -177,7 +159,7 @@ export class GitHubWriter implements TrackerWriter {
   }
 
   private writesTo(state: MapState, issue: Issue): IssueWrites {
-    return new IssueWrites(issue, this.repositoryOf(state, issue), this.loader, this.access.client);
+    return new IssueWrites(issue, this.repositoryOf(state, issue), this.loader, this.access.client, this.replaced);
   }
 
   private repositoryOf({ viewer, canWrite }: MapState, { repositoryId: id, address }: Issue): RepositoryWrites {
@@ -188,8 +170,13 @@ export class GitHubWriter implements TrackerWriter {
   }
 }
 
-async function applyChanges(state: MapState, writes: IssueWrites, changes: TicketChange[]): Promise<void> {
-  const editor = new TicketChanges(writes, state.features, (other) => issueOf(state, other));
+async function applyChanges(
+  state: MapState,
+  writes: IssueWrites,
+  changes: TicketChange[],
+  seen?: Claim,
+): Promise<void> {
+  const editor = new TicketChanges(writes, state.features, (other) => issueOf(state, other), seen);
   for (const change of changes) await editor.apply(change);
 }
 

@@ -1,20 +1,22 @@
 import { randomBytes } from 'node:crypto';
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import { EditableText } from '../../markdown/editable-text';
-import { formatReference } from './address';
+import { Blocked } from '../../model/errors';
+import { formatReference, issueUrl } from './address';
 import type { GitHubClient } from './client';
 import { markedComment, markOf, readThread, type CommentKind, type Thread } from './comments';
+import { hasChange, sameText, versionBefore, type Version } from './edit-history';
 import { GitHubError, isFailure } from './errors';
 import { explainAbsence } from './fetch-issues';
 import type { MapLoader } from './load';
 import { checkLength, type RepositoryWrites, type Request } from './repository-writes';
+import { readUntil, type ReplacedVersions } from './stale-reads';
 import { trustedComments, type Blocker, type Comment, type Issue } from './state';
 
 type IssueFields = Partial<RestEndpointMethodTypes['issues']['update']['parameters']>;
 
-const EDIT_ATTEMPTS = 3;
+const EDIT_ATTEMPTS = 4;
 
-const same = (a: string, b: string) => a.replaceAll('\r\n', '\n').trim() === b.replaceAll('\r\n', '\n').trim();
 const has = (names: string[], name: string) => names.some((other) => other.toLowerCase() === name.toLowerCase());
 
 /** The writes to one issue. Each is skipped when it is not needed, and is believed only once it has been read back. */
@@ -24,7 +26,12 @@ export class IssueWrites {
     private readonly repository: RepositoryWrites,
     private readonly loader: MapLoader,
     private readonly client: GitHubClient,
+    private readonly replaced: ReplacedVersions,
   ) {}
+
+  get viewer(): string {
+    return this.repository.viewer.login;
+  }
 
   get thread(): Thread {
     return readThread(trustedComments(this.loader.last ?? { writers: {} }, this.issue), this.issue.stateChanges);
@@ -35,7 +42,10 @@ export class IssueWrites {
   }
 
   async reload(): Promise<Issue> {
-    const issue = await this.loader.reload(this.issue.address);
+    return this.accept(await this.replaced.reload(this.loader, this.issue));
+  }
+
+  private async accept(issue: Issue | null | undefined): Promise<Issue> {
     if (issue === null) throw await explainAbsence(this.client, this.issue.address);
     if (issue && (issue.nodeId !== this.issue.nodeId || issue.repositoryId !== this.issue.repositoryId)) {
       throw new GitHubError('gone', `${this.name} was deleted or transferred to another repository.`);
@@ -48,26 +58,39 @@ export class IssueWrites {
     const key = randomBytes(8).toString('hex');
     const body = checkLength(markedComment(kind, key, text, datum), 'The comment');
     const find = () => this.issue.comments?.find((comment) => markOf(comment)?.key === key);
-    await this.ensure(
-      'the comment',
+    let id: number | undefined;
+    const isShown = await this.send(
       () => find() !== undefined,
-      (issues, where) => issues.createComment({ ...where, ...this.number, body }),
+      async (issues, where) => ({ id } = (await issues.createComment({ ...where, ...this.number, body })).data),
     );
-    return find();
+    if (isShown) return find();
+    // It could appear later, as a claim that nobody holds or beside the comment of a second try.
+    const comment_id = id;
+    if (comment_id !== undefined)
+      await this.repository
+        .send((issues, where) => issues.deleteComment({ ...where, comment_id }))
+        .catch((error: unknown) => {
+          if (!isFailure(error, 'gone')) throw error;
+        });
+    throw new GitHubError(
+      'unreachable',
+      `GitHub accepted the comment on ${this.name}, but does not show it. Try again.`,
+    );
   }
 
   editComment({ id }: Comment, body: string): Promise<void> {
-    const isDone = () => this.issue.comments?.some((comment) => comment.id === id && same(comment.body, body)) === true;
+    const isDone = () =>
+      this.issue.comments?.some((comment) => comment.id === id && sameText(comment.body, body)) === true;
     return this.ensure('the edit', isDone, (issues, where) =>
       issues.updateComment({ ...where, comment_id: Number(id), body }),
     );
   }
 
-  deleteComment({ id }: Comment): Promise<void> {
+  /** It is sent even if the last reading lacks the comment, since that reading may be older than the comment. */
+  async deleteComment({ id }: Comment): Promise<void> {
     const isGone = () => !this.issue.comments?.some((comment) => comment.id === id);
-    return this.ensure('the deletion', isGone, (issues, where) =>
-      issues.deleteComment({ ...where, comment_id: Number(id) }),
-    );
+    if (!(await this.send(isGone, (issues, where) => issues.deleteComment({ ...where, comment_id: Number(id) }))))
+      throw new GitHubError('unreachable', `GitHub still shows a deleted comment on ${this.name}. Try again.`);
   }
 
   assign(login: string): Promise<void> {
@@ -78,7 +101,8 @@ export class IssueWrites {
     );
   }
 
-  unassign(assignees: string[]): Promise<void> {
+  unassign(logins: string[]): Promise<void> {
+    const assignees = this.issue.assignees.filter((login) => has(logins, login));
     const isDone = () => !assignees.some((login) => has(this.issue.assignees, login));
     return this.ensure('the removal of the assignee', isDone, (issues, where) =>
       issues.removeAssignees({ ...where, ...this.number, assignees }),
@@ -117,24 +141,42 @@ export class IssueWrites {
     return this.update('the reopening', () => this.issue.open, { state: 'open' });
   }
 
-  /** GitHub has no compare-and-swap, so the body is read just before the write, and the edit is made again if it lost. */
+  /**
+   * The body is read just before the write. If the history then shows that the write replaced someone's edit, their
+   * text is written again with ours on top. If theirs replaced ours, ours is made again.
+   */
   async editBody(edit: (text: EditableText) => void): Promise<void> {
-    for (let attempt = 1; ; attempt++) {
-      const edited = (body: string) => {
-        const text = new EditableText(body);
-        edit(text);
-        return text.raw;
-      };
-      if (same(edited(this.issue.body), this.issue.body)) return;
+    const edited = (body: string) => {
+      const text = new EditableText(body);
+      edit(text);
+      return text.raw;
+    };
+    const written: string[] = [];
+    const overwritten: (Version & { from: string })[] = [];
+    let theirs: Version | undefined;
+    while (theirs || !sameText(edited(this.issue.body), this.issue.body)) {
+      if (written.length === EDIT_ATTEMPTS)
+        throw new Blocked(
+          `Someone keeps editing ${this.name}. Check its text against its edit history, and try again.`,
+        );
       await this.client.readyToWrite();
       const { body: before } = await this.reload();
-      const body = checkLength(edited(before), `The text of ${this.name}`);
-      try {
-        await this.update('the edit', () => same(this.issue.body, body), { body });
-        return;
-      } catch (error) {
-        if (attempt === EDIT_ATTEMPTS || same(this.issue.body, before)) throw error;
-      }
+      const base = theirs && sameText(before, written.at(-1) ?? '') ? theirs.body : before;
+      const body = checkLength(edited(base), `The text of ${this.name}`);
+      if (sameText(body, before)) break;
+      await this.update('the edit', () => !sameText(this.issue.body, before), { body });
+      written.push(body);
+      const earlier = await versionBefore(this.client, this.issue.address, body);
+      theirs = earlier && ![before, ...written].some((known) => sameText(known, earlier.body)) ? earlier : undefined;
+      if (theirs) overwritten.push({ ...theirs, from: before });
+      else if (sameText(this.issue.body, body)) break;
+    }
+    const lost = overwritten.find(({ from, body }) => !hasChange(this.issue.body, edited(from), edited(body)));
+    if (lost) {
+      throw new Blocked(
+        `An edit by ${lost.editor} to ${this.name} was overwritten, and the text has been edited again since. ` +
+          `Copy theirs back from the edit history of ${issueUrl(this.issue.address)}.`,
+      );
     }
   }
 
@@ -172,14 +214,22 @@ export class IssueWrites {
     return { issue_number: this.issue.address.number };
   }
 
-  /** Sends the request unless `isDone`, then reads the issue back. A request that failed is no error if `isDone` by then. */
   private async ensure(
     what: string,
     isDone: () => boolean,
     request: Request<unknown>,
     through = this.repository,
   ): Promise<void> {
-    if (isDone()) return;
+    if (isDone() || (await this.send(isDone, request, through))) return;
+    throw new GitHubError(
+      'forbidden',
+      `GitHub did not keep ${what} on ${this.name}. It drops a change silently when a permission is missing.`,
+    );
+  }
+
+  /** Sends the request once, and reads the issue back until `isDone`. A request that failed is no error if it is by then. */
+  private async send(isDone: () => boolean, request: Request<unknown>, through = this.repository): Promise<boolean> {
+    const before = this.issue;
     let failure: GitHubError | undefined;
     try {
       await through.send(request);
@@ -187,14 +237,11 @@ export class IssueWrites {
       if (!isFailure(error, 'unreachable', 'refused', 'gone')) throw error;
       failure = error;
     }
-    await this.reload();
-    if (!isDone())
-      throw (
-        failure ??
-        new GitHubError(
-          'forbidden',
-          `GitHub did not keep ${what} on ${this.name}. It drops a change silently when a permission is missing.`,
-        )
-      );
+    // A write may itself bring back an earlier version, as a release does, so only `isDone` can judge this read.
+    const readBack = async () => this.accept(await this.loader.reload(this.issue.address));
+    await readUntil(this.client, readBack, isDone, !failure);
+    if (isDone()) this.replaced.note(before, this.issue);
+    else if (failure) throw failure;
+    return isDone();
   }
 }

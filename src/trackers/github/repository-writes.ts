@@ -3,9 +3,10 @@ import { digestOf } from '../../model/digest';
 import { Blocked } from '../../model/errors';
 import { fullName, type IssueAddress, type RepositoryAddress } from './address';
 import type { GitHubAccess } from './client';
-import { GitHubError, isFailure } from './errors';
+import { GitHubError, isFailure, noWriteAccess } from './errors';
 import { explainMissing } from './fetch-issues';
 import { addressOf, LOCATED, nodesOf, type Connection, type Located } from './nodes';
+import { readUntil } from './stale-reads';
 import { LONGEST_BODY } from './state';
 
 export interface Repository extends RepositoryAddress {
@@ -33,6 +34,11 @@ export function checkLength(body: string, what: string): string {
   return body;
 }
 
+/** The line that an issue is created with, by which it is found again. */
+export function markerOf(identity: unknown): string {
+  return `<!-- wayfinder:key ${digestOf(identity).slice(0, 24)} -->`;
+}
+
 /** Every write to one repository goes through here, where the user's grant is checked. */
 export class RepositoryWrites {
   private readonly labels = new Set<string>();
@@ -41,13 +47,12 @@ export class RepositoryWrites {
   constructor(
     private readonly access: GitHubAccess,
     private readonly repository: Repository,
-    private readonly viewer: { login: string; canWrite: boolean },
+    readonly viewer: { login: string; canWrite: boolean },
   ) {}
 
   async requireAccess(): Promise<void> {
     const { repository, access } = this;
-    if (!this.viewer.canWrite)
-      throw new GitHubError('forbidden', `${this.viewer.login} has no write access to ${fullName(repository)}.`);
+    if (!this.viewer.canWrite) throw noWriteAccess(this.viewer.login, fullName(repository));
     await access.requireGrant({ id: repository.id, name: fullName(repository) });
   }
 
@@ -81,7 +86,7 @@ export class RepositoryWrites {
     identity: unknown,
     issue: { title: string; body: string; labels: string[]; parentId?: string },
   ): Promise<IssueAddress> {
-    const marker = `<!-- wayfinder:key ${digestOf(identity).slice(0, 24)} -->`;
+    const marker = markerOf(identity);
     const body = checkLength(`${marker}\n${issue.body}`, `“${issue.title}”`);
     const earlier = await this.findRecent(marker, issue.title);
     if (earlier) return earlier;
@@ -95,8 +100,12 @@ export class RepositoryWrites {
       const { host, owner, name } = this.repository;
       return { host, owner, name, number: data.number };
     } catch (error) {
-      this.recent = undefined;
-      const created = isFailure(error, 'unreachable') ? await this.findRecent(marker, issue.title) : undefined;
+      const findAnew = () => {
+        this.recent = undefined;
+        return this.findRecent(marker, issue.title);
+      };
+      const created =
+        isFailure(error, 'unreachable') && (await readUntil(this.access.client, findAnew, Boolean, false));
       if (!created) throw error;
       return created;
     }

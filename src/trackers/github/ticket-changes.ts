@@ -4,9 +4,10 @@ import { readTicketText } from '../../format/read/ticket-reader';
 import { replaceTitleMentions } from '../../format/write/title-mentions';
 import { EditableText } from '../../markdown/editable-text';
 import type { AnswerRecord, StatusChange, TicketChange } from '../../model/changes';
-import { isFinished, type Ticket } from '../../model/ticket';
+import { isFinished, type Claim, type Ticket } from '../../model/ticket';
 import { formatReference, issueUrl, keyOf } from './address';
 import { hasLooseBlockers, readBody, resolveMentions, writeBlockerLine } from './body';
+import { assigneesOf } from './claims';
 import { commentText, markOf } from './comments';
 import type { IssueWrites } from './issue-writes';
 import {
@@ -27,6 +28,8 @@ export class TicketChanges {
     private readonly writes: IssueWrites,
     private readonly features: Features,
     private readonly issueOf: (ticket: Ticket) => Issue,
+    /** The claim that a release is meant to end. */
+    private readonly seen?: Claim,
   ) {}
 
   async apply(change: TicketChange): Promise<unknown> {
@@ -137,8 +140,11 @@ export class TicketChanges {
     }
     if (label) await writes.addLabels([label]);
     if (staysOpen && !writes.issue.open) {
-      // The assignee that a closed issue keeps would be a claim on an open one.
-      await writes.unassign(writes.issue.assignees);
+      // The assignee that our claim left on a closed issue would be a claim on an open one.
+      const claimants = (writes.issue.comments ?? []).flatMap((comment) =>
+        markOf(comment) ? comment.author.login : [],
+      );
+      await writes.unassign([writes.viewer, ...claimants]);
       await writes.reopen();
     }
     if (status === 'OUT_OF_SCOPE')
@@ -154,7 +160,8 @@ export class TicketChanges {
   private async release(): Promise<void> {
     const { writes } = this;
     const { claims } = writes.thread;
-    if (!isFinished(statusOfIssue(writes.issue, writes.issue.labels))) await writes.unassign(writes.issue.assignees);
+    if (!isFinished(statusOfIssue(writes.issue, writes.issue.labels)))
+      await writes.unassign(assigneesOf(this.seen, claims, writes.viewer));
     for (const { comment } of claims) await writes.deleteComment(comment);
   }
 

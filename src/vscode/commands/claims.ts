@@ -26,15 +26,16 @@ export async function advance({ app, map, target }: OnMap): Promise<void> {
       ? (effort.tickets.find(isMine) ?? firstOnFrontier(route, gate))
       : findTicket(effort, target.handle);
   if (ticket?.type === 'OTHER') await askForType(map, ticket);
-  if (!ticket || !isMine(ticket) || isClaimStale(ticket, Date.now())) {
+  // An outage can leave our claim without its assignee, which is what teammates see.
+  const isUnfinished = effort.hasAccounts && ticket?.assignees.length === 0;
+  if (!ticket || !isMine(ticket) || isUnfinished || isClaimStale(ticket, Date.now())) {
     const owner = await map.userName();
     const isOnlyMine = ticket?.assignees.length === 1 && app.claims.unaccountedIn(map)(ticket);
     if (ticket?.status === 'CLAIMED' && !isMine(ticket) && !isOnlyMine)
       await confirmEnding(ticket, 'Take over', 'Take Over');
     if (ticket) await beforeEndingClaim(app, map.location, ticket);
-    const held = await perform(map, claim, { ticket: ticket?.handle, owner, replaces: ticket?.claim });
-    await app.claims.remember(held.token);
-    ticket = held.ticket;
+    const keepToken = (token: string) => app.claims.remember(token);
+    ticket = (await perform(map, claim, { ticket: ticket?.handle, owner, replaces: ticket?.claim, keepToken })).ticket;
   }
   // Drawn again, now that the claim is known to be the user's.
   app.maps.put(map);

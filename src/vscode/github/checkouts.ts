@@ -39,6 +39,11 @@ export class Checkout {
     return failure ? [failure] : listing ? renameNotices(repository, listing) : [];
   }
 
+  /** The last attempt to list its maps succeeded. */
+  get isListed(): boolean {
+    return this.listing !== undefined && this.failure === undefined;
+  }
+
   get question(): string {
     return `Which repository holds the maps: ${this.remotes.map(({ repository }) => fullName(repository)).join(' or ')}?`;
   }

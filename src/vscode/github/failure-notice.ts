@@ -4,10 +4,12 @@ import { GitHubError, type FailureKind } from '../../trackers/github/errors';
 import type { Notice } from '../maps';
 
 const RETRY = { action: 'Try Again', command: 'wayfinder.refresh' };
+const NEW_TOKEN = { action: 'Set GitHub Token', command: 'wayfinder.setToken' };
 const REMEDIES: Record<FailureKind, Omit<Notice, 'message'>> = {
   'signed-out': { icon: 'account', action: 'Sign In', command: 'wayfinder.signIn' },
-  forbidden: { icon: 'lock', action: 'Set GitHub Token', command: 'wayfinder.setToken' },
-  gone: { icon: 'error', ...RETRY },
+  forbidden: { icon: 'lock', ...NEW_TOKEN },
+  // GitHub answers for what a token may not see as it does for what is deleted.
+  gone: { icon: 'lock', ...NEW_TOKEN },
   refused: { icon: 'error', ...RETRY },
   limited: { icon: 'debug-pause' },
   unreachable: { icon: 'debug-disconnect', ...RETRY },

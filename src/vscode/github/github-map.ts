@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
 import { assess, type Assessment } from '../../model/assessment';
 import { Blocked, messageOf } from '../../model/errors';
-import { describeAge } from '../../model/words';
+import { isFinished } from '../../model/ticket';
+import { describeAge, plural } from '../../model/words';
 import { coalesce } from '../../system/coalesce';
 import { fullName, issueUrl, type IssueAddress } from '../../trackers/github/address';
 import { effortFrom } from '../../trackers/github/assemble';
 import type { GitHubAccess } from '../../trackers/github/client';
-import { isFailure } from '../../trackers/github/errors';
+import { isFailure, noWriteAccess } from '../../trackers/github/errors';
 import { GitHubTracker } from '../../trackers/github/github-tracker';
 import type { GitHubWriter } from '../../trackers/github/github-writer';
 import { isMapLabel } from '../../trackers/github/labels';
@@ -49,8 +50,9 @@ export class GitHubMap implements OpenMap {
   readonly location: string;
   readonly checkout: string;
   assessment?: Assessment;
-  /** It was opened by hand, and stays until it is removed by hand. */
-  pinned = false;
+  isOpenedByHand = false;
+  /** The user closed it from this window, so it may leave the list without a word. */
+  private isClosedHere = false;
   private state?: MapState;
   private failure?: unknown;
   private isDisposed = false;
@@ -70,6 +72,11 @@ export class GitHubMap implements OpenMap {
 
   get name(): string {
     return `${fullName(this.address)}#${this.address.number}`;
+  }
+
+  /** It stays until it is removed by hand. */
+  get pinned(): boolean {
+    return this.isOpenedByHand || this.hasEndedElsewhere;
   }
 
   get error(): string | undefined {
@@ -94,14 +101,31 @@ export class GitHubMap implements OpenMap {
   get notices(): Notice[] {
     return [
       ...(this.failure === undefined ? [] : [noticeOf(this.failure, this.address.host)]),
+      ...(this.ending === undefined ? [] : [{ message: this.ending, icon: 'info' }]),
       ...(this.assessment?.effort.notices ?? []).map((message) => ({ message, icon: 'info' })),
     ];
   }
 
-  /** The issue is closed, deleted or no longer labelled as a map. Listings can lag, so they are not asked. */
+  /** The issue is closed or no longer labelled as a map. Listings can lag, so they are not asked. */
   get hasEnded(): boolean {
     const map = this.tracker.state?.map;
-    return isFailure(this.failure, 'gone') || (map !== undefined && !(map.open && map.labels.some(isMapLabel)));
+    return map !== undefined && !(map.open && map.labels.some(isMapLabel));
+  }
+
+  /** Someone else ended it, and the user may be in the middle of one of its tickets. */
+  get hasEndedElsewhere(): boolean {
+    return this.hasEnded && !this.isClosedHere;
+  }
+
+  /** It was deleted, or the token may not see it. */
+  get isMissing(): boolean {
+    return isFailure(this.failure, 'gone');
+  }
+
+  private get ending(): string | undefined {
+    const open = this.assessment?.effort.tickets.filter((ticket) => !isFinished(ticket)).length ?? 0;
+    if (!this.assessment?.effort.isClosed || open === 0) return undefined;
+    return `Closed on GitHub, with ${plural(open, 'ticket')} still open. Reopen its issue, or choose Remove from List.`;
   }
 
   uriOf(handle: string): vscode.Uri {
@@ -136,12 +160,13 @@ export class GitHubMap implements OpenMap {
     if (!this.state) await this.refresh();
     if (!this.state) throw new Blocked(this.error ?? `${this.name} has not been read yet.`);
     const { viewer, canWrite } = this.state;
-    if (!canWrite) throw new Blocked(`${viewer} has no write access to ${fullName(this.address)}.`);
+    if (!canWrite) throw noWriteAccess(viewer, fullName(this.address));
     return viewer;
   }
 
   async close(): Promise<void> {
     await this.tracker.closeMap();
+    this.isClosedHere = true;
     await this.refresh();
   }
 

@@ -74,11 +74,12 @@ export class GitHubMaps {
   /** Shows a map now. It is pinned if it has ended, or is not in one of the workspace's repositories. */
   async open(address: IssueAddress, checkout: string): Promise<GitHubMap> {
     const map = await this.add(address, checkout);
-    const wasPinned = map.pinned;
+    const wasPinned = map.isOpenedByHand;
     // A poll that ends meanwhile must not take it away.
-    map.pinned = true;
+    map.isOpenedByHand = true;
     await map.refresh();
-    map.pinned = wasPinned || map.hasEnded || !this.checkouts.some((other) => isCheckoutOf(other, address));
+    map.isOpenedByHand =
+      wasPinned || map.hasEnded || map.isMissing || !this.checkouts.some((other) => isCheckoutOf(other, address));
     await this.remember();
     this.polls.fire();
     return map;
@@ -114,7 +115,7 @@ export class GitHubMaps {
       const address = parseIssueUrl(location);
       if (!address || !this.github.signIn.knows(address.host)) continue;
       const map = await this.add(address, checkout);
-      map.pinned = pinned;
+      map.isOpenedByHand = pinned;
       await map.restore();
     }
     await this.findCheckouts();
@@ -125,7 +126,11 @@ export class GitHubMaps {
   }
 
   private async remember(): Promise<void> {
-    const shown = this.all.map(({ location, checkout, pinned }): Shown => ({ location, checkout, pinned }));
+    const shown = this.all.map(({ location, checkout, isOpenedByHand: pinned }): Shown => ({
+      location,
+      checkout,
+      pinned,
+    }));
     await this.context.workspaceState.update(SHOWN, shown.length > 0 ? shown : undefined);
   }
 
@@ -152,8 +157,11 @@ export class GitHubMaps {
 
   private hasLeft(map: GitHubMap): boolean {
     if (!this.github.signIn.knows(map.address.host)) return true;
-    if (map.pinned) return false;
-    if (map.hasEnded || !workspaceRoots().includes(map.checkout)) return true;
+    if (map.isOpenedByHand) return false;
+    if ((map.hasEnded && !map.hasEndedElsewhere) || !workspaceRoots().includes(map.checkout)) return true;
+    // Only a token that still sees the repository shows that the map itself is gone.
+    if (map.isMissing && this.checkouts.some((checkout) => checkout.isListed && isCheckoutOf(checkout, map.address)))
+      return true;
     // Without a listing, a repository that was renamed cannot be told from one that is no longer a remote.
     const mayOwn = (checkout: Checkout) => !checkout.listing || isCheckoutOf(checkout, map.address);
     return vscode.workspace.isTrusted && !this.checkouts.some(mayOwn);

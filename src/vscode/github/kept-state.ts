@@ -1,9 +1,11 @@
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { version } from '../../../package.json';
 import { digestOf } from '../../model/digest';
 import { replaceFile } from '../../system/atomic-write';
 import type { MapState } from '../../trackers/github/state';
+
+/** Raise it whenever `MapState` changes. */
+const SHAPE = 2;
 
 /** The last good reading of one map. It is only ever shown: every write starts from a new reading. */
 export class KeptState {
@@ -13,16 +15,16 @@ export class KeptState {
     this.path = join(storage, 'github', `${digestOf(location.toLowerCase())}.json`);
   }
 
-  /** Another version's state may have another shape, and is not worth converting. */
+  /** A state of another shape is not worth converting, since the next reading replaces it. */
   async read(): Promise<MapState | undefined> {
     const text = await readFile(this.path, 'utf8').catch(() => '{}');
-    const kept = JSON.parse(text) as { version?: string; state?: MapState };
-    return kept.version === version ? kept.state : undefined;
+    const kept = JSON.parse(text) as { shape?: number; state?: MapState };
+    return kept.shape === SHAPE ? kept.state : undefined;
   }
 
   async write(state: MapState): Promise<void> {
     await mkdir(dirname(this.path), { recursive: true });
-    await replaceFile(this.path, Buffer.from(JSON.stringify({ version, state })));
+    await replaceFile(this.path, Buffer.from(JSON.stringify({ shape: SHAPE, state })));
   }
 
   remove(): Promise<void> {

@@ -151,6 +151,59 @@ describe('a map on GitHub', () => {
     await editor.close();
   });
 
+  it('says what happened after an outage in mid-claim, a reassignment, a closing and lost access', async function () {
+    this.timeout(300_000);
+    const { shop, github } = place;
+    const map = shop.addIssue({ title: 'Bakery', body: '## Destination\n\nOpen a shop.', labels: ['wayfinder:map'] });
+    const oven = shop.addIssue({ title: 'Pick an oven', labels: ['wayfinder:grilling'], parent: map });
+    const refresh = () => editor.runCommand('Wayfinder: Refresh');
+    await openSignedOut();
+    await editor.runCommand('Wayfinder: Set GitHub Token');
+    await setToken();
+    await listed('Frontier', 'Pick an oven');
+
+    let goOnline;
+    github.faults.intercept(
+      ({ isWrite }) => isWrite && !goOnline,
+      (_request, proceed) => proceed().finally(() => (goOnline = github.faults.goOffline())),
+    );
+    await editor.clickInlineAction('Pick an oven', 'Advance');
+    await editor.clickDialogButton('Allow');
+    await editor.notification('that claim is yours').waitFor();
+    await editor.screenshot('github-claim-outage');
+    goOnline();
+    await refresh();
+    await listed('In progress', 'Pick an oven');
+    await editor.runCommand('Wayfinder: Advance');
+    const page = await ticketPage(editor, 'Pick an oven');
+    await page.getByText('Claimed by you').waitFor();
+    assert.deepEqual([oven.assignees, oven.comments.length], [[LOGIN], 1]);
+
+    oven.touch({ assignees: ['bob'] });
+    map.close();
+    await refresh();
+    await described('Bakery', /closed$/);
+    await editor.row(/^Closed on GitHub, with 1 ticket still open/).waitFor();
+    await page.getByText('Claimed by bob').waitFor();
+    await editor.screenshot('github-closed-by-teammate');
+
+    map.reopen();
+    await refresh();
+    await described('Bakery', /GitHub$/);
+    shop.isPrivate = true;
+    delete shop.permissions[LOGIN];
+    await refresh();
+    await described('Bakery', /read (just now|\d+ minutes? ago)$/);
+    await listed('Bakery', 'Set GitHub Token');
+    await editor.screenshot('github-unseen');
+
+    shop.permissions[LOGIN] = 'admin';
+    map.delete();
+    await refresh();
+    await editor.row('Bakery').waitFor({ state: 'detached' });
+    await editor.close();
+  });
+
   it('goes from no map, through every kind of ticket, to a handoff packet and a closed issue', async function () {
     this.timeout(600_000);
     await openSignedOut();

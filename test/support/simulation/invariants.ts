@@ -27,8 +27,10 @@ export function watchWrites({ map, daemon, config }) {
   const rules = {
     *claim({ id }) {
       const ticket = map.ticket(id);
-      if (ticket.isResolved || map.isBlocked(ticket)) yield 'the ticket is not on the frontier';
-      if (ticket.claims.some(({ isRacing }) => !isRacing)) yield 'the ticket is already claimed';
+      const others = ticket.claims.filter(({ owner, token }) => owner === 'rival' || token !== undefined);
+      const addsOnlyToken = others.length < ticket.claims.length;
+      if (ticket.isResolved || (map.isBlocked(ticket) && !addsOnlyToken)) yield 'the ticket is not on the frontier';
+      if (others.some(({ isRacing }) => !isRacing)) yield 'the ticket is already claimed';
     },
     *createWorkspace({ slug }) {
       yield* launchable(map.ticket(slug.split('-').at(-1)));

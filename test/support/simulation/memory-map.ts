@@ -77,7 +77,11 @@ export class MemoryMap {
   claimForDispatch = async ({ id }, claim) => {
     const ticket = this.ticket(id);
     if (!this.isGitHub && ticket.claims.length > 0) return false;
-    ticket.claims.push(this.isGitHub ? { owner: LOGIN } : claim);
+    const assigned = ticket.claims.find(({ owner }) => owner === LOGIN);
+    // One claim in three has only its assignee, as those of version 0.1 do.
+    if (assigned) assigned.token = claim.token;
+    else if (!this.isGitHub) ticket.claims.push(claim);
+    else ticket.claims.push({ owner: LOGIN, token: ticket.epoch % 3 === 0 ? undefined : claim.token });
     ticket.epoch++;
     return ticket.claims.length === 1;
   };

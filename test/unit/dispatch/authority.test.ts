@@ -28,11 +28,12 @@ describe('dispatch: authority', () => {
     githubTest(`stops before each kind of write on ${what} mid-tick, and carries on later`, async (r) => {
       const keys = r.add('Keys');
       const steps = [
-        { write: 'claim', during: 'fetch_agents_request' },
-        { write: 'worktree', during: 'fetch_workspaces_request' },
-        { write: 'session', during: 'workspace.create.request' },
+        { write: 'claim', during: 'fetch_agents_request', made: 0 },
+        // A claim is an assignee and a comment.
+        { write: 'worktree', during: 'fetch_workspaces_request', made: 2 },
+        { write: 'session', during: 'workspace.create.request', made: 3 },
       ];
-      for (const [made, { write, during }] of steps.entries()) {
+      for (const { write, during, made } of steps) {
         r.paseo.beforeRequest(during, () => off(r));
         assert.deepEqual([(await r.tick()).state, countWrites(r)], ['paused', made], write);
         await on(r);
@@ -42,7 +43,7 @@ describe('dispatch: authority', () => {
       r.paseo.beforeRequest('fetch_agents_request', () => off(r));
       assert.deepEqual(await r.deliveries(), []);
       await on(r);
-      assert.deepEqual([await r.deliveries(), countWrites(r)], [['Keys'], 4]);
+      assert.deepEqual([await r.deliveries(), countWrites(r)], [['Keys'], 5]);
     });
   }
 

@@ -156,7 +156,12 @@ describe('dispatch: admission on GitHub', () => {
     });
     assert.deepEqual((await r.tick()).started, handles(free));
     await r.tick();
-    for (const lost of [assigned, commented]) assert.equal(await r.standing(lost), 'needs-recovery claim-lost');
+    // Only the first is left with an assignee that is the dispatcher's doing and nobody's claim.
+    assert.deepEqual(
+      [await r.standing(assigned), await r.standing(commented)],
+      ['needs-recovery claim-lost', undefined],
+    );
+    assert.deepEqual([commented.assignees, commented.comments.length], [['ann'], 1]);
     assert.deepEqual([assigned.assignees, r.paseo.workspaces.length], [['bob', 'ann'], 1]);
   });
 
@@ -167,7 +172,7 @@ describe('dispatch: admission on GitHub', () => {
     });
     await r.tick();
     assert.deepEqual([await r.standing(first), await r.standing(second)], ['needs-recovery claim-lost', undefined]);
-    assert.deepEqual([r.paseo.agents, r.writes().length], [[], 1]);
+    assert.deepEqual([r.paseo.agents, r.writes().length], [[], 2]);
   });
 
   githubTest('goes on to the next ticket when one fails at any step', async (r) => {

@@ -153,7 +153,7 @@ describe('dispatch: revisions', () => {
     assert.equal(r.paseo.agents.length, 1);
   });
 
-  githubTest('writes nothing to GitHub but the assignment, in a ticket’s whole life', async (r) => {
+  githubTest('writes nothing to GitHub but its claim, in a ticket’s whole life', async (r) => {
     const keys = r.add('Keys');
     const steps = [
       () => {},
@@ -167,8 +167,11 @@ describe('dispatch: revisions', () => {
       await r.deliveries();
     }
     assert.deepEqual(
-      r.writes().map(({ method, path, body }) => [method, path, body]),
-      [['POST', '/api/v3/repos/bakery/shop/issues/2/assignees', { assignees: ['ann'] }]],
+      r.writes().map(({ method, path, body }) => [method, path, body.assignees ?? body.body.split(' ')[1]]),
+      [
+        ['POST', '/api/v3/repos/bakery/shop/issues/2/assignees', ['ann']],
+        ['POST', '/api/v3/repos/bakery/shop/issues/2/comments', 'wayfinder:claim'],
+      ],
     );
     assert.deepEqual([r.paseo.agents[0].prompts.length, r.paseo.agents[0].archivedAt], [3, null]);
   });

@@ -243,8 +243,8 @@ describe('GitHub’s limits', () => {
     assert.match((await m.tracker.read()).notices.join(), /99 of the 100 sub-issues/);
     await addTicket(m.tracker, draft('Last'));
     const written = m.writes().length;
-    await assert.rejects(addTicket(m.tracker, draft('One more')), /second map/);
-    await assert.rejects(m.tracker.addToMap({ ...m.repository, number: m.loose('Stray').number }), /second map/);
+    await assert.rejects(addTicket(m.tracker, draft('One more')), /container issue/);
+    await assert.rejects(m.tracker.addToMap({ ...m.repository, number: m.loose('Stray').number }), /container issue/);
     assert.equal(m.writes().length, written);
   });
 
