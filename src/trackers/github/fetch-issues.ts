@@ -1,48 +1,39 @@
-import { fullName, issueUrl, type IssueAddress, type RepositoryAddress } from './address';
-import type { GitHubClient, QueryError, Reply } from './client';
+import { fullName, issueUrl, keyOf, type IssueAddress, type RepositoryAddress } from './address';
+import type { GitHubClient, QueryError } from './client';
 import { GitHubError, isFailure } from './errors';
 import {
+  addressOf,
   commentsSelection,
   EVENTS,
   issueFragment,
   nodesOf,
+  removalsSelection,
   toComment,
   toIssue,
-  withoutUnknownFeatures,
   type CommentNode,
   type Connection,
   type IssueNode,
 } from './nodes';
-import type { Features, Issue } from './state';
+import { ownBlockerLine } from './own-lines';
+import { inFittingPages, isDenial, mayBeAbout, querySupported, RepositoryParts } from './query';
+import { isBot, type Features, type Issue } from './state';
 
 /** As many as stay within the 500,000 nodes that one query may ask for. */
 const AT_ONCE = 2000;
-const SMALL_BATCH = 25;
 const WRITE_PERMISSIONS = ['ADMIN', 'MAINTAIN', 'WRITE'];
 
 export function canWrite(permission: string | null | undefined): boolean {
   return WRITE_PERMISSIONS.includes(permission?.toUpperCase() ?? '');
 }
 
-/** Runs a query, leaving out what this server turns out not to know. `features` is updated to match. */
-export async function querySupported<Data>(
-  client: GitHubClient,
-  features: Features,
-  query: () => string,
-  variables: Record<string, unknown>,
-  once = false,
-): Promise<Reply<Data>> {
-  for (;;) {
-    const reply = await client.query<Data>(query(), variables, once);
-    const fewer = reply.data ? undefined : withoutUnknownFeatures(features, reply.errors);
-    if (!fewer) return reply;
-    Object.assign(features, fewer);
-  }
+/** GitHub states no permission for an App's token. It is taken to write, and GitHub refuses a write if it may not. */
+export function viewerOf({ login }: { login: string }, permission: string | null | undefined) {
+  return { login, canWrite: canWrite(permission) || (permission === null && isBot(login)) };
 }
 
 export function explainMissing(what: string, errors: QueryError[]): GitHubError {
   const [error] = errors;
-  if (error?.type === 'FORBIDDEN' || error?.type === 'INSUFFICIENT_SCOPES') {
+  if (error && isDenial(error)) {
     return new GitHubError('forbidden', `Your GitHub sign-in may not read ${what}. GitHub says: ${error.message}`);
   }
   if (!error || error.type === 'NOT_FOUND') {
@@ -70,6 +61,8 @@ export async function explainAbsence(client: GitHubClient, address: IssueAddress
   }
 }
 
+const COLLABORATORS = 'collaborators(first: 100) { totalCount edges { permission node { login } } }';
+
 interface Collaborators {
   totalCount: number;
   edges: ({ permission: string; node: { login: string } } | null)[] | null;
@@ -82,71 +75,93 @@ export interface Fetched {
   writers?: string[];
 }
 
+interface Extras {
+  collaboratorsOf?: RepositoryAddress;
+  withRemovedLinks?: IssueAddress[];
+}
+
 /** Any number of issues, from any repositories, with their comments, in one request where they fit. */
-export async function fetchIssues(
+export function fetchIssues(
   client: GitHubClient,
   features: Features,
   addresses: IssueAddress[],
-  collaboratorsOf?: RepositoryAddress,
+  { collaboratorsOf, withRemovedLinks }: Extras = {},
 ): Promise<Fetched> {
-  if (addresses.length <= SMALL_BATCH) return fetchBatch(client, features, addresses, collaboratorsOf);
-  const inBatchesOf = async (size: number) => {
-    const whole = await fetchBatch(client, features, addresses.slice(0, size), collaboratorsOf);
-    for (let at = size; at < addresses.length; at += size)
-      whole.issues.push(...(await fetchBatch(client, features, addresses.slice(at, at + size))).issues);
+  const whole: Fetched = { issues: [] };
+  return inFittingPages(Math.min(addresses.length, AT_ONCE), async (size) => {
+    do {
+      const done = whole.issues.length;
+      const extras = { withRemovedLinks, collaboratorsOf: done === 0 ? collaboratorsOf : undefined };
+      const { issues, writers } = await fetchBatch(client, features, addresses.slice(done, done + size), size, extras);
+      whole.issues.push(...issues);
+      whole.writers ??= writers;
+    } while (whole.issues.length < addresses.length);
     return whole;
-  };
-  try {
-    return await inBatchesOf(AT_ONCE);
-  } catch (error) {
-    if (!isFailure(error, 'unreachable')) throw error;
-    return inBatchesOf(SMALL_BATCH);
-  }
+  });
 }
 
 async function fetchBatch(
   client: GitHubClient,
   features: Features,
   batch: IssueAddress[],
-  collaboratorsOf?: RepositoryAddress,
+  size: number,
+  { collaboratorsOf, withRemovedLinks = [] }: Extras,
 ): Promise<Fetched> {
-  const variables: Record<string, unknown> = {};
-  const repository = (alias: string, { owner, name }: RepositoryAddress, selection: string) => {
-    Object.assign(variables, { [`${alias}Owner`]: owner, [`${alias}Name`]: name });
-    return `${alias}: repository(owner: $${alias}Owner, name: $${alias}Name) { ${selection} }`;
+  const listsAccess = collaboratorsOf !== undefined && features.collaborators;
+  if (batch.length === 0 && !listsAccess) return { issues: [] };
+  const withRemovals = new Set(withRemovedLinks.map(keyOf));
+  const build = () => {
+    const parts = new RepositoryParts();
+    for (const [at, address] of batch.entries()) {
+      const more = `${commentsSelection()} ${EVENTS} ${withRemovals.has(keyOf(address)) ? removalsSelection(features) : ''}`;
+      parts.add(`i${at}`, address, `issue(number: ${address.number}) { ...Ticket ${more} }`);
+    }
+    if (listsAccess) parts.add('access', collaboratorsOf, COLLABORATORS);
+    return parts;
   };
-  const parts = batch.map((address, at) =>
-    repository(`i${at}`, address, `issue(number: ${address.number}) { ...Ticket ${commentsSelection()} ${EVENTS} }`),
-  );
-  if (collaboratorsOf)
-    parts.push(
-      repository(
-        'access',
-        collaboratorsOf,
-        'collaborators(first: 100) { totalCount edges { permission node { login } } }',
-      ),
-    );
-  const declared = Object.keys(variables)
-    .map((name) => `$${name}: String!`)
-    .join(', ');
-  const query = () =>
-    `query Issues(${declared}) { ${parts.join('\n')} } ${batch.length > 0 ? issueFragment(features) : ''}`;
+  const query = () => {
+    const { declared, selection } = build();
+    return `query Issues(${declared}) { ${selection} } ${batch.length > 0 ? issueFragment(features) : ''}`;
+  };
   type Data = Record<string, { issue?: IssueNode | null; collaborators?: Collaborators | null } | null>;
-  const { data, errors } = await querySupported<Data>(client, features, query, variables, batch.length > SMALL_BATCH);
+  const { data, errors } = await querySupported<Data>(client, features, query, build().variables, size);
+  // One field that needs another scope fails the whole query.
+  if (listsAccess && errors.some(({ type, path }) => type === 'INSUFFICIENT_SCOPES' && !(data && path))) {
+    features.collaborators = false;
+    return fetchBatch(client, features, batch, size, { withRemovedLinks });
+  }
   if (!data) throw explainMissing('the map’s tickets', errors);
 
   const issues: Fetched['issues'] = [];
   for (const at of batch.keys()) {
     const node = data[`i${at}`]?.issue;
-    const own = errors.filter(({ path }) => path === undefined || path[0] === `i${at}`);
-    if (node)
-      issues.push(await withComments(client, toIssue(node, client.host, features), node.comments, own.length > 0));
-    else issues.push(own.length > 0 && own.every(({ type }) => type === 'NOT_FOUND') ? null : undefined);
+    const own = errors.filter((error) => mayBeAbout(error, `i${at}`));
+    if (!node) {
+      issues.push(own.length > 0 && own.every(({ type }) => type === 'NOT_FOUND') ? null : undefined);
+      continue;
+    }
+    // A former blocker that the token may not read says nothing about the issue as it is.
+    const hadErrors = own.some((error) => !(isDenial(error) && error.path?.includes('blockingIssue')));
+    const issue = toIssue(node, client.host, features);
+    if (node.removals && !hadErrors) issue.removedLinks = removedLinksOf(node, issue.address);
+    issues.push(await withComments(client, issue, node.comments, hadErrors));
   }
   const { totalCount, edges } = data.access?.collaborators ?? {};
   const everyone = edges?.filter((edge) => edge !== null);
   const writers = everyone?.filter(({ permission }) => canWrite(permission)).map(({ node }) => node.login);
   return { issues, writers: everyone?.length === totalCount ? writers : undefined };
+}
+
+/** A blocker that was not in the text as we created it was put there by a person, and does not lapse. */
+function removedLinksOf({ removals, firstVersion, body }: IssueNode, address: IssueAddress): Issue['removedLinks'] {
+  const ours = ownBlockerLine({ body: nodesOf(firstVersion)[0]?.diff ?? body, address })?.blockers.map(keyOf) ?? [];
+  const removed = nodesOf(removals).flatMap(({ blockingIssue }) =>
+    blockingIssue ? keyOf(addressOf(blockingIssue, address.host)) : [],
+  );
+  return {
+    parent: nodesOf(removals).some(({ __typename }) => __typename === 'ParentIssueRemovedEvent'),
+    blockers: ours.filter((key) => removed.includes(key)),
+  };
 }
 
 async function withComments(
@@ -168,23 +183,4 @@ async function withComments(
   }
   const unknown = issue.unknown ?? (nodes.length !== page?.totalCount ? 'comments' : hadErrors ? 'details' : undefined);
   return { ...issue, comments: nodes.map(toComment), unknown };
-}
-
-/** Asks GitHub, since a comment's `authorAssociation` does not show whether its author may write. */
-export async function askWriteAccess(
-  client: GitHubClient,
-  repository: RepositoryAddress,
-  username: string,
-): Promise<boolean> {
-  try {
-    const asked = { owner: repository.owner, repo: repository.name, username };
-    return canWrite(
-      (await client.read(({ rest }) => rest.repos.getCollaboratorPermissionLevel(asked))).data.permission,
-    );
-  } catch (error) {
-    if (isFailure(error, 'gone')) return false;
-    throw isFailure(error, 'forbidden')
-      ? new GitHubError('forbidden', `Your GitHub sign-in may not ask who can write to ${fullName(repository)}.`)
-      : error;
-  }
 }

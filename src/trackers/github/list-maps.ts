@@ -1,11 +1,14 @@
 import { withoutMapPrefix } from '../../format/read/map-reader';
 import { TICKET_TYPES } from '../../model/ticket';
 import { fullName, keyOf, type IssueAddress, type RepositoryAddress } from './address';
+import { ancestorsOf, ancestorsSelection, wasDetached, type WithAncestors } from './ancestors';
 import { parentsNamedIn, taskListOf } from './body';
 import type { GitHubClient } from './client';
-import { canWrite, explainMissing, querySupported } from './fetch-issues';
+import { explainMissing, viewerOf } from './fetch-issues';
 import { MAP_LABEL, typeLabel } from './labels';
 import { addressOf, LOCATED, nodesOf, PAGE_INFO, type Connection, type Located } from './nodes';
+import { parentsOf } from './own-lines';
+import { inFittingPages, querySupported } from './query';
 import type { Repository } from './repository-writes';
 import { ALL_FEATURES } from './state';
 
@@ -24,11 +27,11 @@ export interface RepositoryListing {
   strays: ListedIssue[];
   /** The issues that the maps' task lists name. */
   taskListed: IssueAddress[];
-  /** The maps that have an open ticket. */
+  /** The maps that have an open ticket, at any depth. */
   unfinished: IssueAddress[];
 }
 
-type Node = Located & { id: string; title: string; body: string; state: string; parent?: { id: string } | null };
+type Node = Located & WithAncestors & { title: string; body: string; state: string };
 interface Reply {
   viewer: { login: string };
   repository: {
@@ -43,21 +46,29 @@ interface Reply {
 const TICKET_LABELS = TICKET_TYPES.map(typeLabel).flatMap((label) => [label, label.replace(':', '-')]);
 
 /** The repository's open maps, or with `closed` all of them, by title. */
-export async function listMaps(
+export function listMaps(
   client: GitHubClient,
   address: RepositoryAddress,
   { closed = false } = {},
 ): Promise<RepositoryListing> {
+  return inFittingPages(100, (size) => listInPages(client, address, closed, size));
+}
+
+async function listInPages(
+  client: GitHubClient,
+  address: RepositoryAddress,
+  closed: boolean,
+  size: number,
+): Promise<RepositoryListing> {
   const features = { ...ALL_FEATURES };
-  const page = () =>
-    `{ ${PAGE_INFO} nodes { ${LOCATED} id title body state ${features.subIssues ? 'parent { id }' : ''} } }`;
+  const page = (more = '') => `{ ${PAGE_INFO} nodes { ${LOCATED} title body state ${more} } }`;
   const query =
     () => `query Maps($owner: String!, $name: String!, $states: [IssueState!], $mapLabels: [String!], $labels: [String!], $afterMap: String, $afterTicket: String) {
     viewer { login }
     repository(owner: $owner, name: $name) {
       id nameWithOwner viewerPermission
-      maps: issues(first: 100, after: $afterMap, labels: $mapLabels, states: $states) ${page()}
-      tickets: issues(first: 100, after: $afterTicket, labels: $labels, states: [OPEN]) ${page()}
+      maps: issues(first: ${size}, after: $afterMap, labels: $mapLabels, states: $states) ${page()}
+      tickets: issues(first: ${size}, after: $afterTicket, labels: $labels, states: [OPEN]) ${page(ancestorsSelection(features))}
     }
   }`;
   const { owner, name, host } = address;
@@ -71,10 +82,10 @@ export async function listMaps(
   const maps: Node[] = [];
   const tickets: Node[] = [];
   for (;;) {
-    const { data, errors } = await querySupported<Reply>(client, features, query, variables);
+    const { data, errors } = await querySupported<Reply>(client, features, query, variables, size);
     const found = data?.repository;
     // A list with gaps would hide a map, and let a second of its name be charted.
-    if (!data || !found || errors.some(({ path }) => path?.at(-1) !== 'parent'))
+    if (!data || !found || errors.some(({ path }) => path?.at(-1) !== 'ancestor'))
       throw explainMissing(fullName(address), errors);
     maps.push(...nodesOf(found.maps));
     tickets.push(...nodesOf(found.tickets));
@@ -85,18 +96,24 @@ export async function listMaps(
     const home = addressOf({ number: 0, repository: found }, host);
     const taskListed = maps.flatMap(({ body }) => taskListOf(body, home));
     const listed = new Set(taskListed.map(keyOf));
+    const keyOfNode = (node: Located) => keyOf(addressOf(node, host));
+    const mapsNamedBy = (node: Node) => parentsOf({ body: node.body, address: home }, wasDetached(node));
     const isStray = (node: Node) =>
       !maps.some(({ number }) => number === node.number) &&
-      !node.parent &&
-      parentsNamedIn(node.body, home).length === 0 &&
-      !listed.has(keyOf(addressOf(node, host)));
-    const open = new Set(tickets.map((node) => keyOf(addressOf(node, host))));
-    const parentIds = new Set(tickets.map(({ parent }) => parent?.id));
-    const named = new Set(tickets.flatMap(({ body }) => parentsNamedIn(body, home)).map(keyOf));
+      !node.ancestor &&
+      mapsNamedBy(node).length === 0 &&
+      !listed.has(keyOfNode(node));
+    const above = tickets.flatMap(ancestorsOf);
+    const openOrAbove = new Set([...tickets, ...above].map(keyOfNode));
+    const holding = new Set([
+      ...above.map(keyOfNode),
+      ...tickets.flatMap(mapsNamedBy).map(keyOf),
+      ...[...new Map(above.map((node) => [keyOfNode(node), node])).values()]
+        .flatMap((node) => parentsNamedIn(node.body, addressOf(node, host)))
+        .map(keyOf),
+    ]);
     const isUnfinished = (map: Node) =>
-      parentIds.has(map.id) ||
-      named.has(keyOf(addressOf(map, host))) ||
-      taskListOf(map.body, home).some((task) => open.has(keyOf(task)));
+      holding.has(keyOfNode(map)) || taskListOf(map.body, home).some((task) => openOrAbove.has(keyOf(task)));
     const toListed = (node: Node) => ({
       address: addressOf(node, host),
       title: withoutMapPrefix(node.title) || node.title,
@@ -104,7 +121,7 @@ export async function listMaps(
     });
     return {
       repository: { host, owner: home.owner, name: home.name, id: found.id },
-      viewer: { login: data.viewer.login, canWrite: canWrite(found.viewerPermission) },
+      viewer: viewerOf(data.viewer, found.viewerPermission),
       maps: maps.map(toListed).sort((a, b) => a.title.localeCompare(b.title)),
       strays: tickets.filter(isStray).map(toListed),
       taskListed,

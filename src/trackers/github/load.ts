@@ -1,37 +1,35 @@
-import { isSameRepository, keyOf, parseIssueUrl, parseReference, type IssueAddress } from './address';
-import { readBody, resolveMentions, taskListOf } from './body';
+import { isSameRepository, keyOf, parseReference, type IssueAddress } from './address';
+import { namedBlockers } from './blockers';
+import { readBody, taskListOf } from './body';
 import type { GitHubClient } from './client';
 import { markOf } from './comments';
 import { GitHubError } from './errors';
-import { askWriteAccess, fetchIssues } from './fetch-issues';
+import { fetchIssues } from './fetch-issues';
 import { fetchMap } from './fetch-map';
 import { isTypeLabel } from './labels';
-import {
-  ALL_FEATURES,
-  isTrusted,
-  outsideIssues,
-  trustedComments,
-  type Author,
-  type Issue,
-  type MapState,
-} from './state';
+import { parentsOf, RemovedLinkMemory } from './own-lines';
+import { ALL_FEATURES, isTrusted, outsideIssues, trustedComments, type Issue, type MapState } from './state';
+import type { SubIssueTree } from './sub-issues';
+import { unknownAuthors, WriteAccess } from './write-access';
 
 const ACCESS_IS_GOOD_FOR_MS = 10 * 60_000;
-const SHOWN_AS_WRITERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
 
 /** Reads one map again and again. A second request is only made for what the first shows to be needed or changed. */
 export class MapLoader {
   last: MapState | undefined;
   /** Children that were just made, which GitHub may be slow to list. */
   readonly expected: IssueAddress[] = [];
-  private accessReadAt = 0;
-  private allWriters: string[] | undefined;
+  private access: WriteAccess;
+  private holders: Issue[] = [];
+  private readonly removedLinks = new RemovedLinkMemory();
 
   constructor(
     private readonly client: GitHubClient,
     private readonly address: IssueAddress,
     private readonly fetchFirst = fetchMap,
-  ) {}
+  ) {
+    this.access = new WriteAccess(client);
+  }
 
   async load(): Promise<MapState> {
     const { client, address, last } = this;
@@ -42,15 +40,14 @@ export class MapLoader {
       );
     const features = { ...(last?.features ?? ALL_FEATURES) };
     // A renamed repository's old name can be taken by another, so the map is followed to its new one.
-    const { viewer, canWrite, map, subIssues, namingMap, missingChildren } = await this.fetchFirst(
-      client,
-      features,
-      last?.map.address ?? address,
-    );
+    const first = await this.fetchFirst(client, features, last?.map.address ?? address, this.holders);
+    const { viewer, canWrite, map, subIssues, tree, namingMap, missingChildren, hiddenMentions = 0 } = first;
     const accessIsFresh =
-      Date.now() - this.accessReadAt < ACCESS_IS_GOOD_FOR_MS && last?.viewer === viewer && last.canWrite === canWrite;
-    if (!accessIsFresh) [this.accessReadAt, this.allWriters] = [Date.now(), undefined];
-    const writers = { ...(accessIsFresh ? last.writers : {}), [viewer]: canWrite };
+      Date.now() - this.access.since < ACCESS_IS_GOOD_FOR_MS && last?.viewer === viewer && last.canWrite === canWrite;
+    if (!accessIsFresh) {
+      this.access = new WriteAccess(client);
+      this.removedLinks.forgetUnexplained(features);
+    }
     const state: MapState = {
       readAt: Date.now(),
       asked: address,
@@ -58,61 +55,62 @@ export class MapLoader {
       canWrite,
       features,
       map,
-      children: subIssues,
+      children: [],
+      groups: [],
       missingChildren,
+      hiddenMentions,
       outside: {},
-      writers,
+      writers: { ...(accessIsFresh ? last.writers : {}), [viewer]: canWrite },
     };
+    await join(state, subIssues, tree);
 
-    const known = new Map([last?.map ?? [], last?.children ?? []].flat().map((issue) => [issue.nodeId, issue]));
-    for (const issue of [map, ...subIssues]) {
-      const earlier = known.get(issue.nodeId);
-      if (earlier?.commentStamp !== issue.commentStamp || earlier.unknown) continue;
-      issue.comments ??= earlier.comments;
-      issue.stateChanges = earlier.stateChanges;
-    }
+    const { incomplete, withRemovedLinks } = this.recall([map, ...state.children], state);
     const listed = taskListOf(map.body, map.address);
-    const others = this.notYetRead(state, [...listed, ...namingMap, ...this.expected]);
-    const commented = [map, ...subIssues].filter((issue) => !issue.comments);
-    const blockers = this.notYetRead(state, [...others, ...outsideBlockers(state)]).slice(others.length);
-    const asked = [...commented.map((issue) => issue.address), ...others, ...blockers];
+    const others = notYetRead(state, [...listed, ...namingMap, ...this.expected]).filter(
+      (other) => !state.groups?.some((group) => keyOf(group.address) === keyOf(other)),
+    );
+    const blockers = notYetRead(state, [...others, ...outsideBlockers(state)]).slice(others.length);
+    const asked = [...incomplete.map((issue) => issue.address), ...others, ...blockers];
     const needsAccess =
-      canWrite && !this.allWriters && (asked.length > 0 || unknownAuthors(state).length > 0) && !accessIsFresh;
+      canWrite && features.collaborators && !accessIsFresh && (asked.length > 0 || unknownAuthors(state).length > 0);
+    const collaboratorsOf = needsAccess ? map.address : undefined;
     const fetched =
       asked.length > 0 || needsAccess
-        ? await fetchIssues(client, features, asked, needsAccess ? map.address : undefined)
+        ? await fetchIssues(client, features, asked, { collaboratorsOf, withRemovedLinks })
         : { issues: [] };
-    this.allWriters ??= fetched.writers;
+    this.access.listed ??= fetched.writers;
 
-    for (const [at, issue] of commented.entries()) Object.assign(issue, fetched.issues[at] ?? { unknown: 'comments' });
-    const candidates = fetched.issues.slice(commented.length, commented.length + others.length);
+    fillIn(incomplete, fetched.issues);
+    const candidates = fetched.issues.slice(incomplete.length, incomplete.length + others.length);
     state.missingChildren += candidates.filter((issue) => issue === undefined).length;
-    noteOutside(state, blockers, fetched.issues.slice(commented.length + others.length));
-    await this.learnAccess(
+    noteOutside(state, blockers, fetched.issues.slice(incomplete.length + others.length));
+    const found = candidates.flatMap((issue) => issue ?? []);
+    await this.complete(found, state);
+    await this.access.learn(state, found);
+    const listedKeys = new Set([...listed, ...this.expected].map(keyOf));
+    const joining = candidates.flatMap((issue, at) => {
+      const isListed = listedKeys.has(keyOf(others[at] ?? address));
+      return issue && (isListed || joinsByItsText(state, issue)) ? issue : [];
+    });
+    const joined = await join(state, joining, tree);
+    await this.complete(
+      joined.filter((issue) => !joining.includes(issue)),
       state,
-      candidates.flatMap((issue) => issue ?? []),
     );
-    for (const [at, issue] of candidates.entries()) {
-      const wanted = others[at];
-      const isListed = wanted && [...listed, ...this.expected].some((entry) => keyOf(entry) === keyOf(wanted));
-      // Anyone can write "Part of #7", so that alone does not make an outsider's issue a ticket.
-      const belongs =
-        issue &&
-        (isListed ||
-          ((issue.parentId ?? map.nodeId) === map.nodeId &&
-            (issue.labels.some(isTypeLabel) || isTrusted(state, issue))));
-      if (belongs && !state.children.some(({ nodeId }) => nodeId === issue.nodeId)) state.children.push(issue);
-    }
+    this.removedLinks.complete(state.children, features);
+    await this.access.learn(state);
     await this.loadRemainingBlockers(state);
+    this.holders = tree?.holders([...subIssues, ...joining]) ?? [];
     return (this.last = state);
   }
 
   /** Reads one issue anew, as after a write to it. */
   async reload(address: IssueAddress): Promise<Issue | null | undefined> {
     const state = this.last ?? (await this.load());
-    const [issue] = (await fetchIssues(this.client, state.features, [address])).issues;
+    const [issue] = (await fetchIssues(this.client, state.features, [address], { withRemovedLinks: [address] })).issues;
     if (!issue) return issue;
-    const isNew = issue.nodeId !== state.map.nodeId && !state.children.some(({ nodeId }) => nodeId === issue.nodeId);
+    this.removedLinks.complete([issue], state.features);
+    const isNew = !membersOf(state).some(({ nodeId }) => nodeId === issue.nodeId);
     const swap = (other: Issue) => (other.nodeId === issue.nodeId ? issue : other);
     const next = {
       ...state,
@@ -120,52 +118,92 @@ export class MapLoader {
       children: [...state.children.map(swap), ...(isNew ? [issue] : [])],
       outside: { ...state.outside },
     };
-    await this.learnAccess(next);
+    await this.access.learn(next);
     await this.loadRemainingBlockers(next);
     this.last = next;
     return issue;
   }
 
+  /** Gives the issues what is still true of earlier readings, and says which must be asked about again. */
+  private recall(issues: Issue[], { features }: MapState) {
+    const known = new Map(
+      [this.last?.map ?? [], this.last?.children ?? []].flat().map((issue) => [issue.nodeId, issue]),
+    );
+    for (const issue of issues) {
+      const earlier = known.get(issue.nodeId);
+      if (earlier?.commentStamp !== issue.commentStamp || earlier.unknown) continue;
+      issue.comments ??= earlier.comments;
+      issue.stateChanges ??= earlier.stateChanges;
+    }
+    const unexplained = this.removedLinks.complete(issues, features);
+    return {
+      incomplete: issues.filter((issue) => !issue.comments || unexplained.includes(issue)),
+      withRemovedLinks: unexplained.map(({ address }) => address),
+    };
+  }
+
+  /** For the issues that were not known in time for the second request. */
+  private async complete(issues: Issue[], state: MapState): Promise<void> {
+    const { incomplete, withRemovedLinks } = this.recall(issues, state);
+    if (incomplete.length === 0) return;
+    const addresses = incomplete.map(({ address }) => address);
+    fillIn(incomplete, (await fetchIssues(this.client, state.features, addresses, { withRemovedLinks })).issues);
+    this.removedLinks.complete(incomplete, state.features);
+  }
+
   /** Blockers of the children that the second request brought, and the successors of superseded outsiders. */
   private async loadRemainingBlockers(state: MapState): Promise<void> {
-    const missing = this.notYetRead(state, outsideBlockers(state));
+    const missing = notYetRead(state, outsideBlockers(state));
     if (missing.length === 0) return;
     noteOutside(state, missing, (await fetchIssues(this.client, state.features, missing)).issues);
-    await this.learnAccess(state);
-  }
-
-  private notYetRead(state: MapState, addresses: IssueAddress[]): IssueAddress[] {
-    const seen = new Set([
-      ...[state.map, ...state.children].map((issue) => keyOf(issue.address)),
-      ...Object.keys(state.outside),
-    ]);
-    return addresses.filter((address) => !seen.has(keyOf(address)) && seen.add(keyOf(address)));
-  }
-
-  /** Only someone with write access may ask who else has it. Anyone else only reads, and goes by association. */
-  private async learnAccess(state: MapState, more: Issue[] = []): Promise<void> {
-    for (const { login, association } of unknownAuthors(state, more)) {
-      if (!state.canWrite) state.writers[login] = SHOWN_AS_WRITERS.includes(association);
-      else
-        state.writers[login] =
-          this.allWriters?.includes(login) ?? (await askWriteAccess(this.client, state.map.address, login));
-    }
+    await this.access.learn(state);
   }
 }
 
-function unknownAuthors(state: MapState, more: Issue[] = []): Author[] {
-  const issues = [state.map, ...state.children, ...more, ...outsideIssues(state)];
-  const editors = issues.flatMap(({ editor }) => (editor === undefined ? [] : { login: editor, association: 'NONE' }));
-  const authors = issues.flatMap(({ author, comments = [] }) => [author, ...comments.map((comment) => comment.author)]);
-  const byLogin = new Map([...editors, ...authors].map((author) => [author.login, author]));
-  return [...byLogin.values()].filter(({ login }) => !Object.hasOwn(state.writers, login));
+function membersOf({ map, children, groups = [] }: MapState): Issue[] {
+  return [map, ...children, ...groups];
+}
+
+/** Adds the issues to the map, with the tickets beneath them. Returns the tickets that are new to it. */
+async function join(state: MapState, issues: Issue[], tree: SubIssueTree | undefined): Promise<Issue[]> {
+  const present = new Set(membersOf(state).map(({ nodeId }) => nodeId));
+  const isNew = ({ nodeId }: Issue) => !present.has(nodeId) && present.add(nodeId);
+  const members = issues.filter(({ nodeId }) => !present.has(nodeId));
+  const { tickets, groups, missing } = (await tree?.read(members)) ?? { tickets: members, groups: [], missing: 0 };
+  const added = tickets.filter(isNew);
+  state.children.push(...added);
+  state.groups?.push(...groups.filter(isNew));
+  state.missingChildren += missing;
+  return added;
+}
+
+/** Anyone can write "Part of #7", so that alone does not make an outsider's issue a ticket. */
+function joinsByItsText(state: MapState, issue: Issue): boolean {
+  const names = [state.map.address, state.asked].map(keyOf);
+  return (
+    (issue.parentId ?? state.map.nodeId) === state.map.nodeId &&
+    (!issue.removedLinks?.parent || parentsOf(issue, true).some((parent) => names.includes(keyOf(parent)))) &&
+    (issue.labels.some(isTypeLabel) || isTrusted(state, issue))
+  );
+}
+
+function fillIn(issues: Issue[], fetched: (Issue | null | undefined)[]): void {
+  for (const [at, issue] of issues.entries()) Object.assign(issue, fetched[at] ?? { unknown: 'comments' });
+}
+
+function notYetRead(state: MapState, addresses: IssueAddress[]): IssueAddress[] {
+  const seen = new Set([
+    ...[state.map, ...state.children].map((issue) => keyOf(issue.address)),
+    ...Object.keys(state.outside),
+  ]);
+  return addresses.filter((address) => !seen.has(keyOf(address)) && seen.add(keyOf(address)));
 }
 
 function outsideBlockers(state: MapState): IssueAddress[] {
   const { children, map, asked } = state;
   const named = children.flatMap((issue) => [
     ...issue.nativeBlockers.map(({ address }) => address),
-    ...resolveMentions(readBody(issue.body).blockers, issue.address).handles.flatMap((url) => parseIssueUrl(url) ?? []),
+    ...namedBlockers(issue, readBody(issue.body)).addresses,
   ]);
   const successors = [...children, ...outsideIssues(state)].flatMap((issue) => issue.duplicateOf ?? []);
   // Our own comments name tickets by URL, and only GitHub knows where one from before a rename leads.

@@ -1,19 +1,23 @@
 import { Blocked } from '../../model/errors';
 import type { Tracker, TrackerWriter } from '../../app/tracker';
-import { fullName, keyOf, type IssueAddress, type RepositoryAddress } from './address';
+import { fullName, isSameRepository, keyOf, type IssueAddress, type RepositoryAddress } from './address';
+import { ancestorsOf, ancestorsSelection, wasDetached, type WithAncestors } from './ancestors';
 import { effortFrom } from './assemble';
-import { parentsNamedIn } from './body';
 import type { GitHubAccess, GitHubClient } from './client';
-import { canWrite, explainMissing, querySupported } from './fetch-issues';
-import { mayBeAbout, type FetchedMap } from './fetch-map';
+import { explainMissing, fetchIssues, viewerOf } from './fetch-issues';
+import type { FetchedMap } from './fetch-map';
 import { asOnlyWriter } from './github-tracker';
 import { GitHubWriter } from './github-writer';
-import { isMapLabel, MAP_LABEL } from './labels';
+import { isMapLabel, isTypeLabel, MAP_LABEL } from './labels';
 import { MapLoader } from './load';
 import { addressOf, issueFragment, nodesOf, PAGE_INFO, toIssue, type Connection, type IssueNode } from './nodes';
+import { parentsOf } from './own-lines';
+import { inFittingPages, mayBeAbout, querySupported } from './query';
 import type { Features, Issue } from './state';
 
-type Node = IssueNode & { above?: Pick<IssueNode, 'labels'> | null };
+const PAGE = 50;
+
+type Node = IssueNode & WithAncestors & { above?: Pick<IssueNode, 'labels'> | null };
 interface Reply {
   viewer: { login: string };
   repository: { id: string; nameWithOwner: string; viewerPermission: string | null; issues: Connection<Node> } | null;
@@ -25,29 +29,38 @@ interface Mapped {
   taskListed: IssueAddress[];
 }
 
+interface Candidate {
+  issue: Issue;
+  /** The issues above it of which it is not yet known whether they are maps. */
+  mayBeMaps: IssueAddress[];
+}
+
 /** Every open issue that is neither a map nor part of one, as the children of a map that does not exist. */
 async function fetchLooseIssues(
   client: GitHubClient,
   features: Features,
   { owner, name, host }: IssueAddress,
   mapped: Mapped,
+  size: number,
 ): Promise<FetchedMap> {
   const query = () => `query Issues($owner: String!, $name: String!, $after: String) {
     viewer { login }
     repository(owner: $owner, name: $name) {
       id nameWithOwner viewerPermission
-      issues(first: 50, after: $after, states: [OPEN], orderBy: { field: CREATED_AT, direction: ASC }) {
-        ${PAGE_INFO} nodes { ...Ticket ${features.subIssues ? 'above: parent { labels(first: 30) { totalCount nodes { name } } }' : ''} }
+      issues(first: ${size}, after: $after, states: [OPEN], orderBy: { field: CREATED_AT, direction: ASC }) {
+        ${PAGE_INFO} nodes { ...Ticket ${ancestorsSelection(features)} ${features.subIssues ? 'above: parent { labels(first: 30) { totalCount nodes { name } } }' : ''} }
       }
     }
   } ${issueFragment(features)}`;
   const [maps, taskListed] = [new Set(mapped.maps.map(keyOf)), new Set(mapped.taskListed.map(keyOf))];
-  const isMapped = ({ address, body }: Issue) =>
-    taskListed.has(keyOf(address)) || parentsNamedIn(body, address).some((parent) => maps.has(keyOf(parent)));
-  const subIssues: Issue[] = [];
+  const isMapped = (issue: Pick<Issue, 'address' | 'body'>, isDetached = false) =>
+    maps.has(keyOf(issue.address)) ||
+    taskListed.has(keyOf(issue.address)) ||
+    parentsOf(issue, isDetached).some((parent) => maps.has(keyOf(parent)));
+  const candidates: Candidate[] = [];
   let missingChildren = 0;
   for (let after: string | null | undefined; ;) {
-    const { data, errors } = await querySupported<Reply>(client, features, query, { owner, name, after });
+    const { data, errors } = await querySupported<Reply>(client, features, query, { owner, name, after }, size);
     const found = data?.repository;
     if (!data || !found?.issues.nodes) throw explainMissing(`the issues of ${owner}/${name}`, errors);
     for (const [at, node] of found.issues.nodes.entries()) {
@@ -56,22 +69,33 @@ async function fetchLooseIssues(
         continue;
       const issue = toIssue(node, host, features);
       // A gap in one issue holds that one, and not the rest.
-      if (errors.some((error) => mayBeAbout(error, at, 'issues'))) issue.unknown ??= 'details';
-      if (!isMapped(issue)) subIssues.push(issue);
+      if (errors.some((error) => mayBeAbout(error, 'repository', 'issues', 'nodes', at))) issue.unknown ??= 'details';
+      const above = ancestorsOf(node).map((one) => ({ address: addressOf(one, host), body: one.body }));
+      if (isMapped(issue, wasDetached(node)) || above.some((one) => isMapped(one))) continue;
+      // The parent's labels came with the issue, and this repository's maps are known.
+      const further = issue.labels.some(isTypeLabel) ? above.slice(1).map(({ address }) => address) : [];
+      candidates.push({ issue, mayBeMaps: further.filter((address) => !isSameRepository(address, issue.address)) });
     }
     after = found.issues.pageInfo?.endCursor;
     if (found.issues.pageInfo?.hasNextPage) continue;
-    const { login } = data.viewer;
+    const { login, canWrite } = viewerOf(data.viewer, found.viewerPermission);
     const map = standInMap(addressOf({ number: 0, repository: found }, host), found.id, login);
-    return {
-      viewer: login,
-      canWrite: canWrite(found.viewerPermission),
-      map,
-      subIssues,
-      namingMap: [],
-      missingChildren,
-    };
+    const subIssues = await outsideOtherMaps(client, features, candidates);
+    return { viewer: login, canWrite, map, subIssues, namingMap: [], missingChildren };
   }
+}
+
+/** Leaves out the tickets that are nested under a map of another repository, and holds those that may be. */
+async function outsideOtherMaps(client: GitHubClient, features: Features, candidates: Candidate[]): Promise<Issue[]> {
+  const unread = new Map(candidates.flatMap(({ mayBeMaps }) => mayBeMaps.map((address) => [keyOf(address), address])));
+  const { issues } = await fetchIssues(client, features, [...unread.values()]);
+  const read = new Map([...unread.keys()].map((key, at) => [key, issues[at]]));
+  return candidates.flatMap(({ issue, mayBeMaps }) => {
+    const above = mayBeMaps.map((address) => read.get(keyOf(address)));
+    if (above.some((one) => one?.labels.some(isMapLabel))) return [];
+    if (above.some((one) => !one || one.unknown)) issue.unknown ??= 'details';
+    return issue;
+  });
 }
 
 function standInMap(address: IssueAddress, repositoryId: string, login: string): Issue {
@@ -81,7 +105,8 @@ function standInMap(address: IssueAddress, repositoryId: string, login: string):
     repositoryId,
     address,
     title: fullName(address),
-    body: '',
+    // Marked as ours, so that it is trusted under an App's token too.
+    body: '<!-- wayfinder:key none -->',
     open: true,
     stateReason: null,
     author: { login, association: 'NONE' },
@@ -121,7 +146,7 @@ export class LooseIssues implements Tracker {
     this.location = this.mapHandle = `${repository.host.web}/${fullName(repository)}/issues`;
     this.roots = [access.checkout];
     this.loader = new MapLoader(access.client, { ...repository, number: 0 }, (client, features, address) =>
-      fetchLooseIssues(client, features, address, this.mapped),
+      inFittingPages(PAGE, (size) => fetchLooseIssues(client, features, address, this.mapped, size)),
     );
   }
 

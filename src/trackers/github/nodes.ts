@@ -51,11 +51,14 @@ export interface IssueNode extends BlockerNode, Authored {
   labels: Connection<{ name: string }> | null;
   assignees: Connection<{ login: string }> | null;
   parent?: { id: string } | null;
+  subIssuesSummary?: { total: number };
   duplicateOf?: Located | null;
   blockedBy?: Connection<BlockerNode> | null;
   latest: Connection<{ id: string; updatedAt: string }> | null;
   comments?: Connection<CommentNode> | null;
   events?: Pick<Connection<EventNode>, 'nodes'> | null;
+  removals?: Pick<Connection<{ __typename: string; blockingIssue?: Located | null }>, 'nodes'> | null;
+  firstVersion?: Pick<Connection<{ diff: string | null }>, 'nodes'> | null;
 }
 
 export const PAGE_INFO = 'totalCount pageInfo { hasNextPage endCursor }';
@@ -64,6 +67,15 @@ export const ACTOR = '{ __typename login }';
 /** Asked for with the comments, since each connection in the map's own query adds to the cost of every poll. */
 export const EVENTS = `events: timelineItems(last: 20, itemTypes: [CLOSED_EVENT, REOPENED_EVENT]) {
   nodes { __typename ... on ClosedEvent { createdAt } ... on ReopenedEvent { createdAt } } }`;
+
+/** The links that were taken from an issue, and its text as it was created. */
+export function removalsSelection({ subIssues, dependencies, linkEvents }: Features): string {
+  const types = [subIssues && 'PARENT_ISSUE_REMOVED_EVENT', dependencies && 'BLOCKED_BY_REMOVED_EVENT'].filter(Boolean);
+  if (!linkEvents || types.length === 0) return '';
+  const blocker = dependencies ? `... on BlockedByRemovedEvent { blockingIssue { ${LOCATED} } }` : '';
+  return `removals: timelineItems(last: 100, itemTypes: [${types.join(', ')}]) { nodes { __typename ${blocker} } }
+    firstVersion: userContentEdits(last: 1) { nodes { diff } }`;
+}
 
 export function commentsSelection(after?: string): string {
   const from = after === undefined ? '' : `, after: ${after}`;
@@ -77,7 +89,7 @@ export function issueFragment({ subIssues, dependencies, duplicates }: Features)
     labels(first: 30) { totalCount nodes { name } }
     assignees(first: 10) { totalCount nodes { login } }
     latest: comments(first: 1, orderBy: { field: UPDATED_AT, direction: DESC }) { totalCount nodes { id updatedAt } }
-    ${subIssues ? 'parent { id }' : ''}
+    ${subIssues ? 'parent { id } subIssuesSummary { total }' : ''}
     ${duplicates ? `duplicateOf { ${LOCATED} }` : ''}
     ${dependencies ? `blockedBy(first: 50) { totalCount nodes { ${LOCATED} fullDatabaseId } }` : ''}
   }`;
@@ -88,7 +100,9 @@ export function withoutUnknownFeatures(features: Features, errors: { message: st
   const lacks = (fields: string) =>
     errors.some(({ message }) => new RegExp(`field ['"](?:${fields})['"]`, 'i').test(message));
   const left = {
-    subIssues: features.subIssues && !lacks('subIssues|parent'),
+    ...features,
+    linkEvents: features.linkEvents && !errors.some(({ message }) => /REMOVED_EVENT|RemovedEvent/.test(message)),
+    subIssues: features.subIssues && !lacks('subIssues|subIssuesSummary|parent'),
     dependencies: features.dependencies && !lacks('blockedBy'),
     duplicates: features.duplicates && !lacks('duplicateOf'),
   };
@@ -149,6 +163,7 @@ export function toIssue(node: IssueNode, host: Host, features: Features): Issue 
     labels: nodesOf(node.labels).map(({ name }) => name),
     assignees: nodesOf(node.assignees).map(({ login }) => login),
     parentId: node.parent?.id,
+    subIssueCount: node.subIssuesSummary?.total,
     duplicateOf: node.duplicateOf ? addressOf(node.duplicateOf, host) : undefined,
     nativeBlockers: nodesOf(node.blockedBy).map((blocker) => toBlocker(blocker, host)),
     commentStamp: count === 0 ? '' : JSON.stringify([count, nodesOf(node.latest), node.state, node.closedAt]),

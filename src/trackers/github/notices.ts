@@ -1,15 +1,20 @@
+import { plural } from '../../model/words';
 import { fullName, isSameRepository } from './address';
 import { isMapLabel } from './labels';
 import { isNearLimit, LONGEST_BODY, MOST_CHILDREN, type MapState } from './state';
 
 export function noticesFor(state: MapState): string[] {
-  const { map, asked, features, children, canWrite } = state;
-  const subIssues = children.filter(({ parentId }) => parentId === map.nodeId).length;
+  const { map, asked, features, children, groups = [], canWrite, hiddenMentions = 0, unconfirmedWriters = [] } = state;
+  const subIssues = [...children, ...groups].filter(({ parentId }) => parentId === map.nodeId).length;
   return [
     !isSameRepository(asked, map.address) &&
       `${fullName(asked)} is now ${fullName(map.address)}. Update your git remote.`,
     !map.labels.some(isMapLabel) && 'This issue lacks the wayfinder:map label.',
     !canWrite && 'You cannot write to this repository, so the map is read-only.',
+    unconfirmedWriters.length > 0 &&
+      `Your token may not ask who can write to this repository, so nothing by ${unconfirmedWriters.join(', ')} is trusted.`,
+    hiddenMentions > 0 &&
+      `Your token may not read ${plural(hiddenMentions, 'mention')} of this map. A ticket that joins it only by a “Part of” line there is not shown.`,
     !features.subIssues &&
       'This server has no sub-issues, so tickets join the map by “Part of” lines and its task list.',
     !features.dependencies && 'This server has no issue dependencies, so blockers are kept as “Blocked by” lines.',

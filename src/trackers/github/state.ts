@@ -6,6 +6,8 @@ export const LONGEST_BODY = 65_536;
 /** Close enough to one of GitHub's limits to warn of it. */
 export const isNearLimit = (size: number, limit: number): boolean => size >= limit * 0.9;
 
+export const isBot = (login: string): boolean => login.endsWith('[bot]');
+
 export interface Author {
   /** A bot's ends in `[bot]`, so that it is never taken for the user of that name. */
   login: string;
@@ -41,6 +43,9 @@ export interface Issue {
   labels: string[];
   assignees: string[];
   parentId: string | undefined;
+  subIssueCount?: number;
+  /** Read only where one of our own lines lacks its native link. `blockers` holds keys of addresses. */
+  removedLinks?: { parent: boolean; blockers: string[] };
   duplicateOf: IssueAddress | undefined;
   nativeBlockers: Blocker[];
   /** Changes whenever a comment does, or the issue is closed or reopened; empty when there is no comment. */
@@ -60,9 +65,19 @@ export interface Features {
   subIssues: boolean;
   dependencies: boolean;
   duplicates: boolean;
+  /** The timeline shows that a parent or a dependency was removed. */
+  linkEvents: boolean;
+  /** The token's scopes let it list the repository's collaborators. */
+  collaborators: boolean;
 }
 
-export const ALL_FEATURES: Features = { subIssues: true, dependencies: true, duplicates: true };
+export const ALL_FEATURES: Features = {
+  subIssues: true,
+  dependencies: true,
+  duplicates: true,
+  linkEvents: true,
+  collaborators: true,
+};
 
 /** All that was read about one map, as plain data that can be kept for when GitHub cannot be reached. */
 export interface MapState {
@@ -73,8 +88,14 @@ export interface MapState {
   canWrite: boolean;
   features: Features;
   map: Issue;
-  /** Sub-issues in their order, then those of the task list, then those that say they are part of it. */
+  /** The tickets: sub-issues at any depth in their order, then the task list's, then those that say they are part of it. */
   children: Issue[];
+  /** Issues with no type that only hold tickets. */
+  groups?: Issue[];
+  /** How many mentions of the map come from where the token may not read. */
+  hiddenMentions?: number;
+  /** Members and collaborators whose access the token may not ask about, and who therefore count as having none. */
+  unconfirmedWriters?: string[];
   /** How many children GitHub counted and did not return. */
   missingChildren: number;
   /** Blockers that are not children, by the key that they were asked for under; null where there is no such issue. */
@@ -91,11 +112,19 @@ export function hasWriteAccess({ writers }: Pick<MapState, 'writers'>, login: st
   return login !== undefined && Object.hasOwn(writers, login) && writers[login] === true;
 }
 
+/** Other programs post under an App's name too, as every workflow does under Actions', so only what we marked counts. */
+export function isByWriter(
+  state: Pick<MapState, 'writers'>,
+  { author, body }: Pick<Comment, 'author' | 'body'>,
+): boolean {
+  return hasWriteAccess(state, author.login) && (!isBot(author.login) || body.startsWith('<!-- wayfinder:'));
+}
+
 /** Whoever wrote it, and whoever last edited it, has write access. */
-export function isTrusted(state: Pick<MapState, 'writers'>, { author, editor }: Issue): boolean {
-  return hasWriteAccess(state, author.login) && hasWriteAccess(state, editor ?? author.login);
+export function isTrusted(state: Pick<MapState, 'writers'>, issue: Issue): boolean {
+  return isByWriter(state, issue) && hasWriteAccess(state, issue.editor ?? issue.author.login);
 }
 
 export function trustedComments(state: Pick<MapState, 'writers'>, { comments = [] }: Issue): Comment[] {
-  return comments.filter(({ author }) => hasWriteAccess(state, author.login));
+  return comments.filter((comment) => isByWriter(state, comment));
 }

@@ -11,6 +11,12 @@ export const DROP = Symbol('drop');
 export class Faults {
   /** A query that may return more nodes than this gets 502, as when GitHub runs out of time. */
   mostNodes = Infinity;
+  /** A query gets this many issues. The rest are null, each with a resource-limit error. */
+  mostIssues = Infinity;
+  /** A timeline event that leads to one of these is FORBIDDEN, as under SAML or with a fine-grained token. */
+  forbiddenRepositories = new Set();
+  /** A query that lists collaborators fails as a whole, with INSUFFICIENT_SCOPES. */
+  lacksCollaboratorScope = false;
   #interceptors = new Set();
   #spoiled = new Set();
 
@@ -101,7 +107,9 @@ export class Faults {
   clear() {
     this.#interceptors.clear();
     this.#spoiled.clear();
-    this.mostNodes = Infinity;
+    this.forbiddenRepositories.clear();
+    this.mostNodes = this.mostIssues = Infinity;
+    this.lacksCollaboratorScope = false;
   }
 
   spoilField(issue, field, value) {

@@ -1,5 +1,6 @@
 /** Stored things as the GraphQL API shows them to one viewer. */
 import { Violation } from './published';
+import { isApp } from './world';
 
 export class FieldError extends Error {
   constructor(type, message) {
@@ -32,15 +33,19 @@ function ordered(items, orderBy) {
 const userOf = (login) => (login ? { __typename: 'User', id: `U_${login}`, login } : null);
 
 /** REST calls a bot `name[bot]`. GraphQL gives only the name, and tells it from a user by its type. */
-const actorOf = (login) =>
-  login?.endsWith('[bot]') ? { __typename: 'Bot', login: login.slice(0, -5) } : userOf(login);
+const actorOf = (login) => (isApp(login) ? { __typename: 'Bot', login: login.slice(0, -5) } : userOf(login));
 
 const itemTypeOf = (event) => event.type.replace(/(?<=.)[A-Z]/g, '_$&').toUpperCase();
 
-export function rootFor(world, viewer) {
+export function rootFor(world, viewer, faults) {
   const isVisible = (issue) => issue.repository.allows(viewer, 'read');
   // What the viewer may not read is counted, and shown as null.
   const issueOrNull = (issue) => (issue && isVisible(issue) ? issueOf(issue) : null);
+
+  const reached = (issue) => {
+    if (!faults.forbiddenRepositories.has(issue.repository)) return issueOrNull(issue);
+    throw new FieldError('FORBIDDEN', 'Resource protected by organization SAML enforcement.');
+  };
 
   const authored = (stored, repository) => ({
     fullDatabaseId: String(stored.id),
@@ -70,6 +75,7 @@ export function rootFor(world, viewer) {
     parent: () => issueOrNull(issue.parent),
     duplicateOf: () => issueOrNull(issue.duplicateOf),
     subIssues: (page) => connection(issue.subIssues, page, issueOrNull),
+    subIssuesSummary: () => ({ total: issue.subIssues.length }),
     blockedBy: (page) => connection(issue.blockedBy, page, issueOrNull),
     comments: (page) =>
       connection(ordered(issue.comments, page.orderBy), page, (comment) => ({
@@ -89,9 +95,13 @@ export function rootFor(world, viewer) {
     timelineItems(page) {
       if (String(page.itemTypes) !== 'CROSS_REFERENCED_EVENT') {
         const events = issue.events.filter((event) => page.itemTypes.includes(itemTypeOf(event)));
-        return connection(events, page, ({ type, createdAt }) => ({ __typename: type, createdAt }));
+        return connection(events, page, ({ type, createdAt, blocker }) => ({
+          __typename: type,
+          createdAt,
+          blockingIssue: () => reached(blocker),
+        }));
       }
-      const toEvent = (source) => ({ __typename: 'CrossReferencedEvent', source: issueOf(source) });
+      const toEvent = (source) => ({ __typename: 'CrossReferencedEvent', source: () => reached(source) });
       return connection([...issue.mentionedBy].filter(isVisible), page, toEvent);
     },
   });
@@ -101,7 +111,7 @@ export function rootFor(world, viewer) {
     nameWithOwner: repository.name,
     url: repository.url,
     hasIssuesEnabled: repository.hasIssues,
-    viewerPermission: repository.permissionOf(viewer).toUpperCase(),
+    viewerPermission: isApp(viewer) ? null : repository.permissionOf(viewer).toUpperCase(),
     collaborators(page) {
       if (!repository.allows(viewer, 'write')) {
         throw new FieldError('FORBIDDEN', 'You do not have permission to view repository collaborators.');

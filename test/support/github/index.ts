@@ -10,10 +10,12 @@ export { DROP };
 
 /**
  * A stateful GitHub on loopback, laid out as an Enterprise server. Seed and inspect it through `World`'s methods, and
- * make it misbehave through `faults`. `requests` logs `{ method, path, body, token, login, isGraphql, isWrite, status }`.
+ * make it misbehave through `faults`. `requests` logs `{ method, path, body, token, login, isGraphql, isWrite, status }`,
+ * and a query's `points`.
  * `close()` throws if any request or reply broke GitHub's published schemas, so every test must await it.
  *
- * An older server lacks `subIssues`, `dependencies`, `duplicates`, or `parentOnCreate` (it ignores `parent_issue_id`).
+ * An older server lacks `subIssues`, `dependencies`, `duplicates`, `linkEvents` (their removal is in no timeline), or
+ * `parentOnCreate` (it ignores `parent_issue_id`).
  *
  *     const github = await startFakeGitHub();
  *     const token = github.addUser('ann');
@@ -25,10 +27,11 @@ export async function startFakeGitHub({
   subIssues = true,
   dependencies = true,
   duplicates = true,
+  linkEvents = true,
   parentOnCreate = subIssues,
 } = {}) {
   const github = Object.assign(new World(), {
-    features: { subIssues, dependencies, duplicates, parentOnCreate },
+    features: { subIssues, dependencies, duplicates, linkEvents, parentOnCreate },
     faults: new Faults(),
     requests: [],
     violations: [],

@@ -4,6 +4,8 @@ const REFERENCE = /(?:([\w.-]+\/[\w.-]+)(?:#|\/issues\/)|(?<![\w/])#)(\d+)/g;
 
 export const sameName = (a, b) => a.toLowerCase() === b.toLowerCase();
 
+export const isApp = (login) => login?.endsWith('[bot]') === true;
+
 export class World {
   url = '';
   tokens = new Map();
@@ -26,7 +28,7 @@ export class World {
     this.#clock += minutes * 60_000;
   }
 
-  /** Returns the token. One login may have several. */
+  /** Returns the token. One login may have several. One that ends in `[bot]` is an App's. */
   addUser(login, token = `token-${login}-${this.tokens.size}`) {
     this.tokens.set(token, login);
     return token;
@@ -94,6 +96,7 @@ class Repository {
 
   associationOf(login) {
     if (login === this.owner) return 'OWNER';
+    if (isApp(login)) return 'NONE';
     return this.members.includes(login) ? 'MEMBER' : login in this.permissions ? 'COLLABORATOR' : 'NONE';
   }
 
@@ -202,7 +205,9 @@ class Issue {
   }
 
   detach() {
-    if (this.parent) this.parent.subIssues = this.parent.subIssues.filter((child) => child !== this);
+    if (!this.parent) return;
+    this.#record('ParentIssueRemovedEvent');
+    this.parent.subIssues = this.parent.subIssues.filter((child) => child !== this);
     this.parent = undefined;
   }
 
@@ -211,6 +216,7 @@ class Issue {
   }
 
   removeBlocker(blocker) {
+    if (this.blockedBy.includes(blocker)) this.#record('BlockedByRemovedEvent', { blocker });
     this.blockedBy = this.blockedBy.filter((other) => other !== blocker);
   }
 
@@ -227,14 +233,14 @@ class Issue {
     this.detach();
     for (const child of this.subIssues) child.detach();
     for (const other of this.world.issues.values()) {
-      other.removeBlocker(this);
+      other.blockedBy = other.blockedBy.filter((blocker) => blocker !== this);
       other.mentionedBy.delete(this);
     }
   }
 
-  #record(type) {
+  #record(type, more = {}) {
     const createdAt = this.world.now();
-    this.events.push({ type, createdAt });
+    this.events.push({ type, createdAt, ...more });
     return createdAt;
   }
 
