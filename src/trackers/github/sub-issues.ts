@@ -49,8 +49,8 @@ type HolderPages = Record<string, { issue: { id: string; subIssues: Connection<I
 
 /** A map among the sub-issues keeps its own tickets, or two maps would work them. */
 const isHolder = ({ subIssueCount, labels }: Issue) => Boolean(subIssueCount) && !labels.some(isMapLabel);
-/** One that came incomplete may have a type that was left out. */
-const mayBeTyped = ({ labels, unknown }: Issue) => labels.some(isTypeLabel) || unknown !== undefined;
+const isTyped = ({ labels }: Issue) => labels.some(isTypeLabel);
+const mayBeTyped = (issue: Issue) => isTyped(issue) || issue.unknown?.includes('labels') === true;
 
 export interface Sorted {
   /** Each comes before the tickets beneath it, in GitHub's order. */
@@ -135,7 +135,9 @@ export class SubIssueTree {
       const beneath = this.sort(list?.issues ?? [], isGroup, seen);
       sorted.tickets.push(...beneath.tickets);
       sorted.groups.push(...beneath.groups);
-      sorted.missing += beneath.missing + (list?.missing ?? 0);
+      // Without its labels it may be a group, and then it has more tickets than these.
+      const mayBeGroup = list !== undefined && mayBeTyped(issue) && !isTyped(issue);
+      sorted.missing += beneath.missing + Math.max(list?.missing ?? 0, mayBeGroup ? 1 : 0);
     }
     return sorted;
   }

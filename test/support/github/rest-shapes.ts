@@ -1,8 +1,10 @@
 /** Stored things as the REST API shows them. */
+import { isApp } from './world';
+
 const apiUrl = (repository) => `${repository.world.url}/api/v3/repos/${repository.name}`;
 
 export function userShape(world, login) {
-  const url = `${world.url}/api/v3/users/${login}`;
+  const url = `${world.url}/api/v3/users/${encodeURIComponent(login)}`;
   const links = 'avatar events followers following gists organizations received_events repos starred subscriptions';
   return {
     ...Object.fromEntries(links.split(' ').map((link) => [`${link}_url`, `${url}/${link}`])),
@@ -10,10 +12,10 @@ export function userShape(world, login) {
     node_id: `U_${login}`,
     login,
     url,
-    html_url: `${world.url}/${login}`,
+    html_url: `${world.url}/${encodeURIComponent(login)}`,
     gravatar_id: '',
     site_admin: false,
-    type: 'User',
+    type: isApp(login) ? 'Bot' : 'User',
   };
 }
 
