@@ -1,10 +1,12 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { z } from 'zod';
+import type { Progress } from '../app/plans';
 import { Blocked, messageOf } from '../model/errors';
 import { GUIDES, SERVER_INSTRUCTIONS, WORKER_SERVER_INSTRUCTIONS } from '../model/instructions';
 import { DOCUMENT_SCHEMAS } from './document-schemas';
 import { ANOTHER, Invocation } from './invocation';
+import { withProgress, type ProgressNote } from './progress';
 import type { Arguments, Call, InputSpec, Command, Services } from '../cli/commands/command';
 
 /** A person may take their time. */
@@ -16,6 +18,16 @@ function schemaOf(key: string, { about, kind, required }: InputSpec) {
   if (kind === 'document') return z.unknown().meta({ description: about, anyOf: DOCUMENT_SCHEMAS[key] });
   const schema = (kind === 'flag' ? z.boolean() : kind === 'list' ? z.array(z.string()) : z.string()).describe(about);
   return required ? schema : schema.optional();
+}
+
+/** Any map may be on GitHub, so every tool may reach beyond this machine and bring back other people's words. */
+function annotationsOf({ readOnly = false, onlyAdds = false, idempotent = false }: Command) {
+  return {
+    readOnlyHint: readOnly,
+    destructiveHint: !readOnly && !onlyAdds,
+    idempotentHint: readOnly || idempotent,
+    openWorldHint: true,
+  };
 }
 
 const reply = (json: object, isError: boolean) => ({
@@ -58,7 +70,7 @@ export async function serve(
   const server = new McpServer({ name: 'wayfinder', version }, { instructions });
   const invocation = new Invocation();
   let queue: Promise<unknown> = Promise.resolve();
-  const run = async (command: Command, input: Arguments, signal: AbortSignal) => {
+  const run = async (command: Command, input: Arguments, signal: AbortSignal, progress?: Progress) => {
     try {
       signal.throwIfAborted();
       invocation.check(command, input);
@@ -66,7 +78,7 @@ export async function serve(
         Object.entries({ ...input, dispatch }).filter(([key, value]) => key in command.inputs && value !== undefined),
       );
       const askPerson = personAsker(server, signal);
-      const result = await command.run(given, { services, say: () => undefined, askPerson });
+      const result = await command.run(given, { services, say: () => undefined, askPerson, progress });
       invocation.note(command, input, result);
       return reply(result.compact?.() ?? result.json, result.failed === true);
     } catch (error) {
@@ -82,17 +94,23 @@ export async function serve(
     if (command.step === 'claim')
       inputs.push([ANOTHER, { about: 'True only if the user has asked for one more ticket', kind: 'flag' }]);
     const inputSchema = z.strictObject(Object.fromEntries(inputs.map(([key, spec]) => [key, schemaOf(key, spec)])));
-    const about = {
-      description: command.summary,
-      inputSchema,
-      annotations: { readOnlyHint: command.readOnly === true },
-    };
-    server.registerTool(name.replaceAll('-', '_'), about, (input, { signal }) => {
-      if (command.readOnly) return run(command, input as Arguments, signal);
-      // One at a time, or two claims sent together would both pass as the first.
-      const turn = queue.then(() => run(command, input as Arguments, signal));
-      queue = turn;
-      return turn;
+    const about = { description: command.summary, inputSchema, annotations: annotationsOf(command) };
+    server.registerTool(name.replaceAll('-', '_'), about, (input, { signal, _meta, sendNotification }) => {
+      const inTurn = (progress?: Progress) => {
+        if (command.readOnly) return run(command, input as Arguments, signal, progress);
+        // One at a time, or two claims sent together would both pass as the first.
+        const turn = queue.then(() => run(command, input as Arguments, signal, progress));
+        queue = turn;
+        return turn;
+      };
+      const progressToken = _meta?.progressToken;
+      if (progressToken === undefined) return inTurn();
+      const send = (note: ProgressNote) => {
+        const params = { progressToken, ...note };
+        // A client that has gone must not stop a write halfway.
+        sendNotification({ method: 'notifications/progress', params }).catch(() => undefined);
+      };
+      return withProgress(send, inTurn);
     });
   }
   for (const [name, { description, text }] of Object.entries(GUIDES)) {

@@ -1,4 +1,5 @@
 /** A command is served on the command line and, unless it says otherwise, as an MCP tool. */
+import type { Progress } from '../../app/plans';
 import type { MapHome, Tracker } from '../../app/tracker';
 import type { Dispatcher } from '../../dispatch/tick-context';
 import type { Assessment } from '../../model/assessment';
@@ -55,6 +56,8 @@ export interface Call {
   isAtTerminal?: boolean;
   /** For a command that goes on, and has something to say before it ends. */
   say(reply: Reply): void;
+  /** Where the caller wants to hear how a plan's tickets are coming along. */
+  progress?: Progress;
   /** Puts a question to the person through the agent's client, where that can. Nothing means that they gave no answer. */
   askPerson?: (
     message: string,
@@ -66,6 +69,10 @@ export interface Command<Specs extends Record<string, InputSpec> = Record<string
   summary: string;
   inputs: Specs;
   readOnly?: boolean;
+  /** It removes and replaces nothing but the caller's own claim. Without this, a command is said to be destructive. */
+  onlyAdds?: boolean;
+  /** Running it again with the same input changes nothing more. */
+  idempotent?: boolean;
   /** Its part in an invocation of the protocol, of which a connection gets one. */
   step?: 'chart' | 'claim' | 'release' | 'outcome';
   /** It is the user's or our own, and no agent's tool. */

@@ -19,6 +19,8 @@ const DRAFTS = 'each with title, question, type (DECISION, EVIDENCE, PROTOTYPE o
 export const MAP_COMMANDS: Record<string, Command> = {
   chart: command({
     summary: 'Create a map. It claims nothing.',
+    onlyAdds: true,
+    idempotent: true,
     inputs: {
       plan: {
         about: `A grill-route-v1 packet, or a plan with name, destination, acceptor (their git user.name, or GitHub login) and notes; the lists scope, acceptance, fog and outOfScope; decisions that the user has already made, each with its exact value; and tickets, ${DRAFTS}`,
@@ -32,7 +34,7 @@ export const MAP_COMMANDS: Record<string, Command> = {
       preview: { about: 'Show what would be written, and write nothing', kind: 'flag' },
     },
     step: 'chart',
-    async run(input, { services }) {
+    async run(input, { services, progress }) {
       const reading = readChartInput(input.plan);
       if ('outcome' in reading) return completionReply(reading);
       const home = await services.openHome(input.home);
@@ -46,7 +48,7 @@ export const MAP_COMMANDS: Record<string, Command> = {
         ]);
         return { json: { writes }, text: () => lines.join('\n') };
       }
-      const { tracker, ...completion } = await chart(home, newMap);
+      const { tracker, ...completion } = await chart(home, newMap, progress);
       const research = new Route(await tracker.read()).frontier
         .filter(({ type, mode }) => type === 'EVIDENCE' && mode === 'AFK')
         .map(({ handle }) => handle);
@@ -58,6 +60,7 @@ export const MAP_COMMANDS: Record<string, Command> = {
   }),
   'edit-map': command({
     summary: 'Replace the map’s destination or its notes.',
+    idempotent: true,
     inputs: {
       map,
       destination: { about: 'Where the effort ends. Its scope and acceptance stay as they are' },
@@ -70,6 +73,7 @@ export const MAP_COMMANDS: Record<string, Command> = {
   }),
   'set-boundaries': command({
     summary: 'Add to what the map says about its scope, acceptance and out of scope, or name its acceptor.',
+    onlyAdds: true,
     inputs: {
       map,
       scope: { about: 'Something that the user has put in scope', kind: 'list' },
@@ -89,6 +93,7 @@ export const MAP_COMMANDS: Record<string, Command> = {
   }),
   'add-fog': command({
     summary: 'Note something in scope that is too unclear to be a ticket.',
+    onlyAdds: true,
     inputs: { map, fog },
     run: (input, call) => perform(call, input.map, addFog, input),
   }),
@@ -109,9 +114,10 @@ export const MAP_COMMANDS: Record<string, Command> = {
   }),
   reconcile: command({
     summary: 'Finish what was interrupted, and bring the map into line with its tickets.',
+    idempotent: true,
     inputs: { map, 'dry-run': { about: 'Say what would change, and write nothing', kind: 'flag' } },
     async run(input, call) {
-      if (!input['dry-run']) return perform(call, input.map, reconcile, {});
+      if (!input['dry-run']) return perform(call, input.map, reconcile, { progress: call.progress });
       return completionReply(previewReconcile(await (await call.services.openMap(input.map)).read()));
     },
   }),

@@ -16,6 +16,8 @@ const mode = { about: 'HITL needs a person, and AFK does not. Only EVIDENCE is A
 export const TICKET_COMMANDS: Record<string, Command> = {
   'add-ticket': command({
     summary: 'Add a ticket for one precise question.',
+    onlyAdds: true,
+    idempotent: true,
     inputs: {
       map,
       title: { about: 'Its title', required: true },
@@ -29,6 +31,7 @@ export const TICKET_COMMANDS: Record<string, Command> = {
   }),
   'edit-ticket': command({
     summary: 'Change a ticket’s title, question, type or mode.',
+    idempotent: true,
     inputs: {
       map,
       ticket,
@@ -45,11 +48,13 @@ export const TICKET_COMMANDS: Record<string, Command> = {
   }),
   'set-blockers': command({
     summary: 'Replace a ticket’s blockers. With none given, it has none.',
+    idempotent: true,
     inputs: { map, ticket, blocker },
     run: (input, call) => perform(call, input.map, editTicket, { ticket: input.ticket, blockers: input.blocker ?? [] }),
   }),
   'rule-out': command({
     summary: 'Close a ticket as out of scope, and list it there.',
+    idempotent: true,
     inputs: { map, ticket, reason: { about: 'Why, and on whose word', required: true } },
     run: (input, call) => perform(call, input.map, ruleOut, input),
   }),
@@ -84,6 +89,7 @@ export const TICKET_COMMANDS: Record<string, Command> = {
   }),
   'still-holds': command({
     summary: 'Record that an answer in doubt holds, though what it was built on has changed.',
+    onlyAdds: true,
     inputs: { map, ticket },
     run: (input, call) => perform(call, input.map, stillHolds, input),
   }),

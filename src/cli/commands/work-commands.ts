@@ -63,6 +63,7 @@ export const WORK_COMMANDS: Record<string, Command> = {
   }),
   claim: command({
     summary: 'Claim the named ticket, or the first on the frontier.',
+    onlyAdds: true,
     inputs: {
       map,
       ticket: anyTicket,
@@ -87,6 +88,7 @@ export const WORK_COMMANDS: Record<string, Command> = {
   }),
   resolve: command({
     summary: 'Hand in a claimed ticket’s result. It closes the ticket, or is kept as a proposal for a person.',
+    onlyAdds: true,
     inputs: {
       ...claimed,
       result: { about: 'The result, in the form that show gives', kind: 'document', required: true },
@@ -100,12 +102,14 @@ export const WORK_COMMANDS: Record<string, Command> = {
   }),
   block: command({
     summary: 'Mark a claimed ticket blocked, and release it.',
+    onlyAdds: true,
     inputs: { ...claimed, reason: { about: 'What blocks it, or a checklist for a person', required: true } },
     step: 'outcome',
     run: (input, call) => handIn(input, { kind: 'blocked', reason: input.reason }, call),
   }),
   defer: command({
     summary: 'Defer a claimed ticket. Its dependents keep waiting.',
+    onlyAdds: true,
     inputs: {
       ...claimed,
       reason: { about: 'Why it can wait', required: true },
@@ -121,6 +125,7 @@ export const WORK_COMMANDS: Record<string, Command> = {
   }),
   'require-prototype': command({
     summary: 'Leave a claimed decision open, waiting for a new prototype ticket.',
+    onlyAdds: true,
     inputs: {
       ...claimed,
       question: { about: 'The one question for the prototype', required: true },
@@ -134,6 +139,7 @@ export const WORK_COMMANDS: Record<string, Command> = {
   }),
   release: command({
     summary: 'Give up your own claim, with no outcome. A person at a terminal can release one that has no token.',
+    idempotent: true,
     inputs: { map, ticket: anyTicket, token },
     step: 'release',
     async run(input, call) {
@@ -144,6 +150,7 @@ export const WORK_COMMANDS: Record<string, Command> = {
   }),
   verify: command({
     summary: 'Accept another agent’s proposed finding, once you have inspected its sources.',
+    onlyAdds: true,
     inputs: { map, ticket, owner: { about: 'Who verified it', required: true } },
     step: 'outcome',
     async run(input, { services }) {

@@ -21,6 +21,9 @@ export const GITHUB_COM: Host = { web: 'https://github.com', api: 'https://api.g
 const ISSUE_URL = /^(https?:\/\/[^/@\s]+)\/([\w.-]+)\/([\w.-]+)\/issues\/(\d{1,9})(?:[/?#]\S*)?$/i;
 const SHORT_REFERENCE = /^(?:([\w.-]+)\/([\w.-]+)#|#|GH-)?(\d{1,9})$/i;
 
+/** Enterprise Cloud with data residency, which is laid out like github.com and not like a server. */
+export const isTenant = (hostname: string): boolean => hostname.endsWith('.ghe.com');
+
 /** A token is never sent in the clear, except to this machine itself. */
 export function hostOf(nameOrUrl: string): Host {
   const written = nameOrUrl.includes('://') ? nameOrUrl : `https://${nameOrUrl}`;
@@ -30,7 +33,7 @@ export function hostOf(nameOrUrl: string): Host {
   if (protocol !== 'https:' && !(protocol === 'http:' && ['127.0.0.1', '[::1]', 'localhost'].includes(hostname))) {
     throw new InputError(`${origin} is not an https address, so no token is sent there.`);
   }
-  return { web: origin, api: hostname.endsWith('.ghe.com') ? `https://api.${hostname}` : `${origin}/api/v3` };
+  return { web: origin, api: isTenant(hostname) ? `https://api.${hostname}` : `${origin}/api/v3` };
 }
 
 export function parseIssueUrl(url: string): IssueAddress | undefined {

@@ -4,7 +4,16 @@ import { Blocked, InputError } from '../../model/errors';
 import { Grants } from './grants';
 import { runProgram } from '../../system/programs';
 import { defaultStateFolder } from '../../system/state-folder';
-import { fullName, GITHUB_COM, hostOf, issueUrl, parseIssueUrl, type Host, type RepositoryAddress } from './address';
+import {
+  fullName,
+  GITHUB_COM,
+  hostOf,
+  issueUrl,
+  isTenant,
+  parseIssueUrl,
+  type Host,
+  type RepositoryAddress,
+} from './address';
 import { GitHubClient, type GitHubAccess } from './client';
 import { GitHubError, isFailure } from './errors';
 import { GitHubHome } from './github-home';
@@ -20,11 +29,18 @@ function namedHost(env = process.env): Host {
   return env.GH_HOST ? hostOf(env.GH_HOST) : GITHUB_COM;
 }
 
+/** `gh` gives a variable's token to every host of its kind. Here it goes only to the one host that it was set for. */
+function tokenInVariables(host: Host, env: NodeJS.ProcessEnv): string | undefined {
+  const named = namedHost(env);
+  const cloud = env.GH_TOKEN || env.GITHUB_TOKEN;
+  const enterprise = env.GH_ENTERPRISE_TOKEN || env.GITHUB_ENTERPRISE_TOKEN;
+  const cloudHost = isTenant(siteOf(named)) && !enterprise ? named : GITHUB_COM;
+  if (host.web === cloudHost.web) return cloud;
+  return host.web === named.web ? enterprise : undefined;
+}
+
 export async function findToken(host: Host, env = process.env): Promise<string | undefined> {
-  const given =
-    host.web === GITHUB_COM.web
-      ? env.GH_TOKEN || env.GITHUB_TOKEN
-      : siteOf(namedHost(env)) === siteOf(host) && env.GH_ENTERPRISE_TOKEN;
+  const given = tokenInVariables(host, env);
   if (given) return given;
   // gh would hand back GH_ENTERPRISE_TOKEN for any host that it is asked about.
   const withoutTokens = Object.fromEntries(Object.entries(env).filter(([name]) => !TOKEN_VARIABLE.test(name)));
@@ -33,18 +49,36 @@ export async function findToken(host: Host, env = process.env): Promise<string |
   return stored || undefined;
 }
 
+/** Node's own `fetch` ignores HTTPS_PROXY and NO_PROXY. Plain http goes only to this machine, and to no proxy. */
+async function loadProxiedFetch(): Promise<typeof fetch> {
+  const undici = await import('undici');
+  // gh and curl also take a proxy with no scheme.
+  const httpsProxy = (process.env.https_proxy || process.env.HTTPS_PROXY || '').replace(/^(?!$|\w+:\/\/)/, 'http://');
+  try {
+    const dispatcher = new undici.EnvHttpProxyAgent({ httpProxy: '', httpsProxy });
+    return ((url: string, init: object) => undici.fetch(url, { ...init, dispatcher })) as typeof fetch;
+  } catch {
+    // The value is left out, since it may hold a password.
+    throw new InputError('HTTPS_PROXY is not a proxy’s URL. It has the form http://HOST:PORT.');
+  }
+}
+
+function variablesFor(host: Host): string {
+  if (host.web !== GITHUB_COM.web) return `GH_HOST and ${isTenant(siteOf(host)) ? 'GH_TOKEN' : 'GH_ENTERPRISE_TOKEN'}`;
+  return isTenant(siteOf(namedHost())) ? 'GH_TOKEN with no GH_HOST' : 'GH_TOKEN';
+}
+
 function clientFor(host: Host): GitHubClient {
   let found: Promise<string | undefined> | undefined;
   const token = async () => {
     const value = await (found ??= findToken(host));
     if (value) return value;
-    const variables = host.web === GITHUB_COM.web ? 'GH_TOKEN' : 'GH_HOST and GH_ENTERPRISE_TOKEN';
     throw new GitHubError(
       'signed-out',
-      `There is no token for ${siteOf(host)}. Set ${variables}, or run gh auth login.`,
+      `There is no token for ${siteOf(host)}. Set ${variablesFor(host)}, or run gh auth login.`,
     );
   };
-  return new GitHubClient({ host, token });
+  return new GitHubClient({ host, token, loadFetch: loadProxiedFetch });
 }
 
 export function accessFor(host: Host, checkout: string, stateFolder?: string): GitHubAccess {

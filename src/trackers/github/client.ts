@@ -9,6 +9,8 @@ export interface ClientOptions {
   /** Asked for each request, so that a new sign-in counts at once. It must be a token for `host`. */
   token(): Promise<string | undefined>;
   writeGapMs?: number;
+  /** Gives what to send requests with, in place of the global `fetch`. */
+  loadFetch?(): Promise<typeof fetch>;
 }
 
 export interface QueryError {
@@ -32,6 +34,7 @@ export class GitHubClient {
   private queue: Promise<unknown> = Promise.resolve();
   private pausedUntil = 0;
   private lastWrite = 0;
+  private fetch: typeof fetch | undefined;
   private signedIn: { auth: string; octokit: Octokit } | undefined;
 
   constructor(private readonly options: ClientOptions) {
@@ -90,6 +93,7 @@ export class GitHubClient {
     const { Octokit } = await import('@octokit/rest');
     const quiet = () => undefined;
     const log = { debug: quiet, info: quiet, warn: quiet, error: quiet };
+    this.fetch ??= await this.options.loadFetch?.();
     const fetch = (url: string, init: RequestInit) => this.fetchWithinHost(url, init);
     const octokit = new Octokit({ auth, baseUrl: this.host.api, userAgent: 'wayfinder', log, request: { fetch, log } });
     this.signedIn = { auth, octokit };
@@ -127,7 +131,7 @@ export class GitHubClient {
   /** Left to itself, `fetch` follows a redirect anywhere, and turns a redirected POST into a GET that succeeds. */
   private async fetchWithinHost(url: string, init: RequestInit, hops = 0): Promise<Response> {
     const headers = { ...(init.headers as Record<string, string>), 'x-github-api-version': API_VERSION };
-    const response = await fetch(url, {
+    const response = await (this.fetch ?? fetch)(url, {
       ...init,
       headers,
       redirect: 'manual',

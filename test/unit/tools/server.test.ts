@@ -43,6 +43,40 @@ describe('wayfinder mcp', () => {
     assert.match(agent.client.getInstructions(), /claim one ticket/);
   });
 
+  agentTest(
+    'says which tools take nothing away, and which can be repeated',
+    { tickets: [TICKETS.task] },
+    async (site, connect) => {
+      const agent = await connect();
+      const writing = (await agent.client.listTools()).tools.filter(({ annotations }) => !annotations.readOnlyHint);
+      const namesOf = (test) => writing.filter(({ annotations }) => test(annotations)).map(({ name }) => name);
+      assert.equal(
+        namesOf(({ destructiveHint }) => destructiveHint === false).join(' '),
+        'claim resolve block defer require_prototype verify add_ticket still_holds chart set_boundaries add_fog',
+      );
+      const calls = {
+        release: await agent.claim(undefined),
+        add_ticket: { map, title: 'Vans' },
+        edit_ticket: { map, ticket: 'Vans', question: 'How many?' },
+        set_blockers: { map, ticket: 'Vans', blocker: ['01'] },
+        rule_out: { map, ticket: 'Vans', reason: 'Ann says no.' },
+        chart: { plan: PLAN },
+        edit_map: { map, notes: 'Be quick.' },
+        reconcile: { map },
+      };
+      assert.deepEqual(
+        namesOf(({ idempotentHint }) => idempotentHint),
+        Object.keys(calls),
+      );
+      for (const [name, input] of Object.entries(calls)) {
+        await agent.does(name, input);
+        const once = filesUnder(join(site.checkout, '.scratch'));
+        await agent.call(name, input);
+        assert.deepEqual(filesUnder(join(site.checkout, '.scratch')), once, name);
+      }
+    },
+  );
+
   agentTest('takes a map from chart to a proposed decision', {}, async (_, connect) => {
     const agent = await connect();
     const { outcome, map, couldBeDispatched, created } = await agent.does('chart', { plan: PLAN });
