@@ -56,7 +56,7 @@ describe('wayfinder mcp', () => {
       );
       const calls = {
         release: await agent.claim(undefined),
-        add_ticket: { map, title: 'Vans' },
+        add_ticket: { map, title: 'Vans', type: 'EVIDENCE' },
         edit_ticket: { map, ticket: 'Vans', question: 'How many?' },
         set_blockers: { map, ticket: 'Vans', blocker: ['01'] },
         rule_out: { map, ticket: 'Vans', reason: 'Ann says no.' },
