@@ -1,5 +1,6 @@
 import { digestOf } from '../model/digest';
-import { describeStatus } from '../model/ticket';
+import { commentsAfterAnswer, describeSource, toldOf } from '../model/discussion';
+import { describeStatus, type Ticket } from '../model/ticket';
 import { withoutFormatting } from '../model/words';
 import type { Binding } from './binding';
 import type { LocatedTicket } from './source';
@@ -23,7 +24,16 @@ export function snapshotOf({ route, ticket }: Pick<LocatedTicket, 'route' | 'tic
       title: blocker.isTrusted ? blocker.title : blocker.id,
       status: blocker.status === 'CLAIMED' ? 'open' : describeStatus(blocker),
       answer: blocker.status === 'RESOLVED' ? blocker.answer : '',
+      ...(blocker.status === 'RESOLVED' && qualifiers(blocker)),
     })),
+  };
+}
+
+function qualifiers(blocker: Ticket) {
+  const later = commentsAfterAnswer(blocker);
+  return {
+    ...((blocker.answer === '' || blocker.answerSource?.doubt) && { caution: describeSource(blocker) }),
+    ...(later.length > 0 && { said_after_answer: later.map(toldOf) }),
   };
 }
 
@@ -32,16 +42,20 @@ export function revisionOf(
   located: LocatedTicket,
   binding: Pick<Binding, 'reopenings' | 'rejection' | 'revision' | 'pendingRevision'>,
 ): { revision: string; rejection: string | null } {
-  const exact = digestsOf(located, binding, (text) => text);
-  // Version 1 took the text as it stood, and its workers are not woken until that changes.
+  // Version 1 took the text as it stood and no comments, and its workers are not woken until that changes.
+  const exact = digestsOf(located, binding, (text) => text, []);
+  const later = located.route.blockersOf(located.ticket).flatMap(commentsAfterAnswer);
   const isVersion1 = [binding.revision, binding.pendingRevision].includes(exact.revision);
-  return isVersion1 ? exact : digestsOf(located, binding, withoutFormatting);
+  return isVersion1
+    ? exact
+    : digestsOf(located, binding, withoutFormatting, [later.map(({ text }) => withoutFormatting(text)).sort()]);
 }
 
 function digestsOf(
   located: LocatedTicket,
   binding: Pick<Binding, 'reopenings' | 'rejection'>,
   normalise: (text: string) => string,
+  more: unknown[],
 ) {
   const rejection = located.ticket.rejection ? digestOf(normalise(located.ticket.rejection)) : binding.rejection;
   const snapshot = snapshotOf(located);
@@ -57,5 +71,5 @@ function digestsOf(
       .map(({ status, answer }, at) => JSON.stringify([ids[at], status, normalise(answer)]))
       .sort(),
   };
-  return { revision: digestOf([told, binding.reopenings, rejection]), rejection };
+  return { revision: digestOf([told, binding.reopenings, rejection, ...more]), rejection };
 }

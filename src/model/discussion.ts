@@ -42,3 +42,18 @@ export function describeSource({ status, answer, answerSource }: Ticket): string
 export function bylineOf({ author, time }: Comment): string {
   return [author, time].filter(Boolean).join(', ');
 }
+
+/** It changes with the text, since a comment can be edited or added to. */
+export function commentKey({ id, text }: Comment): string {
+  return `${id} ${text.length}`;
+}
+
+/** What teammates of `user` have said that is not among the keys in `read`. */
+export function unreadComments(ticket: Ticket, read: readonly string[], user: string | undefined): Comment[] {
+  return trustedDiscussion(ticket).filter((comment) => comment.author !== user && !read.includes(commentKey(comment)));
+}
+
+/** The form in which an agent is given a comment. */
+export function toldOf({ id, author, time, text }: Comment) {
+  return { id, ...(author && { author }), ...(time && { time }), text };
+}

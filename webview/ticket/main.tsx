@@ -6,6 +6,7 @@ import { Icon, IconButton, Link, Notice } from '../shared/basics';
 import { Button } from '../shared/controls';
 import { Markdown } from '../shared/markdown';
 import '../shared/page.css';
+import { Answer, Discussion } from './discussion';
 import { Edit } from './edit';
 import { Neighbours } from './neighbours';
 import { Proposal } from './proposal';
@@ -143,6 +144,7 @@ function TicketEditor() {
     return (
       <main>
         {problem && <Notice level="warning">{problem}</Notice>}
+        <Prose heading="Your unsent comment" source={draft.comment ?? ''} />
         <UnsentDraft {...session} onShow={[]} />
         <ReplacedDrafts {...session} onShow={[]} />
       </main>
@@ -166,7 +168,7 @@ function TicketEditor() {
       ))}
       {draft.editing && <Edit {...page} editing={draft.editing} />}
       <Prose heading="Question" source={ticket.question} />
-      <Prose heading="Answer" source={ticket.answer} />
+      <Answer {...page} />
       <Prose heading="Reason" source={ticket.reason} />
       {ticket.details && (
         <details>
@@ -182,6 +184,7 @@ function TicketEditor() {
       )}
       {!session.pending && <UnsentDraft {...page} onShow={answers ? view.outcomes : []} />}
       <ReplacedDrafts {...page} onShow={answers ? view.outcomes : []} />
+      <Discussion {...page} />
       <Related heading="Superseded by" tickets={view.supersededBy} withAnswers />
       <Related heading="Replaces" tickets={view.replaces} withAnswers />
       <Related heading="Builds on" tickets={view.blockers} withAnswers />

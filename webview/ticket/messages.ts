@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { FieldErrors } from '../../src/model/closing-gate';
+import type { Comment } from '../../src/model/discussion';
 import { outcomeSchema, type Outcome } from '../../src/model/outcome';
 import { TICKET_TYPES, type Ticket } from '../../src/model/ticket';
 
@@ -17,6 +18,9 @@ export const draftSchema = z.object({
   replaced: z.array(outcomeSchema).optional(),
   /** What the ticket asked when the typing began. */
   answering: answering.optional(),
+  /** The keys of the comments that were there when the typing began, or have been read since. */
+  commentsRead: z.array(z.string()).optional(),
+  comment: z.string().optional(),
   /** The digest of the route that the acceptor was first shown, or has read again since. */
   route: z.string().optional(),
   /** The proposal that the form is an edit of. */
@@ -44,7 +48,15 @@ export const MAP_COMMANDS = ['addTicket', 'addFog', 'graduateFog', 'reconcile'] 
 export const ticketMessages = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('draft'), draft: draftSchema }),
-  z.object({ type: z.literal('conclude'), outcome: outcomeSchema, seen: answering, proposal: z.string().optional() }),
+  z.object({
+    type: z.literal('conclude'),
+    outcome: outcomeSchema,
+    seen: answering,
+    commentsRead: z.array(z.string()).default([]),
+    proposal: z.string().optional(),
+  }),
+  z.object({ type: z.literal('comment'), text: z.string() }),
+  z.object({ type: z.literal('pick-answer'), comment: z.string(), text: z.string() }),
   z.object({ type: z.literal('reject'), proposal: z.string(), reason: z.string() }),
   z.object({ type: z.literal('save'), editing }),
   /** With no text, the packet is on the clipboard. */
@@ -64,6 +76,9 @@ export interface Neighbour {
   standing: string;
   /** Its answer, or the reason that it has none. */
   answer: string;
+  /** Its answer is missing, or may not be the one that was meant. */
+  caution?: string;
+  saidAfter?: Comment[];
   /** Why its answer is in doubt. */
   doubts?: string[];
 }
@@ -109,6 +124,8 @@ export interface TicketView {
   standing: 'claimable' | 'mine' | 'stale' | 'taken' | 'waiting' | 'closed';
   proposed?: Outcome;
   readiness?: RouteView;
+  canComment: boolean;
+  canPickAnswer: boolean;
   acceptor: string | null;
   /** Absent where the map is read-only. */
   user?: string;

@@ -1,9 +1,11 @@
 import { useEffect, useRef } from 'preact/hooks';
+import { commentKey } from '../../src/model/discussion';
 import { outcomeSchema, type Outcome } from '../../src/model/outcome';
 import { oneLine } from '../../src/model/words';
 import type { TicketView } from './messages';
 import { Link, Notice } from '../shared/basics';
 import { Button, entriesIn } from '../shared/controls';
+import { newComments, NewComments } from './discussion';
 import { fieldsOf, FORMS, type Values } from './forms';
 import { OutcomeForm } from './outcome-form';
 import { Refusal } from './refusal';
@@ -22,7 +24,9 @@ function blank(kind: Outcome['kind'], { user }: TicketView): Outcome {
 export function conclude({ view, draft, submit }: Page, outcome: Outcome, proposal?: string): void {
   const { type, question } = view.ticket;
   const shown = outcome.kind === 'readiness' ? { ...outcome, route: draft.route ?? '' } : outcome;
-  submit({ type: 'conclude', outcome: shown, seen: { type, question }, proposal });
+  // The form is not sent until its new comments have been read, so all that are on show have been seen.
+  const commentsRead = (view.ticket.discussion ?? []).map(commentKey);
+  submit({ type: 'conclude', outcome: shown, seen: { type, question }, commentsRead, proposal });
 }
 
 /** The form is left as it was, and the text that was pasted can still go into it. */
@@ -67,7 +71,8 @@ export function Resolve(page: Page) {
   const { type, question } = view.ticket;
   const moved =
     draft.answering && (draft.answering.type !== type || oneLine(draft.answering.question) !== oneLine(question));
-  const isUnread = Boolean(moved) || (outcome.kind === 'readiness' && hasRouteChanged(page));
+  const isUnread =
+    Boolean(moved) || newComments(page).length > 0 || (outcome.kind === 'readiness' && hasRouteChanged(page));
   const proposal = view.proposed && draft.proposal;
   const submit = () => {
     if (!isUnread) conclude(page, outcome, proposal);
@@ -127,7 +132,10 @@ export function Resolve(page: Page) {
         onChange={showOutcome}
         onPacket={readPacket}
       />
-      <Refusal refusal={refusal} of="conclude" shown={fieldsOf(outcome).map(([name]) => name)} />
+      <NewComments {...page} />
+      {newComments(page).length === 0 && (
+        <Refusal refusal={refusal} of="conclude" shown={fieldsOf(outcome).map(([name]) => name)} />
+      )}
       <div class="row">
         <Button primary disabled={Boolean(pending) || isUnread} onClick={submit}>
           {FORMS[outcome.kind].submit}

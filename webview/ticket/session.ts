@@ -1,5 +1,6 @@
 import { useRef, useState } from 'preact/hooks';
 import type { FieldErrors } from '../../src/model/closing-gate';
+import { commentKey } from '../../src/model/discussion';
 import type { Outcome } from '../../src/model/outcome';
 import type { AdvanceResult, Draft, FromTicket, TicketView, ToTicket } from './messages';
 import { host, useHostMessages } from '../shared/host';
@@ -27,6 +28,7 @@ export interface SessionActions {
   replaceOutcome: (outcome: Outcome, more?: Partial<Draft>) => void;
   /** With nothing pasted, the packet is on the clipboard. */
   readPacket: (pasted?: Session['pasted']) => void;
+  noteCommentsRead: () => void;
   startEditing: () => void;
   submit: (request: FromTicket) => void;
 }
@@ -45,7 +47,9 @@ export function useSession(): Session & SessionActions {
   const changeDraft = (changes: Partial<Draft>) => {
     const { draft, refusal } = latest.current;
     const isRetracted =
-      (refusal?.of === 'save' && 'editing' in changes) || (refusal?.of === 'reject' && 'rejection' in changes);
+      (refusal?.of === 'save' && 'editing' in changes) ||
+      (refusal?.of === 'comment' && 'comment' in changes) ||
+      (refusal?.of === 'reject' && 'rejection' in changes);
     update({ draft: { ...draft, ...changes }, refusal: isRetracted ? undefined : refusal });
     send({ type: 'draft', draft: latest.current.draft });
   };
@@ -61,6 +65,7 @@ export function useSession(): Session & SessionActions {
     changeDraft({
       outcomes: [...draft.outcomes.filter(({ kind }) => kind !== outcome.kind), outcome],
       answering,
+      commentsRead: draft.commentsRead ?? (view?.ticket.discussion ?? []).map(commentKey),
       ...more,
     });
   };
@@ -74,6 +79,10 @@ export function useSession(): Session & SessionActions {
   const readPacket = (pasted?: Session['pasted']) => {
     update({ pasted, refusal: undefined });
     send({ type: 'packet', text: pasted?.text });
+  };
+  const noteCommentsRead = () => {
+    update({ refusal: undefined });
+    changeDraft({ commentsRead: latest.current.view?.ticket.discussion?.map(commentKey) });
   };
   const startEditing = () => {
     const { view, draft } = latest.current;
@@ -124,7 +133,7 @@ export function useSession(): Session & SessionActions {
       update({ refusal: { ...message, of: pending?.type ?? 'packet' }, pending: undefined });
     }
   });
-  return { ...shown, changeDraft, showOutcome, replaceOutcome, readPacket, startEditing, submit };
+  return { ...shown, changeDraft, showOutcome, replaceOutcome, readPacket, noteCommentsRead, startEditing, submit };
 }
 
 export type Page = Session & SessionActions & { view: TicketView };

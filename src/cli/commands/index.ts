@@ -3,6 +3,7 @@ import { isFinished } from '../../model/ticket';
 import { ASSESS } from './assess';
 import { MAP_COMMANDS } from './map-commands';
 import { command, type Command } from './command';
+import { DISCUSSION_COMMANDS } from './discussion-commands';
 import { TICKET_COMMANDS } from './ticket-commands';
 import { WORK_COMMANDS } from './work-commands';
 import { takingPaths } from './ticket-paths';
@@ -45,7 +46,7 @@ export const COMMANDS: Record<string, Command> = {
     },
   }),
   assess: ASSESS,
-  ...takingPaths({ ...WORK_COMMANDS, ...TICKET_COMMANDS, ...MAP_COMMANDS }),
+  ...takingPaths({ ...WORK_COMMANDS, ...TICKET_COMMANDS, ...DISCUSSION_COMMANDS, ...MAP_COMMANDS }),
   grant: command({
     summary: 'Allow writing to a GitHub repository, or take that back.',
     inputs: {

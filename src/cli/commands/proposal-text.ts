@@ -2,6 +2,7 @@ import { proposedOutcome } from '../../app/operations/review';
 import { toYaml } from '../../format/packets/packets';
 import { paragraphs } from '../../format/write/records';
 import { describeDoubt } from '../../model/basis';
+import { bylineOf, commentsAfterAnswer, describeSource } from '../../model/discussion';
 import type { Effort } from '../../model/effort';
 import { Route } from '../../model/route';
 import { summariseRoute } from '../../model/route-summary';
@@ -10,7 +11,12 @@ import { describeStatus, type Ticket } from '../../model/ticket';
 /** All that the acceptor must see before approving, a paragraph each. */
 export function describeRoute(route: Route): string[] {
   const { decisions, mapDecisions, findings, inDoubt, looseEnds } = summariseRoute(route);
-  const answered = ({ title, answer }: Ticket) => `“${title}”: ${answer || 'no answer is recorded.'}`;
+  const answered = (ticket: Ticket) =>
+    [
+      `“${ticket.title}”: ${ticket.answer || 'no answer is recorded.'}`,
+      ...(ticket.answerSource?.doubt ? [describeSource(ticket)] : []),
+      ...commentsAfterAnswer(ticket).map((said) => `Said afterwards (${bylineOf(said)}): ${said.text}`),
+    ].join('\n');
   return [
     `Destination: ${route.effort.destination}`,
     ...route.effort.outOfScope.map(({ plain }) => `Out of scope: ${plain}`),

@@ -1,11 +1,13 @@
 import { findTicket } from '../../app/find-ticket';
 import { snapshotOf } from '../../dispatch/snapshot';
 import { toYaml } from '../../format/packets/packets';
+import { commentsAfterAnswer, describeSource, toldOf, trustedDiscussion } from '../../model/discussion';
 import { Blocked, InputError } from '../../model/errors';
 import { howToWork } from '../../model/instructions';
 import { Route } from '../../model/route';
 import { summariseRoute } from '../../model/route-summary';
 import { describeStatus } from '../../model/ticket';
+import { plural } from '../../model/words';
 import { findClaimed, type ClaimInput } from './claimed';
 import type { Call, Reply } from './command';
 import { describeRoute } from './proposal-text';
@@ -25,10 +27,16 @@ export async function show({ map, ticket: name, dispatch }: ClaimInput, { servic
     throw new Blocked(
       'Its text is by someone without write access. What the user has approved of it is in your prompt.',
     );
+  const leftOut = (ticket.discussion?.length ?? 0) - trustedDiscussion(ticket).length;
   const stated = {
     claimed_by: claim?.owner,
     held: route.heldBecause(ticket),
     answer,
+    answer_source: describeSource(ticket),
+    said_after_answer: commentsAfterAnswer(ticket).map(({ id }) => id),
+    discussion: trustedDiscussion(ticket).map(toldOf),
+    comments_left_out:
+      leftOut > 0 && `${plural(leftOut, 'comment')} by bots or people without write access. A person can read them.`,
     reason,
     proposal,
     rejected_proposal: rejection,
@@ -38,7 +46,7 @@ export async function show({ map, ticket: name, dispatch }: ClaimInput, { servic
     handle,
     status: describeStatus(ticket),
     ...snapshotOf({ route, ticket }),
-    ...Object.fromEntries(Object.entries(stated).filter(([, value]) => value)),
+    ...Object.fromEntries(Object.entries(stated).filter(([, value]) => value && value.length > 0)),
     ...(ticket.isReadinessGate && {
       route: describeRoute(route),
       goes_on_without: summariseRoute(route).looseEnds.map((loose) => `${loose.title} (${describeStatus(loose)})`),

@@ -2,8 +2,8 @@
 import { plainText } from '../../markdown/inline';
 import type { Line } from '../../markdown/outline';
 import type { Comment } from '../../model/discussion';
-import { saysSomething } from './answer-forms';
-import { textOf, type Document, type Section } from './document';
+import { saysSomething } from './filler';
+import { sectionsNamed, textOf, type Document, type Section } from './document';
 
 /** Wayfinder puts each comment between two of these, so that nothing in its text can split it. */
 export const COMMENT_MARKS = {
@@ -20,14 +20,10 @@ const BYLINE = new RegExp(
 const CORRECTS = /^\W*(?:correction|corrected|amendment|amended|update|erratum)\b/i;
 const ANSWERED_AT = /^- (?:Decided|Recorded|Verified) at: (\S+)/m;
 
-export function commentSections({ sections }: Document): Section[] {
-  return sections.filter(({ heading }) => /^(?:comments?|coment[aá]rios|评论)$/i.test(heading.text));
-}
-
 /** `details` is the record beside the answer, which says when it was given. */
 export function readComments(document: Document, details: string): Comment[] {
   const answeredAt = Date.parse(ANSWERED_AT.exec(details)?.[1] ?? '');
-  const spans = commentSections(document).flatMap((section) => splitComments(document.lines, section));
+  const spans = sectionsNamed(document, 'comments').flatMap((section) => splitComments(document.lines, section));
   return spans.flatMap((span, at): Comment[] => {
     const whole = textOf(document, span);
     const match = BYLINE.exec(whole);
@@ -36,15 +32,23 @@ export function readComments(document: Document, details: string): Comment[] {
     const time = TIME.exec(byline)?.[0] ?? '';
     const text = time === '' ? whole : whole.slice(match?.[0].length).trim() || whole;
     if (text === '') return [];
-    const author = time && byline.replace(time, '').replace(/^[\s,:·(—–-]+|[\s,:·—–-]+$|\(\s*\)|^([^(]*)\)$/g, '$1');
-    // A bare date cannot be placed within the answer's own day.
+    const author = time && authorIn(byline.replace(time, ''));
+    // A bare date cannot be placed within the answer's own day, nor a time within its second.
     const order = Date.parse(time) - answeredAt;
     const isPlaced = !Number.isNaN(order) && (time.length > 10 ? order !== 0 : order > 0 || order < -86_400_000);
     const isMarked = document.lines[span.from]?.text === COMMENT_MARKS.startAfterAnswer;
     const isLater = isPlaced ? order > 0 : isMarked || CORRECTS.test(text) || CORRECTS.test(author);
     const followsAnswer = isLater && saysSomething(text);
-    return [{ id: String(at + 1), author: author.trim(), time, text, from: 'teammate', followsAnswer }];
+    return [{ id: String(at + 1), author, time, text, from: 'teammate', followsAnswer }];
   });
+}
+
+/** `byline` has had its time taken out. */
+function authorIn(byline: string): string {
+  return byline
+    .replace(/\(\s*\)/, '')
+    .replace(/^[\s,:·—–-]+|[\s,:·—–-]+$/g, '')
+    .replace(/^\((.*)\)$/, '$1');
 }
 
 function splitComments(lines: Line[], { from, to }: Section): { from: number; to: number }[] {

@@ -1,4 +1,4 @@
-import { saysSomething } from '../../format/read/answer-forms';
+import { saysSomething } from '../../format/read/filler';
 import type { Comment } from '../../model/discussion';
 import { markOf, withoutMark } from './comments';
 import type { Answer } from './find-answer';
@@ -16,7 +16,7 @@ export function discussionOf(state: MapState, { comments = [] }: Issue, answer: 
     const mark = from === 'teammate' ? markOf(comment) : undefined;
     const text = withoutMark(comment);
     if (text === '' || (mark && mark.kind !== 'comment')) return [];
-    const author = mark?.datum ? `${mark.datum} (an agent, as ${login})` : login;
+    const author = mark?.datum ? `${mark.datum}, as ${login}` : login;
     const followsAnswer = at > answeredAt && saysSomething(text);
     return [{ id: comment.url, author, time: comment.createdAt, text, from, followsAnswer }];
   });

@@ -1,5 +1,6 @@
 /** Chooses the answer among an issue's trusted comments and its body. */
-import { findHeadedAnswer, findOpeningAnswer, onlyAsks, saysSomething } from '../../format/read/answer-forms';
+import { findHeadedAnswer, findOpeningAnswer } from '../../format/read/answer-forms';
+import { onlyAsks, saysSomething } from '../../format/read/filler';
 import { readTicketText, type TicketText } from '../../format/read/ticket-reader';
 import type { AnswerSource } from '../../model/discussion';
 import { readBody, withRealLines } from './body';

@@ -1,6 +1,7 @@
 import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { z } from 'zod';
+import { paragraphs } from '../../format/write/records';
 import { digestOf } from '../../model/digest';
 import type { Ticket } from '../../model/ticket';
 import { draftSchema, identitySchema, type Draft, type TicketIdentity } from '../../../webview/ticket/messages';
@@ -16,15 +17,21 @@ async function readDraftFile(path: string): Promise<z.infer<typeof fileSchema>> 
   return fileSchema.parse(JSON.parse(await readFile(path, 'utf8')));
 }
 
-function isEmpty({ outcomes, replaced = [], editing, rejection }: Draft): boolean {
-  return outcomes.length + replaced.length === 0 && !editing && rejection === undefined;
+function isEmpty({ outcomes, replaced = [], editing, rejection, comment }: Draft): boolean {
+  return outcomes.length + replaced.length === 0 && !editing && rejection === undefined && !comment;
 }
 
 /** The forms of `kept` are shown. Those of `other` go under `replaced`, where the user can restore them. */
 function merge(kept: Draft, other: Draft): Draft {
   if (isEmpty(kept)) return other;
   if (isEmpty(other)) return kept;
-  return { ...other, ...kept, replaced: [...(kept.replaced ?? []), ...(other.replaced ?? []), ...other.outcomes] };
+  const comment = paragraphs(kept.comment, other.comment) || undefined;
+  return {
+    ...other,
+    ...kept,
+    ...(comment && { comment }),
+    replaced: [...(kept.replaced ?? []), ...(other.replaced ?? []), ...other.outcomes],
+  };
 }
 
 /** One ticket's draft, in a file of its own, since the editor's key-value storage is only flushed now and then. */

@@ -16,6 +16,7 @@ import {
 } from '../../../webview/ticket/messages';
 import { coalesce } from '../../system/coalesce';
 import { conclude } from '../../app/operations/conclude';
+import { comment, havingRead, pickAnswer } from '../../app/operations/discuss';
 import { accept, reject } from '../../app/operations/review';
 import type { Completion } from '../../app/completion';
 import { findTicket } from '../../app/find-ticket';
@@ -191,7 +192,9 @@ class TicketPanel {
   }
 
   /** A refusal is shown in the form, beside what was typed. */
-  private async submit(message: Message<'conclude' | 'reject' | 'save' | 'packet'>): Promise<void> {
+  private async submit(
+    message: Message<'conclude' | 'reject' | 'save' | 'packet' | 'comment' | 'pick-answer'>,
+  ): Promise<void> {
     this.refusal?.dispose();
     this.result = undefined;
     try {
@@ -199,7 +202,11 @@ class TicketPanel {
       if (message.type === 'packet') await this.readPacket(map, message);
       else if (message.type === 'conclude') await this.conclude(map, message);
       else if (message.type === 'save') await this.save(map, message);
-      else {
+      else if (message.type === 'comment') await this.comment(map, message);
+      else if (message.type === 'pick-answer') {
+        const picked = { ticket: this.handle, comment: message.comment, seenText: message.text };
+        await this.finish(map, {}, await perform(map, pickAnswer, picked));
+      } else {
         await perform(map, reject, { ticket: this.handle, proposal: message.proposal, reason: message.reason });
         await this.finish(map, { rejection: undefined, proposal: undefined });
       }
@@ -244,12 +251,13 @@ class TicketPanel {
     this.post({ type: 'packet', outcome });
   }
 
-  private async conclude(map: ReadMap, { outcome, seen, proposal }: Message<'conclude'>): Promise<void> {
+  private async conclude(map: ReadMap, message: Message<'conclude'>): Promise<void> {
+    const { outcome, seen, proposal, commentsRead } = message;
     const token = this.app.claims.tokenFor(findTicket(map.assessment.effort, this.handle)) ?? '';
     const about = { ticket: this.handle, seen, worktree: this.worktreeIn(map) };
     const completion = await (proposal === undefined
-      ? perform(map, conclude, { ...about, by: { token }, outcome })
-      : perform(map, accept, { ...about, proposal, edited: outcome }));
+      ? perform(map, havingRead(conclude, commentsRead), { ...about, by: { token }, outcome })
+      : perform(map, havingRead(accept, commentsRead), { ...about, proposal, edited: outcome }));
     const draft = await this.draft.read();
     // An answer that was typed before the ticket was set aside is still wanted when it comes back.
     const isSpent = ({ kind }: Outcome) => completion.recorded === undefined || kind === outcome.kind;
@@ -257,7 +265,18 @@ class TicketPanel {
     const outcomes = draft.outcomes.filter((typed) =>
       proposal === undefined || proposal === draft.proposal ? !isSpent(typed) : !isDeepStrictEqual(typed, outcome),
     );
-    await this.finish(map, { outcomes, answering: undefined, route: undefined, proposal: undefined }, completion);
+    const spent = { answering: undefined, commentsRead: undefined, route: undefined, proposal: undefined };
+    await this.finish(map, { outcomes, ...spent }, completion);
+  }
+
+  private async comment(map: ReadMap, { text }: Message<'comment'>): Promise<void> {
+    await perform(map, comment, { ticket: this.handle, text });
+    const { comment: typed = '', ...rest } = await this.draft.read();
+    // Sending can take seconds, and what was typed meanwhile stays.
+    const draft = { ...rest, comment: typed.replace(text, '').trim() || undefined };
+    await this.draft.save(draft);
+    await this.draw();
+    this.post({ type: 'done', draft });
   }
 
   private async save(map: ReadMap, { editing: { from, to } }: Message<'save'>): Promise<void> {

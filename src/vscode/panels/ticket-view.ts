@@ -2,6 +2,7 @@ import { readProposal } from '../../format/packets/outcome-packets';
 import { plainText } from '../../markdown/inline';
 import { handlerFor, outcomesFor } from '../../model/closing-gate';
 import { routeDigest } from '../../model/digest';
+import { commentsAfterAnswer, describeSource } from '../../model/discussion';
 import { describeDoubt } from '../../model/basis';
 import { isClaimStale, whyMapIsClosed, whyNotClaimable } from '../../model/eligibility';
 import { describeStanding, groupOf } from '../../model/groups';
@@ -12,6 +13,8 @@ import { describeStatus, describeType, isFinished, type Ticket } from '../../mod
 import { oneLine } from '../../model/words';
 import type { Neighbour, RouteView, TicketView } from '../../../webview/ticket/messages';
 import { possibleBlockers } from '../../app/blockers';
+import { isOffered } from '../../app/operation';
+import { comment, pickAnswer } from '../../app/operations/discuss';
 import type { ReadMap } from '../maps';
 import { ticketTraits } from '../tree/traits';
 import { identityOf } from './ticket-identity';
@@ -19,7 +22,10 @@ import { identityOf } from './ticket-identity';
 export function neighbour(route: Route, ticket: Ticket): Neighbour {
   const { handle, title, answer, reason, status } = ticket;
   const standing = status === 'OPEN' ? describeStanding(route, ticket, Date.now()) : describeStatus(ticket);
-  return { handle, title, icon: iconOf(route, ticket), standing, answer: status === 'RESOLVED' ? answer : reason };
+  const summary = { handle, title, icon: iconOf(route, ticket), standing };
+  if (status !== 'RESOLVED') return { ...summary, answer: reason };
+  const caution = answer === '' || ticket.answerSource?.doubt ? describeSource(ticket) : undefined;
+  return { ...summary, answer, caution, saidAfter: commentsAfterAnswer(ticket) };
 }
 
 export function ticketView(map: ReadMap, ticket: Ticket, isMine: boolean, user: string | undefined): TicketView {
@@ -64,6 +70,8 @@ export function ticketView(map: ReadMap, ticket: Ticket, isMine: boolean, user: 
     standing: standingOf(route, ticket, isMine),
     proposed: ticket.proposal && handler && !isFinished(ticket) ? readProposal(ticket.proposal, handler) : undefined,
     readiness: ticket.isReadinessGate ? routeView(route) : undefined,
+    canComment: user !== undefined && isOffered(comment, route, { ticket: ticket.handle }),
+    canPickAnswer: user !== undefined && isOffered(pickAnswer, route, { ticket: ticket.handle }),
     acceptor: effort.acceptor,
     user: effort.isReadOnly ? undefined : user,
   };

@@ -3,6 +3,7 @@ import { addTicket } from '../../../src/app/operations/add-ticket';
 import { claim, release } from '../../../src/app/operations/claim';
 import { conclude } from '../../../src/app/operations/conclude';
 import { decide } from '../../../src/app/operations/decide';
+import { comment, pickAnswer } from '../../../src/app/operations/discuss';
 import { editMap, setBoundaries } from '../../../src/app/operations/edit-map';
 import { editTicket } from '../../../src/app/operations/edit-ticket';
 import { fix } from '../../../src/app/operations/fix';
@@ -24,7 +25,7 @@ const FOG = 'How many staff';
 /** Returns the tokens of the claims on Permit and Counter. */
 export async function writeBakery(site) {
   const tickets = {
-    '01-oven': done('Oven'),
+    '01-oven': `${done('Oven')}\n## Comments\n\n- 2026-05-03: Wood, after all.\n`,
     '02-site': open('none', 'Site'),
     '03-rent': ticket(TICKETS.research, '', 'Rent'),
     '04-permit': ticket(TICKETS.task, '', 'Permit'),
@@ -142,6 +143,8 @@ export const cases = ({ permit, counter }) => ({
     same(supersede, { ticket: 'Site', reason: 'We stay.' }, { asks: /supersede “Site”/, trait: 'supersedable' }),
   ],
   'still-holds': [same(stillHolds, { ticket: 'Menu' }, { asks: /“Menu”/, trait: 'inDoubt', key: 'hasDoubt' })],
+  comment: [same(comment, { ticket: 'Site', text: 'The corner is let.' })],
+  'pick-answer': [same(pickAnswer, { ticket: 'Oven', comment: '1' }, { personOnly: /Only a person can pick/ })],
   'edit-map': [same(editMap, { destination: 'Two bakeries.', notes: 'A big town.' })],
   'set-boundaries': [same(setBoundaries, { scope: ['Bread'], acceptor: PERSON }, { key: 'lacksBoundaries' })],
   'add-fog': [same(addFog, { fog: 'Whether to deliver' })],

@@ -1,0 +1,21 @@
+import { comment, pickAnswer } from '../../app/operations/discuss';
+import { command, map, ticket, type Command } from './command';
+import { perform } from './perform';
+
+export const DISCUSSION_COMMANDS: Record<string, Command> = {
+  comment: command({
+    summary: 'Add a comment to a ticket’s discussion. It does not answer the ticket.',
+    inputs: { map, ticket, text: { about: 'The comment, in Markdown', positional: true, required: true } },
+    run: (input, call) => perform(call, input.map, comment, input),
+  }),
+  'pick-answer': command({
+    summary: 'Make one of a resolved ticket’s comments its answer. It needs a person at a terminal.',
+    inputs: {
+      map,
+      ticket,
+      comment: { about: 'The comment’s URL, or its id from show', positional: true, required: true },
+    },
+    commandLineOnly: true,
+    run: (input, call) => perform(call, input.map, pickAnswer, input),
+  }),
+};
