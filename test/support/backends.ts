@@ -7,7 +7,7 @@ import { LOGIN, openFakePlace } from './github/place';
 
 /**
  * The workflow's suites run once for each backend listed here. A backend has a `name`, the `acceptor` who is signed in,
- * and `open(beforeWrite)`, which makes an empty place for maps. `beforeWrite(where)` must be called before each real
+ * on GitHub a `teammate`, and `open(beforeWrite)`, which makes an empty place for maps. `beforeWrite(where)` must be called before each real
  * write, and fails that write by throwing. The place has:
  *
  * - `home`: a MapHome, whose `checkout` is a real folder
@@ -18,7 +18,7 @@ import { LOGIN, openFakePlace } from './github/place';
 export const BACKENDS = [
   local('contract', '.hermes/wayfinder'),
   local('upstream', '.scratch'),
-  { name: 'GitHub', acceptor: LOGIN, open: openFakePlace },
+  { name: 'GitHub', acceptor: LOGIN, teammate: 'bob', open: openFakePlace },
 ];
 
 function local(layout, folder) {

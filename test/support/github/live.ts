@@ -12,9 +12,10 @@ import { asPreviewed, targetOf } from './place';
 
 // GitHub allows 500 content-creating requests an hour.
 const USUAL_GAP_MS = 7500;
-const USAGE = `This suite creates, edits and closes about 150 issues, so it runs only on a scratch repository that you name.
+const USAGE = `This suite creates, edits and closes about 170 issues, so it runs only on a scratch repository that you name.
   WAYFINDER_LIVE_REPOSITORY    its full URL
   WAYFINDER_LIVE_TOKEN         a token that may write its issues
+  WAYFINDER_LIVE_TEAMMATE      optional: another login with write access, which one test assigns to an issue
   WAYFINDER_LIVE_WRITE_GAP_MS  optional: the pause between writes, ${USUAL_GAP_MS} by default`;
 
 const { WAYFINDER_LIVE_REPOSITORY = '', WAYFINDER_LIVE_TOKEN: token, WAYFINDER_LIVE_WRITE_GAP_MS: gap } = process.env;
@@ -23,7 +24,7 @@ const writeGapMs = Number(gap || USUAL_GAP_MS);
 if (!repository || !token || !(writeGapMs >= 0)) refuse(USAGE);
 
 const client = new GitHubClient({ host: repository.host, token: async () => token, writeGapMs });
-const backend = { name: `live, ${WAYFINDER_LIVE_REPOSITORY}`, acceptor: '', open };
+const backend = { name: `live, ${WAYFINDER_LIVE_REPOSITORY}`, acceptor: '', teammate: process.env.WAYFINDER_LIVE_TEAMMATE ?? '', open };
 BACKENDS.splice(0, BACKENDS.length, backend);
 
 function refuse(why) {
