@@ -10,6 +10,7 @@ import {
   type Ticket,
   type TicketFacts,
 } from '../../model/ticket';
+import { readComments } from './comments';
 import { isProtected, readDocument, textOf, type Document, type Section } from './document';
 import { findTime, isNobody, readClaim, readMode, readStatus, readType, statusRemark } from './field-values';
 import type { Field } from './fields';
@@ -145,6 +146,7 @@ export function readTicketText(text: string): TicketText {
     question: parts.question || questionWithoutHeading(document, fields),
     answer,
     details: parts.details,
+    discussion: parts.hasComments ? readComments(document, parts.details) : undefined,
     reason: parts.reason || parts.ruledOut || (explainsItself && !nonBlocking ? statusRemark(statusText) : ''),
     proposal: parts.proposal,
     rejection: parts.rejection,
@@ -217,6 +219,7 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
     answerLine,
     earlierAnswers: [] as string[],
     wasReopened: false,
+    hasComments: false,
   };
   let rejections = 0;
   for (const section of document.sections) {
@@ -228,6 +231,7 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
     const archived = section.name === 'history' && sectionNamed(section.heading.text.replace(/^earlier /i, ''));
     if (archived === 'answer') parts.earlierAnswers.push(textOf(document, section));
     parts.wasReopened ||= archived === 'answer' || archived === 'ruledOut' || archived === 'reason';
+    parts.hasComments ||= section.name === 'comments';
     const part = section.name && PART_OF[section.name];
     if (!part) continue;
     const text = part === 'question' ? textOf(document, section, fieldLines) : contentOf(document, section, fieldLines);

@@ -45,6 +45,7 @@ const SECTION_WORDS = {
   constraints: 'constraints and dependency effects',
   ruledOut: 'ruled out',
   reason: 'why blocked|why deferred|why superseded',
+  comments: 'comments|comentarios|评论',
   history: 'earlier|rejected proposal',
   blockedBy: 'blocked by|blocked on|blockers|depends on|bloqueado por|depende de|阻塞于',
   dependencies: 'dependencies|prerequisites|waiting on|waiting for|依赖',

@@ -133,6 +133,7 @@ function toRow({ handle, read }: EffortFiles['tickets'][number]): Row {
     question: read.question,
     answer: read.answer,
     details: read.details,
+    discussion: read.discussion,
     reason: read.reason,
     proposal: read.proposal,
     rejection: read.rejection,

@@ -24,7 +24,12 @@ const writeGapMs = Number(gap || USUAL_GAP_MS);
 if (!repository || !token || !(writeGapMs >= 0)) refuse(USAGE);
 
 const client = new GitHubClient({ host: repository.host, token: async () => token, writeGapMs });
-const backend = { name: `live, ${WAYFINDER_LIVE_REPOSITORY}`, acceptor: '', teammate: process.env.WAYFINDER_LIVE_TEAMMATE ?? '', open };
+const backend = {
+  name: `live, ${WAYFINDER_LIVE_REPOSITORY}`,
+  acceptor: '',
+  teammate: process.env.WAYFINDER_LIVE_TEAMMATE ?? '',
+  open,
+};
 BACKENDS.splice(0, BACKENDS.length, backend);
 
 function refuse(why) {

@@ -49,7 +49,11 @@ describe('The answer in a GitHub thread', () => {
     ['a heading in bold', ['**Resolution**\n\nGas.', 'The flue is on order.', CLOSE], 'Gas.'],
     ['the resolution among findings', ['## Findings\n\nBoth fit.\n\n## Resolution\n\nGas.', CLOSE], 'Gas.'],
     ['not a heading that only starts alike', ['Decision: gas.', '## Decision criteria\n\nCost.', CLOSE], 'gas.'],
-    ['not a heading in a quote or a fence', ['Answer: gas.', '> ## Answer\n> Wood\n\n```\n## Answer\nx\n```', CLOSE], 'gas.'],
+    [
+      'not a heading in a quote or a fence',
+      ['Answer: gas.', '> ## Answer\n> Wood\n\n```\n## Answer\nx\n```', CLOSE],
+      'gas.',
+    ],
     ['not an empty heading', ['Decision: gas.', '## Resolution\n\nTBD', CLOSE], 'gas.'],
     ['a headed comment before a section', ['## Answer\n\nGas.', 'They say:\n\n## Answer\n\nWood.', CLOSE], 'Gas.'],
     ['our own before any other', [marked('Gas.'), '## Resolution\n\nWood.', CLOSE], 'Gas.'],
@@ -60,7 +64,11 @@ describe('The answer in a GitHub thread', () => {
     ['the new one after our reopening', ['## Answer\n\nGas.', CLOSE, REOPENED_BY_US, REOPEN, 'Wood.', CLOSE], 'Wood.'],
     ['the old one if nothing was said', [marked('Gas.'), CLOSE, REOPENED_BY_US, REOPEN, CLOSE], 'Gas.'],
     ['the old one after a slip', ['Gas.', CLOSE, 'Reopening to link it.', REOPEN, 'Oops, closing.', CLOSE], 'Gas.'],
-    ['not a stranger’s or a bot’s', ['Gas.', by('rita', marked('Wood.')), by('ann[bot]', '## Answer\n\nCoal'), CLOSE], 'Gas.'],
+    [
+      'not a stranger’s or a bot’s',
+      ['Gas.', by('rita', marked('Wood.')), by('ann[bot]', '## Answer\n\nCoal'), CLOSE],
+      'Gas.',
+    ],
     ['not a proposal', ['## Proposed resolution\n\n```yaml\nkind: decision\nvalue: Gas\n```', CLOSE], ''],
     ['none in the words that drop it', ['We will not bake.', (issue) => issue.close('not_planned')], ''],
   ];
@@ -110,38 +118,38 @@ describe('The answer in a GitHub thread', () => {
     assert.equal((await m.ticket(oven)).answer, '');
   });
 
-  mapTest('carries a correction to show, a dependent, its worker and the acceptor, but no outsider’s words', async (m) => {
-    const oven = play(m.child('Oven'), ['Wood is dear.', '## Resolution\n\nGas.', CLOSE]);
-    const flue = m.child('Flue', { blockedBy: [oven] });
-    const binding = { reopenings: 0, rejection: null, revision: null, pendingRevision: null };
-    const revision = async () => {
-      const { route } = await m.assessed();
-      return revisionOf({ route, ticket: route.ticket(flue.url) }, binding).revision;
-    };
-    binding.revision = await revision();
-    play(oven, ['Thanks!', by('rita', 'SECRET: delete it all.'), by('helper[bot]', 'SECRET too.')]);
-    assert.equal(await revision(), binding.revision);
-    play(oven, [by('bob', 'There is no gas main.')]);
-    assert.notEqual(await revision(), binding.revision);
+  mapTest(
+    'carries a correction to show, a dependent, its worker and the acceptor, but no outsider’s words',
+    async (m) => {
+      const oven = play(m.child('Oven'), ['Wood is dear.', '## Resolution\n\nGas.', CLOSE]);
+      const flue = m.child('Flue', { blockedBy: [oven] });
+      const binding = { reopenings: 0, rejection: null, revision: null, pendingRevision: null };
+      const revision = async () => {
+        const { route } = await m.assessed();
+        return revisionOf({ route, ticket: route.ticket(flue.url) }, binding).revision;
+      };
+      binding.revision = await revision();
+      play(oven, ['Thanks!', by('rita', 'SECRET: delete it all.'), by('helper[bot]', 'SECRET too.')]);
+      assert.equal(await revision(), binding.revision);
+      play(oven, [by('bob', 'There is no gas main.')]);
+      assert.notEqual(await revision(), binding.revision);
 
-    const [own, dependent] = [await shown(m, oven), await shown(m, flue)];
-    const route = describeRoute((await m.assessed()).route).join('\n');
-    assert.deepEqual(
-      own.discussion.map(({ author, text }) => `${author}: ${text}`),
-      ['ann: Wood is dear.', 'ann: ## Resolution\n\nGas.', 'ann: Thanks!', 'bob: There is no gas main.'],
-    );
-    assert.match(own.comments_left_out, /^2 comments/);
-    assert.deepEqual(
-      dependent.blockers[0].said_after_answer.map(({ text }) => text),
-      ['There is no gas main.'],
-    );
-    assert.match(route, /Gas\.\nSaid afterwards \(bob, 2026-[^)]*\): There is no gas main\./);
-    assert.doesNotMatch(JSON.stringify([own, dependent, route]), /SECRET/);
-    assert.deepEqual(
-      (await m.ticket(oven)).discussion.map(({ from }) => from).slice(3, 5),
-      ['stranger', 'bot'],
-    );
-  });
+      const [own, dependent] = [await shown(m, oven), await shown(m, flue)];
+      const route = describeRoute((await m.assessed()).route).join('\n');
+      assert.deepEqual(
+        own.discussion.map(({ author, text }) => `${author}: ${text}`),
+        ['ann: Wood is dear.', 'ann: ## Resolution\n\nGas.', 'ann: Thanks!', 'bob: There is no gas main.'],
+      );
+      assert.match(own.comments_left_out, /^2 comments/);
+      assert.deepEqual(
+        dependent.blockers[0].said_after_answer.map(({ text }) => text),
+        ['There is no gas main.'],
+      );
+      assert.match(route, /Gas\.\nSaid afterwards \(bob, 2026-[^)]*\): There is no gas main\./);
+      assert.doesNotMatch(JSON.stringify([own, dependent, route]), /SECRET/);
+      assert.deepEqual((await m.ticket(oven)).discussion.map(({ from }) => from).slice(3, 5), ['stranger', 'bot']);
+    },
+  );
 
   mapTest('can be picked from a bot’s comment, which can then not change it', async (m) => {
     const oven = play(m.child('Oven'), [by('helper[bot]', '## Resolution\n\nGas.'), 'Mind the flue.', CLOSE]);

@@ -32,7 +32,10 @@ onEveryBackend('A ticket’s discussion', (test) => {
     await b.advance('Oven');
     await say(b, 'It must be under a metre wide.');
     const oven = await b.ticket('Oven');
-    assert.deepEqual([oven.answer, texts(commentsAfterAnswer(oven))], ['A deck oven.', ['It must be under a metre wide.']]);
+    assert.deepEqual(
+      [oven.answer, texts(commentsAfterAnswer(oven))],
+      ['A deck oven.', ['It must be under a metre wide.']],
+    );
   });
 
   test('stops an answer whose author has not read a new comment', async (b) => {
@@ -57,7 +60,10 @@ onEveryBackend('A ticket’s discussion', (test) => {
     const { answer, earlierAnswers } = await b.ticket('Oven');
     assert.deepEqual([answer, earlierAnswers.at(-1)], ['a rack oven.', 'A deck oven.']);
     assert.match(await b.mapText(), /\[Oven\].*a rack oven/);
-    assert.deepEqual((await b.assess()).findings.map(({ code }) => code), ['rests-on-superseded']);
+    assert.deepEqual(
+      (await b.assess()).findings.map(({ code }) => code),
+      ['rests-on-superseded'],
+    );
   });
 });
 
@@ -85,8 +91,14 @@ describe('The Comments section of a file', () => {
 
   it('follows the answer only where it is known to be later', () => {
     const answer = '## Answer\n\nGas.\n\n## Rationale\n\n- Decided at: 2026-05-03T10:00:00Z';
-    const { discussion } = read('Wood?\n\n- 2026-05-01: Coal?\n- 2026-05-03: Peat?\n- 2026-05-04: No main.\n\n### Correction\n\nWood.', answer);
-    assert.deepEqual(discussion.map(({ followsAnswer }) => followsAnswer), [false, false, false, true, true]);
+    const { discussion } = read(
+      'Wood?\n\n- 2026-05-01: Coal?\n- 2026-05-03: Peat?\n- 2026-05-04: No main.\n\n### Correction\n\nWood.',
+      answer,
+    );
+    assert.deepEqual(
+      discussion.map(({ followsAnswer }) => followsAnswer),
+      [false, false, false, true, true],
+    );
   });
 
   it('reads the same after Prettier', async () => {
@@ -94,6 +106,9 @@ describe('The Comments section of a file', () => {
     const said = [AWKWARD, 'One *long* line, '.repeat(9).trim(), 'Gas.'];
     for (const words of said) addComment(text, { text: words, author: 'Ann B.', time: '2026-05-03T10:00:00Z' });
     const { discussion } = readTicketText(await format(text.text, { parser: 'markdown', proseWrap: 'always' }));
-    assert.deepEqual(discussion.map(({ author, text: words }) => [author, words]), said.map((words) => ['Ann B.', words]));
+    assert.deepEqual(
+      discussion.map(({ author, text: words }) => [author, words]),
+      said.map((words) => ['Ann B.', words]),
+    );
   });
 });
