@@ -5,6 +5,12 @@ import { git, gitWithInput } from '../../system/git';
 const withoutId = (handle: string) => handle.replace(/\d+(?=[^/]*$)/, '');
 const leadOf = (line: string) => /^\D*/.exec(line)?.[0];
 
+/** While a rebase is stopped, the lines of the commit that it is replaying are in no commit of the branch. */
+async function replayedCommit(folder: string, handle: string, line: string): Promise<string | undefined> {
+  const text = await git(folder, 'cat-file', 'blob', `REBASE_HEAD:./${handle}`);
+  return text?.split('\n').includes(line) ? 'REBASE_HEAD' : undefined;
+}
+
 /**
  * Those of `candidates` that were in the commit which put `word` on this line of the file. Git's index stands in for
  * the file, since an earlier renumbering may have renamed it or changed the rest of the line.
@@ -22,7 +28,8 @@ export async function presentWhenWritten(
     1 + text.split('\n').findIndex((old) => leadOf(old) === leadOf(line) && old.split(/[^\w#-]/).includes(word));
   if (at === 0) return [];
   const args = ['blame', '--porcelain', '--no-textconv', '--contents', '-', '-L', `${at},${at}`, '--', known];
-  const commit = /^(?!0+ )[\da-f]{40,}/.exec(await gitWithInput(folder, args, `${text}\n`).catch(() => ''))?.[0];
+  const blamed = /^(?!0+ )[\da-f]{40,}/.exec(await gitWithInput(folder, args, `${text}\n`).catch(() => ''))?.[0];
+  const commit = blamed ?? (await replayedCommit(folder, known, text.split('\n')[at - 1] ?? ''));
   if (commit === undefined) return [];
   const present = await git(folder, 'ls-tree', '-z', '--name-only', commit, '--', ...candidates);
   return candidates.filter((candidate) => present?.split('\0').includes(candidate));

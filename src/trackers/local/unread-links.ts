@@ -19,7 +19,8 @@ const STARTS_WITH_NUMBER = /^\s*(?:\d+\. |[-*+|][^\p{L}\d]{0,10}(?:x\] \W{0,4})?
 export function findUnreadTickets(map: MapText, folder: string, wasRead: (handle: string) => boolean): Problem[] {
   const lineOf = new Map<string, number>();
   for (const { target, line } of map.links) {
-    if (wasRead(target) || isUrl(target) || lineOf.size >= MOST_OPENED) continue;
+    if (wasRead(target.startsWith('./') ? target.slice(2) : target) || isUrl(target) || lineOf.size >= MOST_OPENED)
+      continue;
     const handle = posix.normalize(linkPath(target));
     const isElsewhere = isMarkdown(handle) && !handle.startsWith('/') && !wasRead(handle);
     if (isElsewhere && mayHoldTickets(posix.dirname(handle)) && !lineOf.has(handle)) lineOf.set(handle, line);

@@ -70,7 +70,7 @@ for (const [layout, folder] of [
     // The contract's files have no slug, so two new tickets there are a conflict of git's, and not two files.
     if (layout === 'contract') return;
 
-    async function addOnBothSides() {
+    async function addOnBothSides(combine = pull) {
       await does(ours, addTicket, draft('Flour'));
       await does(ours, addTicket, draft('Recipes', { blockers: ['Flour'] }));
       await does(theirs, addTicket, draft('Sign'));
@@ -79,13 +79,17 @@ for (const [layout, folder] of [
       for (const name of ['Oven', 'Flour', 'Recipes']) await decides(ours, name);
       await decides(theirs, 'Sign');
       [ours, theirs].forEach(commit);
-      pull();
+      combine();
       await does(ours, fix, { finding: (await fixesFor('unreadable-file'))[0] });
     }
 
-    for (const pickFinding of [(found) => found[0], (found) => found.at(-1)]) {
-      it('renumber tickets, and each reference follows the ticket that it meant', async () => {
-        await addOnBothSides();
+    for (const [after, combine, pickFinding] of [
+      ['a merge, first ticket first', pull, (found) => found[0]],
+      ['a merge, last ticket first', pull, (found) => found.at(-1)],
+      ['a rebase that has stopped', () => git(ours, 'pull', '--rebase', theirs, 'HEAD'), (found) => found[0]],
+    ]) {
+      it(`renumber tickets after ${after}, and each reference follows the ticket that it meant`, async () => {
+        await addOnBothSides(combine);
         for (let found; (found = await fixesFor('duplicate-id')).length > 0;)
           await does(ours, fix, { finding: pickFinding(found) });
         const { effort, route, findings } = assess(await tracker().read(), Date.now());
