@@ -33,6 +33,12 @@ export interface Session {
   labels: Record<string, string>;
   state: SessionState;
   detail?: string;
+  /** Where its worktree is now, for a runner that may move it. */
+  directory?: string;
+  /** Its present or latest turn, where the runner can tell. Times are in milliseconds. */
+  turn?: { startedAt: number; lastOutputAt: number; isAttended: boolean };
+  /** The end of what the agent said in a turn that is over. */
+  lastWords?: string;
 }
 
 export interface NewWorkspace {
@@ -72,6 +78,10 @@ export interface RunnerConnection {
   startSession(session: NewSession): Promise<Session>;
   /** Starts a turn. It would interrupt a busy session, so the caller looks first. */
   send(sessionId: string, text: string, messageId: string): Promise<void>;
+  /** Tidies the runner's own files at the start of a tick, under the ledger's lock. Returns what the user should know. */
+  maintain?(): Promise<string[]>;
+  /** Brings back the worktree of an archived session, so that it can take a turn. Throws `Refused` if it cannot. */
+  revive?(sessionId: string): Promise<void>;
   /** Why no new work should start now, such as a usage limit. */
   whyPaused?(): Promise<string | undefined>;
   close(): void;

@@ -5,6 +5,7 @@ import { perform } from './perform';
 export const DISCUSSION_COMMANDS: Record<string, Command> = {
   comment: command({
     summary: 'Add a comment to a ticket’s discussion. It does not answer the ticket.',
+    onlyAdds: true,
     inputs: { map, ticket, text: { about: 'The comment, in Markdown', positional: true, required: true } },
     run: (input, call) => perform(call, input.map, comment, input),
   }),

@@ -2,7 +2,7 @@ import { saysSomething } from '../../format/read/filler';
 import type { Comment } from '../../model/discussion';
 import { markOf, withoutMark } from './comments';
 import type { Answer } from './find-answer';
-import { hasWriteAccess, type Issue, type MapState } from './state';
+import { isByWriter, type Issue, type MapState } from './state';
 
 /** What people said on an issue. Wayfinder's own records are shown in their proper places instead. */
 export function discussionOf(state: MapState, { comments = [] }: Issue, answer: Answer | undefined): Comment[] {
@@ -12,7 +12,7 @@ export function discussionOf(state: MapState, { comments = [] }: Issue, answer: 
   const answeredAt = source ? comments.indexOf(source) : answer ? -1 : Infinity;
   return comments.flatMap((comment, at): Comment[] => {
     const { login } = comment.author;
-    const from = hasWriteAccess(state, login) ? 'teammate' : login.endsWith('[bot]') ? 'bot' : 'stranger';
+    const from = isByWriter(state, comment) ? 'teammate' : login.endsWith('[bot]') ? 'bot' : 'stranger';
     const mark = from === 'teammate' ? markOf(comment) : undefined;
     const text = withoutMark(comment);
     if (text === '' || (mark && mark.kind !== 'comment')) return [];
