@@ -76,7 +76,7 @@ export class GitHubMap implements OpenMap {
 
   /** It stays until it is removed by hand. */
   get pinned(): boolean {
-    return this.isOpenedByHand || this.hasEndedElsewhere;
+    return this.isOpenedByHand || this.hasEndedElsewhere || this.isMissing;
   }
 
   get error(): string | undefined {
