@@ -13,7 +13,7 @@ import { GitHubTracker } from './github-tracker';
 import { listMaps } from './list-maps';
 import { LooseIssues } from './loose-issues';
 
-/** One map's direct children, or with no `map`, every issue of the repository. */
+/** One map's tickets, or with no `map`, every issue of the repository. */
 const scopeSchema = z.object({
   kind: z.literal('github'),
   host: z

@@ -114,7 +114,7 @@ export class GitHubWriter implements TrackerWriter {
     const issue = await readUntil(this.access.client, () => this.loader.reload(address), Boolean);
     if (!issue) throw new GitHubError('unreachable', `${issueUrl(address)} could not be read back.`);
     const writes = this.writesTo(state, issue);
-    const wasInMap = state.children.some(({ nodeId }) => nodeId === issue.nodeId);
+    const wasInMap = [...state.children, ...(state.groups ?? [])].some(({ nodeId }) => nodeId === issue.nodeId);
     // A ticket of the map that has a parent is where someone put it, which may be in a group.
     const isPlaced = issue.parentId === state.map.nodeId || (wasInMap && issue.parentId !== undefined);
     if (!state.features.subIssues) this.loader.expected.push(address);
@@ -139,8 +139,9 @@ export class GitHubWriter implements TrackerWriter {
     return this.writesTo(state, state.map);
   }
 
-  private requireRoom({ children, map, features }: MapState): void {
-    if (features.subIssues && children.filter(({ parentId }) => parentId === map.nodeId).length >= MOST_CHILDREN) {
+  private requireRoom({ children, groups = [], map, features }: MapState): void {
+    const direct = [...children, ...groups].filter(({ parentId }) => parentId === map.nodeId);
+    if (features.subIssues && direct.length >= MOST_CHILDREN) {
       throw new Blocked(
         `The map has the ${MOST_CHILDREN} sub-issues that GitHub allows. To make room, move some tickets into a ` +
           'container issue: a sub-issue of the map with no wayfinder: label.',

@@ -5,7 +5,7 @@ import { replaceFile } from '../../system/atomic-write';
 import type { MapState } from '../../trackers/github/state';
 
 /** Raise it whenever `MapState` changes. */
-const SHAPE = 2;
+const SHAPE = 3;
 
 /** The last good reading of one map. It is only ever shown: every write starts from a new reading. */
 export class KeptState {

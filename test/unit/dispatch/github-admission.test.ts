@@ -18,9 +18,9 @@ describe('dispatch: admission on GitHub', () => {
     r.add('Stray', { parent: undefined });
     r.add('Pull', { parent: undefined, isPullRequest: true, header: 'Part of #1' });
     const plain = r.add('Plain', { labels: ['wayfinder:research', 'bug'] });
-    r.add('Grandchild', { parent: plain });
+    const nested = r.add('Grandchild', { parent: plain });
     const report = await r.tick();
-    assert.deepEqual(report.started, handles(plain));
+    assert.deepEqual(report.started, handles(plain, nested));
     assert.deepEqual(reasons(report), {
       ...{ None: 'blocked-label', Unknown: 'blocked-label', Two: 'blocked-label', Extra: 'blocked-label' },
       ...{ Mine: 'not-on-frontier', Theirs: 'not-on-frontier', Elsewhere: 'other-repository' },

@@ -75,11 +75,12 @@ describe('Claims on GitHub', () => {
   };
   for (const [title, { kinds, check, fewest }] of Object.entries(PAIRS)) {
     it(`${title} with the same login, in every order of their requests`, function () {
+      const [began, limit] = [Date.now(), this.timeout()];
       return withBakery(onGitHub(), async ({ place }) => {
         const orders = await inEveryOrder(withMap(place), kinds, (found, where) => {
           check(found, where);
-          // This starts the clock again, so the limit is on one order and not on all of them.
-          this.timeout(this.timeout());
+          // There are hundreds of orders, so the time limit is on each and not on their sum.
+          this.timeout(Date.now() - began + limit);
         });
         assert.ok(orders > fewest, `Only ${orders} orders were tried.`);
       });

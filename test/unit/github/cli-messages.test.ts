@@ -16,7 +16,9 @@ async function resolveAfter({ github, map, child, tracker, accessFor }, change, 
   const env = { HOME: cwd, GH_HOST: github.url, GH_ENTERPRISE_TOKEN: github.addUser('ann') };
   const command = [join(BUILD, 'cli.js'), 'resolve', map.url, ...args, '--token', token, '--file', 'result.yaml'];
   return new Promise((resolve) => {
-    execFile(process.execPath, [...command, '--state', 'state'], { cwd, env }, (_error, out, err) => resolve(out + err));
+    execFile(process.execPath, [...command, '--state', 'state'], { cwd, env }, (_error, out, err) =>
+      resolve(out + err),
+    );
   });
 }
 

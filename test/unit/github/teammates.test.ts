@@ -4,7 +4,7 @@ import * as operations from '../../support/operations';
 import { draft } from '../workflow/bakery';
 import { bakeryTest, mapTest } from './shop';
 
-const { addFog, claimTicket, concludeTicket, editTicket, reconcile, releaseClaim } = operations;
+const { addFog, addTicket, claimTicket, concludeTicket, editTicket, reconcile, releaseClaim } = operations;
 const { reopenTicket, takeOverClaim } = operations;
 
 const ANN = { kind: 'person', name: 'ann' };
@@ -172,6 +172,20 @@ describe('A write that cannot be made', () => {
       assert.match(error.message, new RegExp(`that claim is yours: renew or release it with the token ${token}\\.$`));
     });
   }
+});
+
+describe('A map with a group', () => {
+  mapTest('says at 100 sub-issues how to make room, and has it once tickets are in a container', async (place) => {
+    const tickets = Array.from({ length: 99 }, (_, at) => place.child(`Ticket ${at}`));
+    const container = place.child('Later', { labels: [], body: '' });
+    container.addSubIssue(place.loose('Inside'));
+    await assert.rejects(addTicket(place.tracker, draft('Oven')), /container issue/);
+    await place.tracker.addToMap({ ...place.repository, number: place.shop.titled('Inside').number });
+    assert.equal(place.shop.titled('Inside').parent, container);
+    container.addSubIssue(tickets[0]);
+    await addTicket(place.tracker, draft('Oven'));
+    assert.equal(place.shop.titled('Oven').parent, place.map);
+  });
 });
 
 describe('A cancelled chart on GitHub', () => {
