@@ -156,7 +156,7 @@ function leadingTickets({ text, links }: MapBlock, find: FindTicket): Ticket[] {
   const tickets: Ticket[] = [];
   let from = 0;
   for (const link of links) {
-    if (!/^(?:[\s*_,/&+]|and\b)*$/.test(text.slice(from, link.start))) break;
+    if (!/^(?:[\s*_,/&+、，和]|and\b)*$/.test(text.slice(from, link.start))) break;
     const ticket = find(link.target);
     if (ticket && !isStruck(link.text)) tickets.push(ticket);
     from = link.end;

@@ -139,8 +139,8 @@ const FOG = '(?:fog|fog of war|unknowns?|open questions?|items?|patches)';
 const LEFT =
   '(?:left|remains?|remaining|further|else|more|outstanding|here|now|at present|at the moment|for now|currently)';
 const SAYS_NO_FOG = new RegExp(
-  `^(?:(?:currently|now|this section is|section) )*(?:no (?:\\w+ ){0,2}fog\\b|(?:empty|none|nothing|cleared|all clear|no (?:\\w+ )?${FOG})` +
-    `(?: is)?(?: ${LEFT}){0,3}(?: (?:to specify|unspecified|in the fog))?\\s*(?:$|[.!;:(—–]| - )|` +
+  `^(?:(?:currently|now|this section is|section) )*(?:no (?:\\w+ ){0,3}fog\\b|(?:当前|目前|暂)?(?:无|没有)迷?雾|(?:empty|none|nothing|cleared|all clear|no (?:\\w+ )?${FOG})` +
+    `(?: is)?(?: ${LEFT}){0,3}(?: (?:to specify|unspecified|in the fog))?\\s*(?:$|[.!;:(—–]| - |, and )|` +
     `(?:the|all|all the) (?:\\w+ )?${FOG} (?:(?:has|have|is|are|now|been|all|fully) )+(?:cleared|lifted|gone|graduated|resolved|ticketed)\\b)`,
 );
 

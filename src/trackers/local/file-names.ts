@@ -5,9 +5,8 @@ export function stemOf(handle: string): string {
   return handle.slice(handle.lastIndexOf('/') + 1, handle.lastIndexOf('.'));
 }
 
-/** A `file:` link names the folders of the machine where it was written. Only what follows the map's own still holds. */
-export function handleInFileLink(target: string, folder: string): string | undefined {
-  if (!/^file:/i.test(target)) return undefined;
+/** What follows the name of the map's folder, in a path from the repository's root or from another machine's. */
+export function pathBelow(folder: string, target: string): string | undefined {
   const parts = linkPath(target).split('/');
   const at = parts.lastIndexOf(folder.slice(folder.lastIndexOf('/') + 1));
   return at < 0 ? undefined : parts.slice(at + 1).join('/');

@@ -6,7 +6,7 @@ import type { TicketText } from '../../format/read/ticket-reader';
 import { findLinks, linkPath, plainText } from '../../markdown/inline';
 import { idKey, leadingId } from '../../model/ticket-id';
 import { addTo, titleKey } from '../../model/words';
-import { handleInFileLink, stemOf } from './file-names';
+import { pathBelow, stemOf } from './file-names';
 import { isMapName, isMarkdown, mayBeTicket } from './layout';
 
 interface File {
@@ -24,7 +24,7 @@ export interface FolderMap {
 const NOTES_SUFFIX = /(?:\.[a-z]+|[-_](?:notes?|research|findings|draft|log))\.\w+$/i;
 
 const pathsOf = (links: readonly { target: string }[], folder: string) =>
-  links.map(({ target }) => handleInFileLink(target, folder) ?? posix.normalize(linkPath(target)));
+  links.flatMap(({ target }) => [posix.normalize(linkPath(target)), pathBelow(folder, target) ?? []].flat());
 
 /** In a ticket folder a file is a ticket unless it is plainly notes. Beside the map, it has to look like one. */
 export function onlyTickets<Candidate extends File>(

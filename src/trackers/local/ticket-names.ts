@@ -3,7 +3,7 @@ import type { TicketNames } from '../../format/read/references';
 import { isUrl, linkPath } from '../../markdown/inline';
 import { addTo, titleKey } from '../../model/words';
 import { idKey, leadingId } from '../../model/ticket-id';
-import { handleInFileLink, splitId, stemOf } from './file-names';
+import { pathBelow, splitId, stemOf } from './file-names';
 
 interface Named {
   handle: string;
@@ -88,7 +88,7 @@ export class LocalNames implements TicketNames {
   }
 
   private atUrl(url: string): readonly string[] {
-    const handle = handleInFileLink(url, this.folder);
+    const handle = /^file:/i.test(url) ? pathBelow(this.folder, url) : undefined;
     return handle !== undefined && this.handles.has(handle) ? [handle] : NONE;
   }
 

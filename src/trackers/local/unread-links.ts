@@ -44,7 +44,9 @@ export function findTicketsWithoutFiles({ links, document }: MapText): Problem[]
   const lists = document.sections.filter(({ name }) => name === undefined || name === 'decisions');
   const lines = lists.flatMap((section) => linesOf(document, section));
   const entries = new Set(lines.flatMap(({ text, number }) => (STARTS_WITH_LINK.test(text) ? number : [])));
-  const issue = links.find(({ target, line }) => entries.has(line) && isUrl(target) && /\/issues\/\d+$/.test(target));
+  const issue = links
+    .filter(({ line }, at) => entries.has(line) && links[at - 1]?.line !== line)
+    .find(({ target }) => isUrl(target) && /\/issues\/\d+$/.test(target));
   if (issue) {
     const message = `The map has no ticket files. It lists issues, such as ${issue.target}, which were not read. Open the map’s own issue instead.`;
     return [{ code: 'not-understood', message, line: issue.line }];

@@ -152,9 +152,15 @@ describe('a finished map', () => {
   });
   itReads([
     { name: 'by its owner’s word', files: withFog('- Staff', 'Status: done\n\n'), finished: true, next: 'none' },
-    ...['Nothing left: all became tickets.', 'The fog has lifted.', '- No remaining fog.', 'None — see above'].map(
-      (fog) => ({ name: `with the fog “${fog}”`, files: withFog(fog), finished: true }),
-    ),
+    ...[
+      'Nothing left: all became tickets.',
+      'The fog has lifted.',
+      '- No remaining fog.',
+      'None — see above',
+      '_Empty, and it will stay so._',
+      'No further in-scope fog is known.',
+      '目前没有迷雾。',
+    ].map((fog) => ({ name: `with the fog “${fog}”`, files: withFog(fog), finished: true })),
     ...['- Nothing is known about refunds', '- None of the mills deliver', '- Cleared stock: where it goes'].map(
       (fog) => ({ name: `not with the fog “${fog}”`, files: withFog(fog), fog: 1 }),
     ),
@@ -267,7 +273,7 @@ describe('a map with no ticket files', () => {
     },
     {
       name: 'may cite an issue',
-      files: { 'map.md': map({ decisions: `- Gas, as in ${issue}`, fog: `- ${issue} may come back` }) },
+      files: { 'map.md': map({ decisions: `- [Gas](notes.md), as in ${issue}`, fog: `- ${issue} may come back` }) },
       clean: true,
     },
   ]);
@@ -280,6 +286,23 @@ describe('links as some agents write them', () => {
     blocker('a file: link from another machine', link('bakery'), { blockedBy: ['01'], held: false }),
     blocker('a file: link into another effort', link('cafe'), { blockedBy: [], held: true }),
     blocker('a link in backticks', '`[Site](02-site.md)`', { blockedBy: ['02'], held: false }),
+    {
+      name: 'a path from the repository’s root gives a ticket to the map that has it',
+      files: {
+        'kitchen.md': map({ decisions: '- [Oven](.scratch/bakery/issues/01-oven.md) — gas' }),
+        'issues/01-oven.md': done('Oven'),
+      },
+      count: 0,
+    },
+    {
+      name: 'a run of links with Chinese commas rules out each ticket',
+      files: {
+        'map.md': map({ out: '- [Oven](issues/01-oven.md)、[Site](issues/02-site.md) — too dear' }),
+        'issues/01-oven.md': done('Oven'),
+        'issues/02-site.md': done('Site'),
+      },
+      tickets: { '02': { status: 'OUT_OF_SCOPE' } },
+    },
     {
       name: 'a file: link gives a ticket to the map that has it',
       files: { 'kitchen.md': map({ decisions: `- ${link('bakery')} — gas` }), 'issues/01-oven.md': stateless('Oven') },
