@@ -20,7 +20,7 @@ export interface Completion {
   outcome: CompletionState;
   message: string;
   /** What was kept, where the ticket did not close. */
-  recorded?: 'proposal' | 'deferred' | 'blocked' | 'prototype-required';
+  recorded?: 'proposal' | 'deferred' | 'blocked' | 'prototype-required' | 'kept';
   created?: Ticket[];
   unblocked?: Ticket[];
   /** After a supersede, every ticket that rested on the old decision. */

@@ -1,7 +1,7 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import { MAX_FILE_BYTES } from '../model/effort';
-import { Blocked } from '../model/errors';
+import { refusal } from '../model/errors';
 import type { Outcome } from '../model/outcome';
 import type { Ticket } from '../model/ticket';
 import { git } from '../system/git';
@@ -83,6 +83,6 @@ async function readEvidence(places: Places, handle: string, stays: boolean): Pro
   const file = await stat(path);
   if (stays || !file.isFile()) return { name: path };
   if (file.size > MAX_FILE_BYTES)
-    throw new Blocked(`${handle} is larger than 2 MiB, which is too much to keep as evidence.`);
+    throw refusal('evidence', `${handle} is larger than 2 MiB, which is too much to keep as evidence.`);
   return { name: await nameIn(places.worktree, path), bytes: await readFile(path) };
 }

@@ -1,8 +1,8 @@
 /** Changes to a binding that are made outside a tick. They write only to the ledger and the configuration. */
 import { Blocked, InputError } from '../model/errors';
 import { isFinished, type TicketKey } from '../model/ticket';
-import { CLOSING, keyText, type Binding, type Trouble } from './binding';
-import { ticketsWithKey, holdsClaim, type LocatedTicket } from './source';
+import { CLOSING, keyText, SEEN, type Binding, type Trouble } from './binding';
+import { ticketsWithKey, holdsClaim, isAtRest, type LocatedTicket } from './source';
 import type { LockedLedger } from './ledger';
 import { newBinding } from './new-binding';
 import { phaseAfterClaim, sessionsOf } from './recover';
@@ -16,7 +16,7 @@ const RESUMING: Record<Trouble | 'resting' | 'paused', string | undefined> = {
   'claim-lost': 'Claim it again once it is free, for the same session',
   leftover: 'Use the worktree that is there, or make it once the old branch is renamed',
   workspace: 'No such worktree was made: try again',
-  launch: 'No session was made, or I have archived it: try again',
+  launch: 'No session is working on it: try again',
   session: undefined,
   send: 'The session is up to date: carry on',
   ticket: 'It is the same ticket: carry on',
@@ -96,8 +96,16 @@ export function adoptSession(
           : `The ticket must be assigned to ${owner} alone, with no other claim on it.`,
       );
     }
+    const isActive = isOurs && !isFinished(located.ticket);
+    // Claiming a free ticket counts as a reopening, which would otherwise be news to the session.
+    const told = revisionOf(located, {
+      ...base,
+      reopenings: base.reopenings + (isActive || isAtRest(located) ? 0 : 1),
+    });
     return ledger.save(base, {
-      ...revisionOf(located, base),
+      ...told,
+      remindedOf: told.revision,
+      need: null,
       handle: located.ticket.handle,
       map: located.tracker.location,
       checkout: config.checkout,
@@ -108,7 +116,7 @@ export function adoptSession(
       directory: workspace.directory,
       agentId: session.id,
       sessionState: session.state,
-      phase: isOurs && !isFinished(located.ticket) ? 'active' : 'closed',
+      phase: isActive ? 'active' : 'closed',
       trouble: null,
       diagnostic: null,
       pendingRevision: null,
@@ -194,6 +202,7 @@ export function restBinding(dispatcher: Pick<Dispatcher, 'ledger'>, key: TicketK
   return changeIfBound(dispatcher, key, () => ({
     phase: 'resting',
     trouble: null,
+    need: null,
     diagnostic: 'You released its claim.',
   }));
 }
@@ -204,6 +213,26 @@ export function notePersonActed(dispatcher: Pick<Dispatcher, 'ledger'>, key: Tic
     deliveries: 0,
     ...(phase === 'paused' ? { phase: 'active', diagnostic: null } : {}),
   }));
+}
+
+/** The user has seen that the worker is blocked, and leaves the ticket so. */
+export function leaveBlocked(dispatcher: Pick<Dispatcher, 'ledger'>, key: TicketKey): Promise<void> {
+  return changeIfBound(dispatcher, key, ({ need }) => (need === 'blocked' ? { need: null, remindedOf: SEEN } : {}));
+}
+
+/** Runs `startTurn` under the ledger's lock, if there is capacity for it. */
+export function whileThereIsRoom(
+  dispatcher: Dispatcher,
+  checkout: string,
+  key: TicketKey,
+  startTurn: () => Promise<void>,
+): Promise<void> {
+  return withTicket(dispatcher, checkout, key, async (tick) => {
+    if (!tick.hasRoom)
+      throw new Blocked(`All ${tick.config.capacity} places are taken. Try again when a turn ends, or stop one.`);
+    await startTurn();
+    await tick.ledger.save(requireBinding(tick.ledger, key), { need: null, diagnostic: null, sessionState: 'running' });
+  });
 }
 
 /** Records that the ticket was finished or set aside, so that its session is told of a reopening before the next tick. */

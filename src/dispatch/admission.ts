@@ -17,6 +17,7 @@ export type ReasonCode =
   | 'attended'
   | 'missing-skills'
   | 'has-session'
+  | 'rewound'
   | 'capacity'
   | 'failed';
 

@@ -1,4 +1,5 @@
 import type { Ticket, TicketKey } from '../model/ticket';
+import type { Need } from './needs';
 import type { SessionState } from './runner';
 
 /** A phase ending in -ing is saved before its outside write, so finding one later means that the result is unknown. */
@@ -55,6 +56,11 @@ export interface Binding extends TicketKey {
   writtenAt: number;
   /** As last seen, for windows that are not ticking. */
   sessionState: SessionState | null;
+  need: Need | null;
+  /** The revision at which its worker was reminded to hand in a result, or `SEEN`. */
+  remindedOf: string | null;
+  /** 1 if the user started it with Start Session. It is then followed even while dispatch is off. */
+  isRequested: 0 | 1;
 }
 
 /** The owner that is named in the dispatcher's claims by token. */
@@ -62,6 +68,9 @@ export const DISPATCH_OWNER = 'Wayfinder dispatch';
 
 /** Stored as the revision once the ticket is finished or set aside. If the ticket is then found open, it was reopened. */
 export const CLOSING = 'closing';
+
+/** Stored as `remindedOf` once the user has seen that the worker is blocked. */
+export const SEEN = 'seen';
 
 export function keyOf(map: string, ticket: Pick<Ticket, 'id' | 'permanentKey'>): TicketKey {
   return ticket.permanentKey ?? { repositoryId: map, issueId: ticket.id };

@@ -5,6 +5,7 @@ import { Configs, type Scope } from './config';
 import { Ledger } from './ledger';
 import { ledgerFile } from './ledger-file';
 import type { Source, SourceProvider } from './source';
+import { storesIn } from './stores';
 import type { Dispatcher } from './tick-context';
 
 interface DispatcherOptions {
@@ -30,6 +31,7 @@ export function createDispatcher(options: DispatcherOptions): Dispatcher & { con
   const sources = new Map<string, Source>();
   return {
     ledger: new Ledger(ledgerFile(stateFolder)),
+    ...storesIn(stateFolder),
     configs: new Configs(stateFolder, providers),
     async sourceFor({ checkout, scope }) {
       const key = JSON.stringify([checkout, scope]);

@@ -1,31 +1,40 @@
 /** Tells a session when its ticket changes or is reopened, and closes its binding when the ticket is finished. */
 import { messageOf } from '../model/errors';
-import type { Ticket } from '../model/ticket';
+import { oneLine, shorten } from '../model/words';
 import { whyAwaitsApproval, whyMapIsNotDispatched, whyMapWaits, whyNotEligible } from './admission';
-import { CLOSING, type Binding } from './binding';
+import { CLOSING, SEEN, type Binding } from './binding';
 import { isAtRest, holdsClaim, readAgain, type LocatedTicket } from './source';
 import { claim, launch } from './launch';
-import { updatePrompt } from './prompts';
+import { reminderPrompt, updatePrompt } from './prompts';
 import { markDeliveryUncertain, phaseAfterClaim } from './recover';
-import { holdsSlot, Refused, type Session } from './runner';
+import { reportsFor } from './report';
+import { holdsSlot, isSilent, Refused, type Session } from './runner';
 import { revisionOf } from './snapshot';
 import type { TickContext } from './tick-context';
 
 const MOST_UNANSWERED_DELIVERIES = 3;
+const LONGEST_QUOTE = 600;
 
-function describeLostClaim({ claim: held }: Ticket): string {
-  return held ? `It is now claimed by ${held.owner}, not by the dispatcher alone.` : 'Its claim has vanished.';
+function describeLostClaim({ rules, ticket: { claim: held } }: LocatedTicket): string {
+  if (held) return `It is now claimed by ${held.owner}, not by the dispatcher alone.`;
+  return `Its claim has vanished.${rules.canBeRewound ? ' If git took it away, it carries on once you undo that.' : ''}`;
 }
 
 export async function deliverUpdates(tick: TickContext, bound: Binding, located: LocatedTicket): Promise<unknown> {
-  const session = tick.sessions.find(({ id }) => id === bound.agentId);
+  let session = tick.sessions.find(({ id }) => id === bound.agentId);
   let binding: Binding | undefined = await tick.ledger.save(bound, {
     sessionState: session?.state ?? null,
     title: located.ticket.title,
     handle: located.ticket.handle,
+    directory: session?.directory ?? bound.directory,
+    ...(bound.need === 'rewound' && { need: null }),
   });
   if (binding.phase === 'resting') return undefined;
-  if (isAtRest(located)) return close(tick, binding, session);
+  if (isAtRest(located)) return noteBlocked(tick, (await close(tick, binding, session)) ?? binding, located);
+  // A claim that git took away has come back with our token.
+  if (binding.trouble === 'claim-lost' && located.rules.canBeRewound && binding.agentId && holdsClaim(binding, located))
+    binding = await tick.move(binding, 'active');
+  if (session?.state === 'archived' && binding.phase === 'closed') session = await revive(tick, session);
   if (binding.trouble === 'session' && session && session.state !== 'archived')
     binding = await tick.move(binding, 'active');
   if (binding.phase === 'needs-recovery' || located.route.heldBecause(located.ticket) !== undefined) return undefined;
@@ -33,13 +42,12 @@ export async function deliverUpdates(tick: TickContext, bound: Binding, located:
     return tick.needsRecovery(
       binding,
       'session',
-      `Its session ${binding.agentId} is ${session ? 'archived' : 'gone'}.`,
+      `Its session ${binding.agentId} is ${session ? 'archived' : 'gone'}. ${session?.detail ?? ''}`.trim(),
     );
   }
   if (binding.revision === CLOSING) binding = await tick.move(binding, 'closed', { revision: null });
   if (binding.phase === 'closed') binding = await reclaim(tick, binding, located);
-  else if (!holdsClaim(binding, located))
-    return tick.needsRecovery(binding, 'claim-lost', describeLostClaim(located.ticket));
+  else if (!holdsClaim(binding, located)) return tick.needsRecovery(binding, 'claim-lost', describeLostClaim(located));
   if (binding && !binding.agentId) return launch(tick, binding, located);
   if (!binding || !session || binding.phase === 'needs-recovery') return undefined;
   if (binding.pendingRevision !== null) return markDeliveryUncertain(tick, binding);
@@ -54,6 +62,27 @@ function close(tick: TickContext, binding: Binding, session: Session | undefined
   return tick.move(binding, 'closed', { deliveries: 0, ...(binding.revision === CLOSING ? { revision: null } : {}) });
 }
 
+function noteBlocked(tick: TickContext, binding: Binding, { ticket }: LocatedTicket): Promise<Binding> | undefined {
+  if (binding.phase !== 'closed' || binding.agentId === null) return undefined;
+  if (ticket.status === 'BLOCKED' && binding.remindedOf !== SEEN)
+    return tick.ledger.save(binding, { need: 'blocked', diagnostic: shorten(oneLine(ticket.reason), LONGEST_QUOTE) });
+  return binding.need === null ? undefined : tick.move(binding, 'closed');
+}
+
+/** After Clean Up, a reopened ticket needs its worktree back. */
+async function revive(tick: TickContext, archived: Session): Promise<Session> {
+  if (!tick.runner.revive) return archived;
+  await tick.requireAuthority();
+  try {
+    await tick.runner.revive(archived.id);
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    return { ...archived, detail: error.message };
+  }
+  await tick.refreshSessions();
+  return tick.sessions.find(({ id }) => id === archived.id) ?? archived;
+}
+
 /** A ticket that comes back goes to the same session. */
 async function reclaim(tick: TickContext, closed: Binding, located: LocatedTicket): Promise<Binding | undefined> {
   const isOurs = holdsClaim(closed, located);
@@ -62,7 +91,11 @@ async function reclaim(tick: TickContext, closed: Binding, located: LocatedTicke
     tick.wait(located, reason ?? { code: 'capacity', message: 'It waits for capacity.' });
     return undefined;
   }
-  const changes = { reopenings: closed.reopenings + 1, deliveries: 0 };
+  const changes = {
+    reopenings: closed.reopenings + 1,
+    deliveries: 0,
+    ...(closed.remindedOf === SEEN && { remindedOf: null }),
+  };
   // An assignee alone could as well be that of another machine's closed binding, so the token is added to it.
   if (isOurs && located.ticket.claim?.token !== undefined) return tick.move(closed, phaseAfterClaim(closed), changes);
   return claim(tick, await tick.ledger.save(closed, changes), located);
@@ -82,12 +115,14 @@ async function canTakeTurn(tick: TickContext, seen: Session): Promise<boolean> {
 }
 
 async function deliver(tick: TickContext, bound: Binding, stale: LocatedTicket, seen: Session): Promise<unknown> {
-  const note = (diagnostic: string | undefined) => tick.ledger.save(bound, { diagnostic: diagnostic ?? null });
+  const need = isSilent(seen, tick.dispatcher.now()) ? 'silent' : null;
+  const note = (diagnostic: string | undefined) => tick.ledger.save(bound, { need, diagnostic: diagnostic ?? null });
   const due = revisionOf(stale, bound);
   // A person made the rejection, so the count of unanswered updates starts again.
   const binding = due.rejection === bound.rejection ? bound : await tick.move(bound, 'active', { deliveries: 0 });
   if (binding.phase === 'paused') return undefined;
-  if (due.revision === binding.revision) return note(seen.detail);
+  if (due.revision === binding.revision)
+    return (await owesResult(tick, binding, stale, seen)) ? remind(tick, binding, stale, seen) : note(seen.detail);
   const unapproved = whyAwaitsApproval(stale, tick);
   const hindrance = whyMapIsNotDispatched(stale) ?? unapproved?.message;
   if (unapproved) tick.wait(stale, unapproved);
@@ -105,12 +140,51 @@ async function deliver(tick: TickContext, bound: Binding, stale: LocatedTicket, 
   if (!located || !mayDeliver(tick, binding, located)) return undefined;
   const { revision, rejection } = revisionOf(located, binding);
   if (revision === binding.revision || !(await canTakeTurn(tick, seen))) return undefined;
+  const prompt = updatePrompt({ located, binding, config: tick.config, launcher });
+  return send(tick, binding, prompt, revision, { rejection }, binding.deliveries + 1);
+}
+
+/** Nobody is expected to talk to this worker, and its turn has ended with nothing handed in. */
+async function owesResult(tick: TickContext, binding: Binding, { route, ticket }: LocatedTicket, { state }: Session) {
+  if (state !== 'idle' || ticket.mode === 'HITL' || ticket.proposal || !route.isFree(ticket)) return false;
+  const reports = await reportsFor(tick.dispatcher, binding.checkout);
+  return !reports.some(({ dispatchId }) => dispatchId === binding.dispatchId);
+}
+
+/** Once for each revision. After that, or where a person ran the turn, it is the user who is told. */
+async function remind(tick: TickContext, binding: Binding, stale: LocatedTicket, seen: Session): Promise<unknown> {
+  const launcher = await tick.dispatcher.launcher();
+  // The result may have come between the tick's reading of the map and its look at the sessions.
+  const located = await readAgain(stale);
+  if (!located || isAtRest(located) || !(await owesResult(tick, binding, located, seen))) return undefined;
+  const { revision } = revisionOf(located, binding);
+  if (revision !== binding.revision) return undefined;
+  if (binding.remindedOf === revision || seen.turn?.isAttended || !mayDeliver(tick, binding, located)) {
+    const said = seen.lastWords && `Its last words: “${shorten(oneLine(seen.lastWords), LONGEST_QUOTE)}”`;
+    const diagnostic = `Its turn ended with no result. ${said ?? 'Look at its conversation.'}`;
+    return tick.ledger.save(binding, { need: 'no-result', diagnostic });
+  }
+  if (!(await canTakeTurn(tick, seen)))
+    return tick.ledger.save(binding, { diagnostic: 'Its turn ended with no result. A reminder waits for capacity.' });
+  const prompt = reminderPrompt({ located, binding, config: tick.config, launcher });
+  return send(tick, binding, prompt, revision, { remindedOf: revision }, binding.deliveries);
+}
+
+/** `before` is saved with the intent to send, so that a crash cannot make it happen twice. */
+async function send(
+  tick: TickContext,
+  binding: Binding,
+  prompt: string,
+  revision: string,
+  before: Partial<Binding>,
+  deliveries: number,
+): Promise<Binding> {
   await tick.requireAuthority();
-  await tick.ledger.save(binding, { pendingRevision: revision, rejection, writtenAt: tick.dispatcher.now() });
+  await tick.ledger.save(binding, { ...before, pendingRevision: revision, writtenAt: tick.dispatcher.now() });
   tick.takeSlot(binding);
   try {
     const messageId = `${binding.dispatchId}:${tick.dispatcher.newId()}`;
-    await tick.runner.send(seen.id, updatePrompt({ located, binding, config: tick.config, launcher }), messageId);
+    await tick.runner.send(binding.agentId ?? '', prompt, messageId);
   } catch (error) {
     const lead =
       error instanceof Refused
@@ -118,10 +192,5 @@ async function deliver(tick: TickContext, bound: Binding, stale: LocatedTicket, 
         : 'An update may or may not have reached the session.';
     return tick.needsRecovery(binding, 'send', `${lead} ${messageOf(error)}`);
   }
-  return tick.move(binding, 'active', {
-    revision,
-    pendingRevision: null,
-    deliveries: binding.deliveries + 1,
-    sessionState: 'running',
-  });
+  return tick.move(binding, 'active', { revision, pendingRevision: null, deliveries, sessionState: 'running' });
 }

@@ -4,7 +4,7 @@ import type { TicketKey } from '../model/ticket';
 import { keyText, type Binding } from './binding';
 import type { LedgerStorage } from './ledger-file';
 
-export const LEDGER_VERSION = 1;
+export const LEDGER_VERSION = 2;
 
 const COLUMNS: Record<keyof Binding, string> = {
   repositoryId: 'TEXT NOT NULL',
@@ -33,7 +33,11 @@ const COLUMNS: Record<keyof Binding, string> = {
   attempt: 'INTEGER NOT NULL',
   writtenAt: 'INTEGER NOT NULL',
   sessionState: 'TEXT',
+  need: 'TEXT',
+  remindedOf: 'TEXT',
+  isRequested: 'INTEGER NOT NULL DEFAULT 0',
 };
+const ADDED_IN_VERSION_2 = ['need', 'remindedOf', 'isRequested'] as const;
 const NAMES = Object.keys(COLUMNS) as (keyof Binding)[];
 const SCHEMA = `CREATE TABLE bindings (${NAMES.map((name) => `${name} ${COLUMNS[name]}`).join(', ')}, PRIMARY KEY (repositoryId, issueId));
   PRAGMA user_version = ${LEDGER_VERSION};`;
@@ -186,6 +190,11 @@ export class Ledger {
       if (version > LEDGER_VERSION)
         throw new LedgerTooNew(`${what} was written by a newer Wayfinder. Update this one to dispatch.`, false);
       if (version < 1 || pragma('integrity_check') !== 'ok') throw new Error('it fails its integrity check');
+      // Only in memory. The file is replaced at the next save, which keeps the old one as the previous copy.
+      if (version === 1) {
+        for (const name of ADDED_IN_VERSION_2) database.run(`ALTER TABLE bindings ADD COLUMN ${name} ${COLUMNS[name]}`);
+        database.run(`PRAGMA user_version = ${LEDGER_VERSION}`);
+      }
       rowsOf(database);
       return database;
     } catch (error) {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Effort } from '../model/effort';
 import { coalesce } from '../system/coalesce';
+import type { Config } from './config';
 import { describeBusy, type Runner } from './runner';
 import { runTick, type TickOptions, type TickReport } from './tick';
 import type { Dispatcher } from './tick-context';
@@ -22,6 +23,7 @@ export interface Pace {
 
 const TICK_MS = 5 * 60_000;
 const SLOW_POLL_MS = 5000;
+const RETURN_POLL_MS = 3000;
 
 const READ_BY_A_TICK = [
   'tickets',
@@ -78,17 +80,46 @@ export class DispatchLoop {
     const report = 'report' in result ? result.report : undefined;
     this.busy = report && (report.busy > 0 || report.sessionStates !== '') ? report.sessionStates : undefined;
     this.isSlotWanted = report?.waiting.some(({ code }) => code === 'capacity') ?? false;
-    await this.pollLater();
+    const isStopped = report === undefined || report.state === 'paused';
+    if (isStopped && !(await this.isReachable())) this.awaitReturn();
+    else await this.pollLater();
     await this.onTick(result);
   }
 
-  private async runnerWhileOn(): Promise<Runner | undefined> {
-    const config = await this.dispatcher.configs.get(this.checkout).catch(() => undefined);
-    return config?.enabled ? this.dispatcher.runnerFor(config) : undefined;
+  private config(): Promise<Config | undefined> {
+    return this.dispatcher.configs.get(this.checkout).catch(() => undefined);
+  }
+
+  private async runner(): Promise<Runner | undefined> {
+    const config = await this.config();
+    return config && this.dispatcher.runnerFor(config);
+  }
+
+  /** False while another branch is checked out, or the daemon is away. It costs no request to a tracker. */
+  private async isReachable(): Promise<boolean> {
+    try {
+      const config = await this.config();
+      if (!config) return true;
+      await (await this.dispatcher.sourceFor(config)).check();
+      (await (await this.dispatcher.runnerFor(config)).connect()).close();
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  private awaitReturn(): void {
+    clearTimeout(this.pollTimer);
+    if (this.stopped) return;
+    const look = async () => {
+      if (await this.isReachable()) await this.tick();
+      else this.awaitReturn();
+    };
+    this.pollTimer = setTimeout(() => void look(), this.pace.pollMs ?? RETURN_POLL_MS);
   }
 
   private async pollLater(): Promise<void> {
-    const runner = this.busy === undefined ? undefined : await this.runnerWhileOn();
+    const runner = this.busy === undefined ? undefined : await this.runner();
     clearTimeout(this.pollTimer);
     if (!runner || this.stopped) return;
     const waitMs = this.pace.pollMs ?? (this.isSlotWanted ? runner.pollMs : SLOW_POLL_MS);
@@ -98,9 +129,9 @@ export class DispatchLoop {
   /** Asks the runner alone whether a worker has finished. */
   private async poll(): Promise<void> {
     try {
-      const runner = await (await this.runnerWhileOn())?.connect();
+      const runner = await (await this.runner())?.connect();
       const sessions = await runner?.sessions().finally(runner.close.bind(runner));
-      if (sessions && describeBusy(sessions) === this.busy) {
+      if (sessions && describeBusy(sessions, this.dispatcher.now()) === this.busy) {
         await this.pollLater();
         return;
       }

@@ -35,5 +35,8 @@ export function newBinding(
     attempt: 0,
     writtenAt: 0,
     sessionState: null,
+    need: null,
+    remindedOf: null,
+    isRequested: 0,
   };
 }

@@ -91,6 +91,12 @@ export function firstPrompt(briefing: Briefing): string {
   return compose(opening, briefing);
 }
 
+export function reminderPrompt(briefing: Briefing): string {
+  const opening = () =>
+    'Your turn ended, and no result has reached Wayfinder. Nobody is watching this conversation. Hand in your result now, or report that you are blocked and why.';
+  return compose(opening, briefing);
+}
+
 /** It repeats the limits, which an adopted session has never been given. */
 export function updatePrompt(briefing: Briefing): string {
   const opening = (type: KnownType, mode: Mode) =>

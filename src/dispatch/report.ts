@@ -1,82 +1,129 @@
-import { Blocked, InputError, messageOf } from '../model/errors';
-import type { Standing } from '../app/operations/conclude';
-import type { Tracker } from '../app/tracker';
-import { noteClosing } from './actions';
-import { CLOSING, type Binding } from './binding';
-import { isAtRest, ownTicket, readAgain, ticketsWithKey, type LocatedTicket } from './source';
-import type { Config } from './config';
-import { revisionOf } from './snapshot';
-import type { Dispatcher } from './tick-context';
+/** A worker's result is stored before anything else, and leaves the store only once its ticket holds it. */
+import type { Completion } from '../app/completion';
+import { executeLocked, objectionTo } from '../app/operation';
+import { conclude } from '../app/operations/conclude';
+import { requireStorable, tidy } from '../format/write/protect';
+import { answerIn } from '../model/acceptance';
+import { missingFields, whyWrongHandler } from '../model/closing-gate';
+import { digestOf } from '../model/digest';
+import { Blocked, InputError, messageOf, refusalOf } from '../model/errors';
+import type { Outcome } from '../model/outcome';
+import { findAssignment, findBinding, revisionsTold, workerRequest, type Assignment } from './assignment';
+import { ownTicket, readAgain, type LocatedTicket } from './source';
+import { keyText } from './binding';
+import type { Report, Stores } from './stores';
+import type { Dispatcher, TickContext } from './tick-context';
 
-export interface Assignment extends LocatedTicket {
-  binding: Binding;
-  config: Config;
+/** The ticket, as it now stands, takes no such result. */
+class NotTaken extends Blocked {}
+
+/** The result itself is at fault, and its worker can mend it. */
+function isInvalid(error: unknown): boolean {
+  return error instanceof InputError || (error instanceof Blocked && Object.keys(error.fields).length > 0);
 }
 
-/** A worker's ticket, in the canonical map. It takes no lock, since the tick that starts the worker still holds it. */
-export async function findAssignment(
-  dispatcher: Pick<Dispatcher, 'ledger' | 'configs' | 'sourceFor'>,
+export async function handInReport(
+  dispatcher: Dispatcher,
   dispatchId: string,
-): Promise<Assignment> {
-  const binding = (await dispatcher.ledger.bindings()).find((candidate) => candidate.dispatchId === dispatchId);
-  const config = binding && (await dispatcher.configs.get(binding.checkout));
-  if (!binding || !config) throw new InputError(`The ledger has no dispatch ${dispatchId}.`);
-  const source = await dispatcher.sourceFor(config);
+  outcome: Outcome,
+  onlyProposes = false,
+): Promise<{ completion: Completion; assignment?: Assignment }> {
+  requireStorable(outcome);
+  const { binding } = await findBinding(dispatcher, dispatchId);
+  const { checkout, map, handle, title } = binding;
+  const id = digestOf([dispatchId, outcome]).slice(0, 16);
+  const about = { id, dispatchId, checkout, map, handle, title };
+  const report = { ...about, outcome, onlyProposes, revisions: revisionsTold(binding), needsUser: false };
+  await dispatcher.reports.update((stored) => {
+    stored.waiting = [...stored.waiting.filter((other) => other.id !== id), report];
+  });
+  let assignment: Assignment | undefined;
   try {
-    await source.check();
+    assignment = await findAssignment(dispatcher, dispatchId);
+    return { completion: await apply(dispatcher, assignment, report), assignment };
   } catch (error) {
-    throw new Blocked(`${messageOf(error)} Keep your result, and report it again later.`);
+    const missing = missingFields(outcome);
+    const fault = assignment && isInvalid(error) ? error : Object.keys(missing).length > 0 && refusalOf(missing);
+    if (fault) {
+      await forgetReport(dispatcher, id);
+      throw fault instanceof Error ? fault : error;
+    }
+    await noteFailure(dispatcher, report, error);
+    const next = error instanceof NotTaken ? 'The user will be shown it' : 'The dispatcher will record it when it can';
+    const message = `Stored successfully, but not yet in the ticket. ${messageOf(error)} ${next}, so you can stop.`;
+    return { completion: { outcome: 'BLOCKED', recorded: 'kept', message } };
   }
-  const { maps, unread } = await source.read([{ ...binding, phase: 'active' }]);
-  const fault = unread.find(({ map }) => map === binding.map)?.message;
-  if (fault !== undefined)
-    throw new Blocked(`The map cannot be read now: ${fault} Keep your result, and report it again later.`);
-  const located = ownTicket(binding, ticketsWithKey(maps, binding));
-  if (!located)
-    throw new Blocked(
-      `“${binding.title}” is no longer in the map that is being dispatched. Keep your result, and tell the user.`,
-    );
-  return { ...located, tracker: trackerThatNotesClosing(dispatcher, located), binding, config };
 }
 
-/** Records in the ledger when a change closes the ticket. Dispatch may be off, so a tick may never see it. */
-function trackerThatNotesClosing(dispatcher: Pick<Dispatcher, 'ledger'>, assigned: LocatedTicket): Tracker {
-  const { tracker, key } = assigned;
-  const { location, mapHandle, roots, login } = tracker;
-  const noteIfClosed = async () => {
-    const located = await readAgain(assigned);
-    if (located && isAtRest(located)) await noteClosing(dispatcher, key);
-  };
-  return {
-    ...{ location, mapHandle, roots, login },
-    read: () => tracker.read(),
-    async change(work) {
-      const result = await tracker.change(work);
-      // The result is safe in the tracker, so the worker must not hear of a failure.
-      await noteIfClosed().catch(() => undefined);
-      return result;
-    },
-  };
+/** Returns whether any reached its ticket. */
+export async function applyWaitingReports(tick: TickContext, tickets: Map<string, LocatedTicket[]>, unread: string[]) {
+  const { dispatcher, config, ledger } = tick;
+  let hasApplied = false;
+  for (const report of await reportsFor(dispatcher, config.checkout)) {
+    if (unread.includes(report.map)) continue;
+    const binding = ledger.all.find(({ dispatchId }) => dispatchId === report.dispatchId);
+    const located = binding && ownTicket(binding, tickets.get(keyText(binding)));
+    await tick.source.check();
+    try {
+      if (!binding) throw new NotTaken('Its binding was forgotten.');
+      if (!located) throw new NotTaken(`“${report.title}” is no longer in the map that is being dispatched.`);
+      await apply(dispatcher, { ...located, binding, config }, report);
+      hasApplied = true;
+    } catch (error) {
+      await noteFailure(dispatcher, report, error);
+    }
+  }
+  return hasApplied;
 }
 
-/** Who the worker is, for the closing gate. One that has not been told of a change to its ticket can only propose. */
-export function workerRequest(assignment: Assignment): Standing {
-  const { binding, config, rules, ticket } = assignment;
-  const isRepeat = binding.revision === CLOSING && isAtRest(assignment);
-  const isUpToDate =
-    isRepeat || [binding.revision, binding.pendingRevision].includes(revisionOf(assignment, binding).revision);
-  return {
-    ticket: ticket.handle,
-    actor: {
-      kind: 'worker',
-      name: `the worker on ${binding.branch}`,
-      closesOwnResearch: config.researchClosesItself && isUpToDate,
-    },
-    by:
-      rules.claimsBy === 'assignee'
-        ? { assignee: binding.owner, dispatchId: binding.dispatchId }
-        : { token: binding.dispatchId },
-    worktree: binding.directory ?? undefined,
-    onlyProposes: !isUpToDate,
-  };
+export async function reportsFor({ reports }: Stores, checkout: string): Promise<Report[]> {
+  return (await reports.read()).waiting.filter((report) => report.checkout === checkout);
+}
+
+export function forgetReport({ reports }: Stores, id: string): Promise<void> {
+  return reports.update((stored) => {
+    stored.waiting = stored.waiting.filter((report) => report.id !== id);
+  });
+}
+
+/** The tracker's lock keeps a worker and a tick from applying one report twice. */
+function apply(stores: Stores, assigned: Assignment, report: Report): Promise<Completion> {
+  const { tracker } = assigned;
+  const { outcome } = report;
+  return tracker.change(async (writer) => {
+    const located = await readAgain(assigned, writer);
+    if (!located) throw new NotTaken(`“${report.title}” is no longer in the map.`);
+    const isWaiting = (await stores.reports.read()).waiting.some(({ id }) => id === report.id);
+    let completion: Completion = { outcome: 'MAP_READY', message: `“${report.title}” has that result already.` };
+    if (isWaiting && !holdsResult(located, outcome)) {
+      const { actor, ...standing } = workerRequest({ ...assigned, ...located }, report.revisions);
+      const input = { ...standing, onlyProposes: standing.onlyProposes === true || report.onlyProposes, outcome };
+      const wrongKind = whyWrongHandler(located.ticket, outcome);
+      if (wrongKind && !standing.onlyProposes) throw refusalOf({ kind: wrongKind });
+      const objection = objectionTo(conclude, located.route, actor, input);
+      if (objection) throw new NotTaken('refused' in objection ? objection.refused : objection.needsPerson);
+      completion = await executeLocked({ tracker, writer, actor }, conclude, input);
+    }
+    await forgetReport(stores, report.id);
+    return completion;
+  });
+}
+
+/** After a crash between the ticket's write and the store's, or when a worker says the same again. */
+function holdsResult({ ticket, route }: LocatedTicket, outcome: Outcome): boolean {
+  // While the claim is there, concluding again finishes whatever was interrupted.
+  if (ticket.claim) return false;
+  if (outcome.kind === 'prototype-required')
+    return route.waitsFor(ticket).some(({ question }) => question.startsWith(tidy(outcome.question)));
+  if ('reason' in outcome)
+    return ticket.status === outcome.kind.toUpperCase() && ticket.reason === tidy(outcome.reason);
+  return ticket.status === 'RESOLVED' && ticket.answer === tidy(answerIn(outcome) ?? '');
+}
+
+async function noteFailure({ reports }: Stores, report: Report, error: unknown): Promise<void> {
+  const failure = { why: messageOf(error), needsUser: error instanceof NotTaken || isInvalid(error) };
+  if (failure.why === report.why) return;
+  await reports.update(({ waiting }) => {
+    for (const stored of waiting) if (stored.id === report.id) Object.assign(stored, failure);
+  });
 }

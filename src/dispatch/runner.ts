@@ -94,11 +94,17 @@ export function holdsSlot({ state }: Session): boolean {
   return state === 'running' || state === 'waiting' || state === 'stalled';
 }
 
-/** Changes whenever a turn begins, ends or stops for a person. */
-export function describeBusy(sessions: readonly Session[]): string {
+const SILENCE_MS = 10 * 60_000;
+
+export function isSilent({ state, turn }: Session, now: number): boolean {
+  return state === 'running' && turn !== undefined && !turn.isAttended && now - turn.lastOutputAt >= SILENCE_MS;
+}
+
+/** Changes whenever a turn begins, ends, falls silent or stops for a person. */
+export function describeBusy(sessions: readonly Session[], now: number): string {
   return sessions
     .filter(holdsSlot)
-    .map(({ id, state }) => `${id} ${state}`)
+    .map((session) => `${session.id} ${isSilent(session, now) ? 'silent' : session.state}`)
     .sort()
     .join();
 }

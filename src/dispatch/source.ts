@@ -19,6 +19,8 @@ export interface DispatchRules {
    * token is added after assigning, and is missing only if that was interrupted or was done by version 0.1.
    */
   claimsBy: 'token' | 'assignee';
+  /** Its tickets are files, which git can take back to an earlier state. */
+  canBeRewound: boolean;
   /** `slug` names the worktree and its branch. It must be the same every time, so that a repeated create is noticed. */
   namesOf(located: LocatedTicket, prefix: string): { number: string; slug: string; sessionTitle: string };
   whyMapIsRefused(effort: Effort): string | undefined;

@@ -32,7 +32,7 @@ export async function startTickets(
       const reason = await admission.whyNot(located, tickets, only !== undefined);
       if (reason) tick.wait(located, reason);
       else if (isDryRun) admission.noteWouldStart(located);
-      else await start(tick, located, owner);
+      else await start(tick, located, owner, only !== undefined);
     });
     if (failure === undefined) continue;
     tick.wait(located, { code: 'failed', message: failure });
@@ -63,9 +63,10 @@ function unbound(
   return [...requested, ...rest];
 }
 
-async function start(tick: TickContext, located: LocatedTicket, owner: string): Promise<void> {
+async function start(tick: TickContext, located: LocatedTicket, owner: string, isExplicit: boolean): Promise<void> {
   await tick.requireAuthority();
-  await launch(tick, await tick.ledger.save(newBinding(tick, located, owner)), located);
+  const isRequested = isExplicit || tick.config.requested.includes(keyText(located.key)) ? 1 : 0;
+  await launch(tick, await tick.ledger.save(newBinding(tick, located, owner), { isRequested }), located);
 }
 
 /** A request is for one session. If it were kept, it would start another once the binding was forgotten. */
@@ -111,7 +112,7 @@ class Admission {
     if (earlier)
       return {
         code: 'has-session',
-        message: `The session ${earlier.id} was started for it earlier. Adopt or archive that one.`,
+        message: `The session ${earlier.id} was started for it earlier. Adopt that one.`,
         sessionId: earlier.id,
       };
     if (!this.missing.has(type)) this.missing.set(type, runner.missingSkills(config.skills[type]));

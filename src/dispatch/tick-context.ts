@@ -4,9 +4,10 @@ import type { LocatedTicket, Source } from './source';
 import type { Config, Configs } from './config';
 import type { LockedLedger, Ledger } from './ledger';
 import { DISPATCH_LABEL, holdsSlot, type Runner, type RunnerConnection, type Session } from './runner';
+import type { Stores } from './stores';
 
 /** Everything outside that the dispatcher touches. */
-export interface Dispatcher {
+export interface Dispatcher extends Stores {
   ledger: Ledger;
   configs: Pick<Configs, 'get' | 'change' | 'turnOff'>;
   sourceFor(config: Config): Promise<Source>;
@@ -93,10 +94,10 @@ export class TickContext {
   }
 
   move(binding: Binding, phase: Binding['phase'], changes: Partial<Binding> = {}): Promise<Binding> {
-    return this.ledger.save(binding, { phase, trouble: null, diagnostic: null, ...changes });
+    return this.ledger.save(binding, { phase, trouble: null, diagnostic: null, need: null, ...changes });
   }
 
   needsRecovery(binding: Binding, trouble: Trouble, diagnostic: string): Promise<Binding> {
-    return this.ledger.save(binding, { phase: 'needs-recovery', trouble, diagnostic });
+    return this.ledger.save(binding, { phase: 'needs-recovery', trouble, diagnostic, need: null });
   }
 }

@@ -1,6 +1,11 @@
+import { quoteTitles } from '../model/words';
 import { catchFailure } from './catch-failure';
-import { keyText } from './binding';
-import { locateTickets, type Reading } from './source';
+import { keyText, type Binding } from './binding';
+import { standingOf, type TicketStanding } from './needs';
+import { applyWaitingReports, reportsFor } from './report';
+import { describeRewind, lostOutcome, rememberOutcomes } from './rewinds';
+import { locateTickets, type LocatedTicket, type Reading } from './source';
+import type { SeenOutcome } from './stores';
 import type { Config } from './config';
 import { stepBinding } from './step-binding';
 import { startTickets } from './start-tickets';
@@ -27,6 +32,8 @@ export interface TickReport {
   started: string[];
   /** Every unfinished ticket that is not being worked, with the reason. */
   waiting: Waiting[];
+  /** How the ticket of each binding stood, by dispatch id. */
+  tickets: Record<string, TicketStanding>;
 }
 
 /** Checks one checkout's map and sessions, and does whatever is due. The ledger's lock keeps ticks from overlapping, in any process. */
@@ -44,10 +51,13 @@ export async function runTick(
     sessionStates: '',
     started: [],
     waiting: [],
+    tickets: {},
   };
   const readConfig = async () => {
     const config = typeof dryRun === 'object' ? dryRun : await dispatcher.configs.get(checkout);
-    return config && (config.enabled || dryRun || only !== undefined) ? config : undefined;
+    const isDue =
+      config && (config.enabled || dryRun || only !== undefined || (await isFollowed(dispatcher, checkout)));
+    return isDue ? config : undefined;
   };
   if (!(await readConfig())) return report;
 
@@ -55,6 +65,7 @@ export async function runTick(
     // The wait for the lock may have been long.
     const config = await readConfig();
     if (!config) return report;
+    const onlyFollows = !config.enabled && !dryRun && only === undefined;
     const source = await dispatcher.sourceFor(config);
     const writtenAt = new Map(ledger.all.map((binding) => [binding.dispatchId, binding.writtenAt]));
     let tick: TickContext | undefined;
@@ -62,14 +73,20 @@ export async function runTick(
     try {
       await source.check();
       const runner = await (await dispatcher.runnerFor(config)).connect();
-      tick = new TickContext(dispatcher, config, ledger, source, runner, only !== undefined);
+      tick = new TickContext(dispatcher, config, ledger, source, runner, only !== undefined || onlyFollows);
       await runner.validate();
-      const reading = await source.read(ledger.all.filter((binding) => binding.checkout === checkout));
-      report.notes = reading.unread.map(({ map, message }) => `${map}: ${message}`);
+      const maintained = dryRun ? [] : ((await runner.maintain?.()) ?? []);
+      const { reading, tickets, rewound } = await readAndApplyReports(tick, Boolean(dryRun));
+      for (const binding of ledger.all) {
+        const ticket = tickets.get(keyText(binding))?.[0]?.ticket;
+        if (ticket) report.tickets[binding.dispatchId] = standingOf(ticket);
+      }
+      report.notes = [...reading.unread.map(({ map, message }) => `${map}: ${message}`), ...maintained];
       await tick.refreshSessions();
       firstSeen = [...tick.sessions];
-      await stepAll(tick, reading, options);
-      report.state = 'ran';
+      if (rewound.length > 0) await haltForRewinds(tick, rewound, Boolean(dryRun));
+      await stepAll(tick, reading, options, onlyFollows);
+      report.state = onlyFollows ? 'off' : 'ran';
     } catch (error) {
       if (!(error instanceof Halted)) throw error;
       report.state = 'paused';
@@ -81,23 +98,71 @@ export async function runTick(
       ...report,
       busy: tick?.busy ?? 0,
       capacity: config.capacity,
-      sessionStates: tick ? describeBusy(busyDuringTick(tick, firstSeen, writtenAt)) : '',
+      sessionStates: tick ? describeBusy(busyDuringTick(tick, firstSeen, writtenAt), dispatcher.now()) : '',
       started: tick?.started ?? [],
       waiting: tick?.waiting ?? [],
     };
   });
 }
 
-async function stepAll(tick: TickContext, reading: Reading, { dryRun, only }: TickOptions): Promise<void> {
+const isFollowedBinding = ({ isRequested, phase }: Binding) =>
+  isRequested === 1 && phase !== 'closed' && phase !== 'resting';
+
+/** With dispatch off, a tick still looks after the sessions that the user started, and results that were handed in. */
+async function isFollowed(dispatcher: Dispatcher, checkout: string): Promise<boolean> {
+  if ((await reportsFor(dispatcher, checkout)).length > 0) return true;
+  // A ledger that cannot be read is reported by whatever shows the bindings.
+  const bindings = await dispatcher.ledger.bindings().catch(() => []);
+  return bindings.some((binding) => binding.checkout === checkout && isFollowedBinding(binding));
+}
+
+interface Rewound {
+  located: LocatedTicket;
+  lost: SeenOutcome;
+}
+
+async function readAndApplyReports(tick: TickContext, isDryRun: boolean) {
+  const { dispatcher, source, ledger, config } = tick;
+  const read = async () => {
+    const seen = (await dispatcher.outcomes.read()).tickets;
+    const reading = await source.read(ledger.all.filter((binding) => binding.checkout === config.checkout));
+    const tickets = locateTickets(reading.maps);
+    const all = [...tickets.values()].flat();
+    if (!isDryRun) await rememberOutcomes(dispatcher, all, seen);
+    const rewound = all.flatMap((located): Rewound[] => {
+      const lost = lostOutcome(located, seen);
+      return lost ? [{ located, lost }] : [];
+    });
+    return { reading, tickets, rewound };
+  };
+  const first = await read();
+  if (isDryRun || first.rewound.length > 0) return first;
+  const unread = first.reading.unread.map(({ map }) => map);
+  return (await applyWaitingReports(tick, first.tickets, unread)) ? read() : first;
+}
+
+/** Anything written to the map now could keep git from bringing back what it took. */
+async function haltForRewinds(tick: TickContext, rewound: Rewound[], isDryRun: boolean): Promise<never> {
+  for (const { located, lost } of rewound) {
+    const diagnostic = describeRewind(lost);
+    tick.wait(located, { code: 'rewound', message: diagnostic });
+    const binding = isDryRun ? undefined : tick.ledger.get(located.key);
+    if (binding) await tick.ledger.save(binding, { need: 'rewound' });
+  }
+  const titles = quoteTitles(rewound.map(({ located }) => located.ticket));
+  throw new Halted(`Git has taken back ${titles}, so nothing is started or written until that is settled.`);
+}
+
+async function stepAll(tick: TickContext, reading: Reading, { dryRun, only }: TickOptions, onlyFollows: boolean) {
   const tickets = locateTickets(reading.maps);
   for (const binding of ownBindings(tick, reading.maps, tickets)) {
     const key = keyText(binding);
     const isUnread = reading.unread.some(({ map }) => map === binding.map);
-    if (dryRun || isUnread || (only ?? key) !== key) continue;
+    if (dryRun || isUnread || (only ?? key) !== key || (onlyFollows && !isFollowedBinding(binding))) continue;
     const failure = await catchFailure(() => stepBinding(tick, binding, tickets.get(key) ?? []));
     if (failure !== undefined && tick.ledger.get(binding)) await tick.ledger.save(binding, { diagnostic: failure });
   }
-  await startTickets(tick, tickets, { owner: reading.owner, isDryRun: Boolean(dryRun), only });
+  if (!onlyFollows) await startTickets(tick, tickets, { owner: reading.owner, isDryRun: Boolean(dryRun), only });
 }
 
 /** Includes turns that began or ended during the tick, so that the loop later sees their end as a change. */
@@ -109,7 +174,7 @@ function busyDuringTick(
   const woken = ledger.all.filter((binding) => binding.writtenAt !== writtenAt.get(binding.dispatchId));
   const begun = sessions
     .filter(({ id }) => woken.some(({ agentId }) => agentId === id))
-    .map((session): Session => ({ ...session, state: 'running' }));
+    .map((session): Session => ({ ...session, state: 'running', turn: undefined }));
   const busy = [...begun, ...sessions, ...firstSeen].filter(holdsSlot);
   return [...new Map(busy.map((session) => [session.id, session])).values()];
 }

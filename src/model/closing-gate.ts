@@ -60,17 +60,41 @@ export function checkOutcome(
   actor: Actor,
   isProposal = !mayRecord(actor, ticket, outcome),
 ): FieldErrors {
-  const errors: FieldErrors = {};
-  const need: Need = (field, present, message) => {
-    const has = typeof present === 'string' ? present.trim() !== '' : present;
-    if (!has) errors[field] ??= message;
-  };
+  const errors = missingFields(outcome);
+  const need = needInto(errors);
   const needAcceptor = (owner: string, what: string) => {
     const { acceptor, hasAccounts } = route.effort;
     need('owner', acceptor !== null, `The map names no product acceptor, who alone may ${what}.`);
     const isThem = isAcceptor(route.effort, owner) && (!hasAccounts || isAcceptor(route.effort, actor.name));
     need('owner', isProposal || isThem, `Only the product acceptor, ${acceptor ?? ''}, may ${what}.`);
   };
+  if (outcome.kind === 'evidence') checkVerification(outcome, actor, isProposal, need);
+  if (outcome.kind === 'readiness') {
+    const gate = checkExitGate(route);
+    needAcceptor(outcome.owner, 'approve the route');
+    need('route', awaitsOnlyReadiness(gate), Object.values(gate).find(({ met }) => !met)?.reason ?? '');
+    need(
+      'route',
+      isSameRoute(route.effort, outcome.route),
+      'The route has changed since it was shown. Look at it again.',
+    );
+  }
+  if (outcome.kind === 'deferred') {
+    need('non_blocking', !(outcome.non_blocking && ticket.isReadinessGate), 'Readiness always blocks the handoff.');
+    if (outcome.non_blocking) needAcceptor(outcome.owner, 'defer a ticket as non-blocking');
+  }
+  if ('ticket_handle' in outcome) {
+    need('ticket_handle', outcome.ticket_handle, `The packet must name its ticket, ${ticket.handle}.`);
+    const misaddressed = whyMisaddressed(route.effort, ticket, outcome.ticket_handle);
+    if (misaddressed) need('ticket_handle', false, misaddressed);
+  }
+  return errors;
+}
+
+/** The part of the gate that needs no map. */
+export function missingFields(outcome: Outcome): FieldErrors {
+  const errors: FieldErrors = {};
+  const need = needInto(errors);
   switch (outcome.kind) {
     case 'decision':
       need('value', outcome.value, 'Say what was decided.');
@@ -79,7 +103,6 @@ export function checkOutcome(
       break;
     case 'evidence':
       checkEvidence(outcome, need);
-      checkVerification(outcome, actor, isProposal, need);
       break;
     case 'prototype':
       checkPrototype(outcome, need);
@@ -90,21 +113,10 @@ export function checkOutcome(
       if (outcome.side_effects)
         need('authority', outcome.authority, 'Work with side effects needs a record of who authorised it.');
       break;
-    case 'readiness': {
-      const gate = checkExitGate(route);
-      needAcceptor(outcome.owner, 'approve the route');
-      need('route', awaitsOnlyReadiness(gate), Object.values(gate).find(({ met }) => !met)?.reason ?? '');
-      need(
-        'route',
-        isSameRoute(route.effort, outcome.route),
-        'The route has changed since it was shown. Look at it again.',
-      );
+    case 'readiness':
       break;
-    }
     case 'deferred':
       need('reason', outcome.reason, 'Say why it is deferred.');
-      need('non_blocking', !(outcome.non_blocking && ticket.isReadinessGate), 'Readiness always blocks the handoff.');
-      if (outcome.non_blocking) needAcceptor(outcome.owner, 'defer a ticket as non-blocking');
       break;
     case 'blocked':
       need('reason', outcome.reason, 'Say what blocks it, or give the checklist that someone must follow.');
@@ -113,15 +125,17 @@ export function checkOutcome(
       need('question', outcome.question, 'Give the one question that the prototype must answer.');
       need('branch', outcome.branch, 'Say whether it is about LOGIC or UI.');
   }
-  if ('ticket_handle' in outcome) {
-    need('ticket_handle', outcome.ticket_handle, `The packet must name its ticket, ${ticket.handle}.`);
-    const misaddressed = whyMisaddressed(route.effort, ticket, outcome.ticket_handle);
-    if (misaddressed) need('ticket_handle', false, misaddressed);
-  }
   return errors;
 }
 
 type Need = (field: string, present: string | boolean, message: string) => void;
+
+function needInto(errors: FieldErrors): Need {
+  return (field, present, message) => {
+    const has = typeof present === 'string' ? present.trim() !== '' : present;
+    if (!has) errors[field] ??= message;
+  };
+}
 
 const anyOf = (items: string[]) => items.some((item) => item.trim() !== '');
 

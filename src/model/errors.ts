@@ -24,6 +24,11 @@ export function refusal(field: string, message: string): Blocked {
   return new Blocked(message, { [field]: message });
 }
 
+export function refusalOf(fields: Record<string, string>): Blocked {
+  const reasons = Object.entries(fields).map(([field, message]) => `${field}: ${message}`);
+  return new Blocked(reasons.join(' '), fields);
+}
+
 export function required(field: string, text: string, message: string): string {
   if (text.trim() === '') throw refusal(field, message);
   return text;

@@ -83,6 +83,10 @@ export interface Ticket extends TicketFacts {
   earlierAnswers: readonly string[];
   /** Rationale, sources and constraints, as Markdown. */
   details: string;
+  /** The constraints alone, which `details` ends with. */
+  constraints: string;
+  /** How many earlier outcomes and proposals its own text keeps as history. */
+  historyLength: number;
   /** Why it is blocked, deferred, ruled out or superseded. */
   reason: string;
   /** An agent's resolution that waits for a person. */
@@ -104,6 +108,10 @@ export function isFinished(ticket: Pick<Ticket, 'status' | 'nonBlocking'>): bool
   const { status } = ticket;
   if (status === 'DEFERRED') return ticket.nonBlocking;
   return status === 'RESOLVED' || status === 'OUT_OF_SCOPE' || status === 'SUPERSEDED';
+}
+
+export function rationaleOf({ details, constraints }: Pick<Ticket, 'details' | 'constraints'>): string {
+  return details.slice(0, details.length - constraints.length).trimEnd();
 }
 
 export function isHumanChoice(type: TicketType): boolean {

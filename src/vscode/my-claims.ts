@@ -2,7 +2,7 @@ import type * as vscode from 'vscode';
 import { isAssignedWithoutClaim, type AwaitsUser } from '../model/groups';
 import type { Ticket } from '../model/ticket';
 import type { Dispatch } from './dispatch/dispatch';
-import { whyItNeedsUser } from './dispatch/state';
+import { whyItNeedsUser } from '../dispatch/needs';
 import type { OpenMap } from './maps';
 
 const KEY = 'claimTokens';

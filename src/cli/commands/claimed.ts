@@ -1,5 +1,5 @@
 import { DISPATCH_OWNER } from '../../dispatch/binding';
-import { findAssignment, workerRequest } from '../../dispatch/report';
+import { findAssignment, workerRequest } from '../../dispatch/assignment';
 import { whyUnreadable } from '../../model/eligibility';
 import { Blocked, InputError } from '../../model/errors';
 import { Route } from '../../model/route';
@@ -24,13 +24,17 @@ export interface Claimed {
   standing: Standing;
 }
 
+export function requireOnlyDispatch({ map, token }: ClaimInput): void {
+  if (map !== undefined || token !== undefined)
+    throw new InputError('With --dispatch, the ledger names the map, the ticket and the claim.');
+}
+
 export async function findClaimed(
   { map, ticket: name, token, dispatch }: ClaimInput,
   services: Services,
 ): Promise<Claimed> {
   if (dispatch !== undefined) {
-    if (map !== undefined || token !== undefined)
-      throw new InputError('With --dispatch, the ledger names the map, the ticket and the claim.');
+    requireOnlyDispatch({ map, token });
     const assignment = await findAssignment(await services.dispatcher(), dispatch);
     return { ...assignment, standing: workerRequest(assignment) };
   }

@@ -1,38 +1,14 @@
 import { existsSync, watchFile } from 'node:fs';
-import { DispatchLoop, tryTick, type TickResult } from '../../dispatch/loop';
-import type { Dispatcher } from '../../dispatch/tick-context';
-import { InputError, messageOf } from '../../model/errors';
+import { DispatchLoop, tryTick } from '../../dispatch/loop';
+import { discardResult, restoreResult, type TicketInCheckout } from '../../dispatch/lost-results';
+import { Blocked, InputError } from '../../model/errors';
+import { isNamed } from '../../dispatch/named';
 import { coalesce } from '../../system/coalesce';
 import type { Call, Reply } from './command';
+import { completionReply } from './perform';
+import { describeTick } from './tick-reply';
 
 const CONFIG_POLL_MS = 500;
-
-async function describeTick(
-  { ledger }: Dispatcher,
-  checkout: string,
-  result: TickResult,
-  dryRun = false,
-): Promise<Reply> {
-  if ('error' in result) {
-    const error = messageOf(result.error);
-    return { json: { checkout, state: 'error', error }, text: () => `${checkout}: ${error}`, failed: true };
-  }
-  const { state, notes, busy, capacity, started, waiting } = result.report;
-  const bindings = (await ledger.bindings()).filter(
-    (binding) => binding.checkout === checkout && binding.phase !== 'closed',
-  );
-  const lines = [
-    `${checkout}: ${state === 'ran' ? `${busy} of ${capacity} running` : state}`,
-    ...notes,
-    ...started.map((handle) => `${dryRun ? 'would start' : 'started'} ${handle}`),
-    ...bindings.map(({ title, phase, diagnostic }) => `${title}: ${phase}. ${diagnostic ?? ''}`.trim()),
-    ...waiting.map(({ title, message }) => `${title}: ${message}`),
-  ];
-  return {
-    json: { checkout, state, notes, busy, capacity, started, waiting, bindings },
-    text: () => lines.join('\n  '),
-  };
-}
 
 /** Keeps a loop on each checkout, as the configuration comes to name it. One that is off or gone does nothing. */
 async function keepDispatching(call: Call): Promise<void> {
@@ -71,6 +47,31 @@ async function keepDispatching(call: Call): Promise<void> {
   });
   watchFile(configs.path, { interval: CONFIG_POLL_MS }, () => void tickEveryCheckout());
   await tickEveryCheckout();
+}
+
+/** Among the tickets whose result is not in the map, the one with this title, handle or id. */
+async function findLost({ services }: Call, name: string): Promise<TicketInCheckout> {
+  const dispatcher = await services.dispatcher();
+  const lost: (TicketInCheckout & { title: string })[] = [...(await dispatcher.reports.read()).waiting];
+  for (const checkout of await dispatcher.configs.checkouts()) {
+    const result = await tryTick(dispatcher, checkout, { dryRun: true });
+    const waiting = 'report' in result ? result.report.waiting : [];
+    lost.push(...waiting.filter(({ code }) => code === 'rewound').map((ticket) => ({ ...ticket, checkout })));
+  }
+  const named = lost.filter((ticket) => isNamed(ticket, name));
+  const [found] = named;
+  if (!found) throw new InputError(`No result for “${name}” waits. wayfinder dispatch --once lists those that do.`);
+  if (named.some(({ map, handle }) => map !== found.map || handle !== found.handle))
+    throw new InputError(`Several tickets are called “${name}”. Give the handle.`);
+  return found;
+}
+
+export async function settleLostResult(name: string, choice: 'restore' | 'discard', call: Call): Promise<Reply> {
+  if (!call.isAtTerminal) throw new Blocked(`Only a person can ${choice} a result, in a terminal or in the editor.`);
+  const [dispatcher, ticket] = [await call.services.dispatcher(), await findLost(call, name)];
+  if (choice === 'restore') return completionReply(await restoreResult(dispatcher, ticket));
+  await discardResult(dispatcher, ticket);
+  return completionReply({ outcome: 'MAP_READY', message: 'The result is discarded.' });
 }
 
 export async function dispatch({ once, dryRun }: { once?: boolean; dryRun?: boolean }, call: Call): Promise<Reply> {

@@ -1,4 +1,5 @@
 import { version } from '../../../package.json';
+import { InputError } from '../../model/errors';
 import { isFinished } from '../../model/ticket';
 import { ASSESS } from './assess';
 import { MAP_COMMANDS } from './map-commands';
@@ -68,9 +69,18 @@ export const COMMANDS: Record<string, Command> = {
     inputs: {
       once: { about: 'Run one tick', kind: 'flag' },
       'dry-run': { about: 'Say what would start, and change nothing', kind: 'flag' },
+      restore: { about: 'Put back this ticket’s result, which git took away or the map did not take' },
+      discard: { about: 'Give up that result instead, so that the ticket can run again' },
     },
     commandLineOnly: true,
-    run: async (input, call) => (await dispatching()).dispatch({ once: input.once, dryRun: input['dry-run'] }, call),
+    async run({ once, 'dry-run': dryRun, restore, discard }, call) {
+      const { dispatch, settleLostResult } = await dispatching();
+      const name = restore ?? discard;
+      if (name === undefined) return dispatch({ once, dryRun }, call);
+      if (once || dryRun || (restore !== undefined && discard !== undefined))
+        throw new InputError('Give --restore or --discard alone.');
+      return settleLostResult(name, restore === undefined ? 'discard' : 'restore', call);
+    },
   }),
   mcp: command({
     summary: 'Serve an agent’s commands as MCP tools, over standard input and output.',
@@ -82,11 +92,15 @@ export const COMMANDS: Record<string, Command> = {
     },
   }),
   session: command({
-    summary: 'Resume a session of the built-in runner in this terminal.',
-    inputs: { id: { about: 'The session’s id', positional: true, required: true } },
+    summary: 'Resume a session of the built-in runner in this terminal, or list the sessions.',
+    inputs: { id: { about: 'The session’s id, or its ticket’s title, id or handle', positional: true } },
     commandLineOnly: true,
-    run: async ({ id }, { services }) =>
-      (await running()).openSession(await services.stateFolder(), id).then(() => SILENCE),
+    async run({ id }, call) {
+      const { findSession, listSessions } = await import('./sessions');
+      if (id === undefined) return listSessions(call);
+      await (await running()).openSession(await call.services.stateFolder(), await findSession(call, id));
+      return SILENCE;
+    },
   }),
   turn: command({
     summary: '',

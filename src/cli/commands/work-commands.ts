@@ -6,13 +6,15 @@ import { conclude } from '../../app/operations/conclude';
 import { decide } from '../../app/operations/decide';
 import { accept, proposedOutcome } from '../../app/operations/review';
 import { restBinding } from '../../dispatch/actions';
+import { workerRequest } from '../../dispatch/assignment';
 import { DISPATCH_OWNER } from '../../dispatch/binding';
+import { handInReport } from '../../dispatch/report';
 import { readOutcome } from '../../format/packets/outcome-packets';
 import { routeDigest } from '../../model/digest';
 import { Blocked, InputError, messageOf } from '../../model/errors';
 import type { Outcome } from '../../model/outcome';
 import { oneLine } from '../../model/words';
-import { findClaimed, type ClaimInput } from './claimed';
+import { findClaimed, requireOnlyDispatch, type ClaimInput } from './claimed';
 import { command, map, ticket, type Call, type Command, type Reply } from './command';
 import { completionReply, executeAsCaller, perform } from './perform';
 import { reviewAtTerminal, reviewInClient } from './review';
@@ -23,13 +25,33 @@ const token = { about: 'The claim’s token' } as const;
 const anyTicket = { ...ticket, required: false } as const;
 const claimed = { map: { ...map, required: false }, ticket: anyTicket, token, dispatch } as const;
 
-async function handIn(input: ClaimInput & { propose?: boolean }, given: Outcome, call: Call): Promise<Reply> {
-  const held = await findClaimed(input, call.services);
+type HandedIn = ClaimInput & { propose?: boolean };
+
+async function concludeClaim(input: HandedIn, given: Outcome, { services }: Call) {
+  const held = await findClaimed(input, services);
   const { actor, ...standing } = held.standing;
   const outcome = given.kind === 'readiness' ? { ...given, route: routeDigest(held.route.effort) } : given;
-  const onlyProposes = standing.onlyProposes === true || input.propose === true;
-  const completion = await execute(held.tracker, actor, conclude, { ...standing, onlyProposes, outcome });
-  if (completion.recorded !== 'proposal' || completion.outcome !== 'BLOCKED') return completionReply(completion);
+  const request = { ...standing, onlyProposes: input.propose === true, outcome };
+  return { held, completion: await execute(held.tracker, actor, conclude, request) };
+}
+
+async function reportAsWorker(input: HandedIn, dispatchId: string, outcome: Outcome, { services }: Call) {
+  requireOnlyDispatch(input);
+  const { completion, assignment } = await handInReport(
+    await services.dispatcher(),
+    dispatchId,
+    outcome,
+    input.propose,
+  );
+  return { held: assignment && { ...assignment, standing: workerRequest(assignment) }, completion };
+}
+
+async function handIn(input: HandedIn, outcome: Outcome, call: Call): Promise<Reply> {
+  const { held, completion } = await (input.dispatch === undefined
+    ? concludeClaim(input, outcome, call)
+    : reportAsWorker(input, input.dispatch, outcome, call));
+  if (!held || completion.recorded !== 'proposal' || completion.outcome !== 'BLOCKED')
+    return completionReply(completion);
   const message = `${completion.message} They can do so in the editor, or with wayfinder review.`;
   return completionReply(await reviewInClient(held, { ...completion, message }, call));
 }

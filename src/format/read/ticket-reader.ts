@@ -146,6 +146,8 @@ export function readTicketText(text: string): TicketText {
     question: parts.question || questionWithoutHeading(document, fields),
     answer,
     details: parts.details,
+    constraints: parts.constraints,
+    historyLength: parts.historyLength,
     discussion: parts.hasComments ? readComments(document, parts.details) : undefined,
     reason: parts.reason || parts.ruledOut || (explainsItself && !nonBlocking ? statusRemark(statusText) : ''),
     proposal: parts.proposal,
@@ -196,11 +198,13 @@ export function contentOf(document: Document, section: Section, omit?: readonly 
   return text === '' || (isNoAnswer(text) && !isProtected(document, section)) ? '' : text;
 }
 
-const PART_OF: Partial<Record<SectionName, 'question' | 'answer' | 'details' | 'reason' | 'ruledOut' | 'proposal'>> = {
+const PART_OF: Partial<
+  Record<SectionName, 'question' | 'answer' | 'details' | 'constraints' | 'reason' | 'ruledOut' | 'proposal'>
+> = {
   question: 'question',
   answer: 'answer',
   rationale: 'details',
-  constraints: 'details',
+  constraints: 'constraints',
   reason: 'reason',
   ruledOut: 'ruledOut',
   proposal: 'proposal',
@@ -220,6 +224,8 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
     earlierAnswers: [] as string[],
     wasReopened: false,
     hasComments: false,
+    constraints: '',
+    historyLength: 0,
   };
   let rejections = 0;
   for (const section of document.sections) {
@@ -231,6 +237,7 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
     const archived = section.name === 'history' && sectionNamed(section.heading.text.replace(/^earlier /i, ''));
     if (archived === 'answer') parts.earlierAnswers.push(textOf(document, section));
     parts.wasReopened ||= archived === 'answer' || archived === 'ruledOut' || archived === 'reason';
+    if (section.name === 'history') parts.historyLength += 1;
     parts.hasComments ||= section.name === 'comments';
     const part = section.name && PART_OF[section.name];
     if (!part) continue;
@@ -239,6 +246,7 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
     parts[part] = parts[part] ? `${parts[part]}\n\n${text}` : text;
     if (part === 'answer') parts.answerLine ??= document.lines[section.heading.first]?.number;
   }
+  if (parts.constraints) parts.details = parts.details ? `${parts.details}\n\n${parts.constraints}` : parts.constraints;
   return parts;
 }
 

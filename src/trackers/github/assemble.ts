@@ -117,6 +117,8 @@ function toTicket(state: MapState, issue: Issue, issues: IssueIndex): Ticket {
     question: answer?.question ?? body.question,
     answer: answer?.answer ?? '',
     details: answer?.details ?? '',
+    constraints: answer?.record && answer.details.endsWith(answer.record.constraints) ? answer.record.constraints : '',
+    historyLength: body.historyLength,
     reason: status === 'OPEN' || status === 'RESOLVED' ? '' : thread.reason,
     proposal: thread.proposal?.text ?? '',
     proposedBy: thread.proposal?.by,

@@ -19,6 +19,7 @@ export function repositoryOf({ handle, permanentKey }: Effort): { id: string; na
 
 export const GITHUB_RULES: DispatchRules = {
   claimsBy: 'assignee',
+  canBeRewound: false,
 
   namesOf({ ticket }, prefix) {
     const address = addressOf(ticket.handle);

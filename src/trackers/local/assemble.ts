@@ -133,6 +133,8 @@ function toRow({ handle, read }: EffortFiles['tickets'][number]): Row {
     question: read.question,
     answer: read.answer,
     details: read.details,
+    constraints: read.constraints,
+    historyLength: read.historyLength,
     discussion: read.discussion,
     reason: read.reason,
     proposal: read.proposal,

@@ -14,6 +14,7 @@ export type LocalScope = z.infer<typeof scopeSchema>;
 
 const rules: DispatchRules = {
   claimsBy: 'token',
+  canBeRewound: true,
   namesOf: (located, prefix) => ({
     number: located.ticket.id,
     slug: slugFor(prefix, located),

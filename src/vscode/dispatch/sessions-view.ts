@@ -3,12 +3,13 @@ import * as vscode from 'vscode';
 import type { ReasonCode } from '../../dispatch/admission';
 import type { Binding } from '../../dispatch/binding';
 import type { Waiting } from '../../dispatch/tick-context';
+import { whyItNeedsUser } from '../../dispatch/needs';
 import { messageOf } from '../../model/errors';
 import type { App } from '../app';
 import { pagedRows, type Row } from '../tree/row';
 import { RowProvider } from '../tree/row-provider';
 import { setContext } from '../workspace';
-import { describeBinding, failuresOf, reportOf, ticketOf, whyItNeedsUser, type Setup } from './state';
+import { describeBinding, failuresOf, reportOf, ticketOf, type Setup } from './state';
 
 /** What a click does about each reason for not starting. Otherwise it opens the ticket. */
 const FIXES: Partial<Record<ReasonCode, string>> = {

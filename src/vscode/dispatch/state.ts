@@ -1,8 +1,9 @@
 import type { Binding } from '../../dispatch/binding';
 import type { Config } from '../../dispatch/config';
 import type { TickResult } from '../../dispatch/loop';
+import { PROPOSAL_WAITS, whyItNeedsUser } from '../../dispatch/needs';
 import type { TickReport } from '../../dispatch/tick';
-import { isFinished, type Ticket } from '../../model/ticket';
+import type { Ticket } from '../../model/ticket';
 import type { Maps } from '../maps';
 
 /** One checkout of this window that dispatch has been set up for. */
@@ -27,20 +28,6 @@ export function enabledSetups({ setups }: DispatchState): Setup[] {
 /** The report of the last tick, unless that failed. */
 export function reportOf({ result }: Pick<Setup, 'result'>): TickReport | undefined {
   return result && 'report' in result ? result.report : undefined;
-}
-
-const PROPOSAL_WAITS = 'proposal to review';
-
-/** Why a binding waits for the user, if it does. */
-export function whyItNeedsUser({ phase, sessionState }: Binding, ticket: Ticket | undefined): string | undefined {
-  if (phase === 'needs-recovery') return 'needs recovery';
-  if (phase === 'paused') return 'paused';
-  if (phase !== 'active') return undefined;
-  if (sessionState === 'waiting') return 'waiting for your permission';
-  if (sessionState === 'failed' || sessionState === 'stalled') return `session ${sessionState}`;
-  if (!ticket || isFinished(ticket)) return undefined;
-  if (ticket.proposal) return PROPOSAL_WAITS;
-  return ticket.mode === 'HITL' && sessionState === 'idle' ? 'waiting for your answer' : undefined;
 }
 
 export function describeBinding({ setups }: DispatchState, binding: Binding, ticket: Ticket | undefined): string {

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
+import { whyItNeedsUser } from '../../dispatch/needs';
 import { messageOf } from '../../model/errors';
 import { plural } from '../../model/words';
 import type { App } from '../app';
 import { inert } from '../inert';
-import { enabledSetups, failuresOf, reportOf, ticketOf, whyItNeedsUser } from './state';
+import { enabledSetups, failuresOf, reportOf, ticketOf } from './state';
 
 interface Appearance {
   text: string;

@@ -89,9 +89,11 @@ async function live(openMap, plan = {}) {
   }
 }
 
-/** A local claim carries its token, so the file settles it. Every other unconfirmed write must be put to the user. */
-const troubleAfter = (step, isGitHub) =>
-  ({ claim: isGitHub ? 'claim' : undefined, createWorkspace: 'workspace', startSession: 'launch', send: 'send' })[step];
+/** A claim that was made carries its token, and a file shows that none was. Every other doubt is put to the user. */
+function troubleAfter({ step, fault }, isGitHub) {
+  const claim = isGitHub && fault !== 'crash after' ? 'claim' : undefined;
+  return { claim, createWorkspace: 'workspace', startSession: 'launch', send: 'send' }[step];
+}
 
 for (const [name, openMap] of [
   ['a local map', openLocalMap],
@@ -120,7 +122,7 @@ for (const [name, openMap] of [
           assert.deepEqual([daemon.worktrees.length, daemon.agents.length], [1, 1], where);
           assert.equal(daemon.agents[0].prompts.filter((text) => dataOf(text).includes('Which one?')).length, 1, where);
           if (OUTSIDE_WRITES.includes(step))
-            assert.deepEqual([...troubles], [troubleAfter(step, name === 'GitHub') ?? []].flat(), where);
+            assert.deepEqual([...troubles], [troubleAfter(plan, name === 'GitHub') ?? []].flat(), where);
         }
       });
     }

@@ -5,14 +5,13 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { keyOf, keyText } from '../../../src/dispatch/binding';
-import { findAssignment, workerRequest } from '../../../src/dispatch/report';
+import { handInReport } from '../../../src/dispatch/report';
 import { runTick } from '../../../src/dispatch/tick';
 import { outcomeSchema } from '../../../src/model/outcome';
 import { Grants } from '../../../src/trackers/github/grants';
 import { accessFor } from '../../../src/trackers/github/cli-access';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
 import { realDispatcher } from '../../support/dispatcher';
-import { concludeTicket } from '../../support/operations';
 import { openFakePlace } from '../../support/github/place';
 import { startFakePaseo } from '../../support/paseo/fake-paseo';
 
@@ -156,8 +155,8 @@ async function openRig(openBackend, root) {
       return woken.map(({ id }) => bindings.find(({ agentId }) => agentId === id).title);
     },
     async report(ticket, outcome) {
-      const assignment = await findAssignment(dispatcher, (await binding(ticket)).dispatchId);
-      return concludeTicket(assignment.tracker, workerRequest(assignment), outcomeSchema.parse(outcome));
+      const { dispatchId } = await binding(ticket);
+      return (await handInReport(dispatcher, dispatchId, outcomeSchema.parse(outcome))).completion;
     },
     async approve({ approval }) {
       await dispatcher.configs.change(checkout, ({ approved }) => approved.push(approval));

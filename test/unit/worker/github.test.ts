@@ -30,11 +30,11 @@ describe('a worker on a GitHub map', () => {
     assert.match((await site.report(worker, evidence(issue.url, { artifact_handle: 'photo.png' }))).reason, /not text/);
     const { recorded } = await site.report(worker, evidence(issue.url, { artifact_handle: 'notes.md' }));
     const { proposal, answer, status } = await shop.ticket(issue);
-    assert.deepEqual([recorded, answer, status, issue.comments.length], ['proposal', '', 'CLAIMED', 2]);
-    assert.match(issue.comments[0].body, /Not the answer/);
+    assert.deepEqual([recorded, answer, status, issue.comments.length], ['proposal', '', 'CLAIMED', 3]);
+    assert.match(issue.comments[1].body, /Not the answer/);
     assert.equal(
       readProposal(proposal, 'evidence').artifact_handle,
-      `${issue.url}#issuecomment-${issue.comments[0].id}`,
+      `${issue.url}#issuecomment-${issue.comments[1].id}`,
     );
   });
 
@@ -43,11 +43,11 @@ describe('a worker on a GitHub map', () => {
     const [worker] = await site.start({ scope, researchClosesItself: true });
     const report = () => site.report(worker, evidence(issue.url));
     issue.touch({ assignees: ['bob'] });
-    assert.match((await report()).reason, /claimed by bob/);
+    assert.match((await report()).reason, /assigned to bob/);
     issue.touch({ assignees: [LOGIN] });
     await site.run(['grant', 'bakery/shop', '--revoke']);
     assert.match((await report()).reason, /has not been granted/);
-    assert.deepEqual(issue.comments, []);
+    assert.equal(issue.comments.length, 1, 'Only the dispatcher’s claim is there.');
     await site.run(['grant', 'bakery/shop']);
     assert.deepEqual([(await report()).outcome, issue.state], ['TICKET_RESOLVED', 'closed']);
     assert.match(shop.map.body, /Rent is 900/);
