@@ -12,6 +12,7 @@ import { measureAssess } from './assess.mjs';
 import { measureDiscovery } from './discovery.mjs';
 import { measureGrowth } from './growth.mjs';
 import { measureHost } from './host.mjs';
+import { measureDispatcherMemory, measureHostMemory } from './memory.mjs';
 
 const MOST_VSIX_MB = 2.5;
 
@@ -38,6 +39,8 @@ const PARTS = {
   discovery: measureDiscovery,
   growth: measureGrowth,
   host: measureHost,
+  'dispatcher-memory': measureDispatcherMemory,
+  'host-memory': measureHostMemory,
   window: (place) => createRequire(import.meta.url)('./window.ts').measureWindows(place),
   package: measurePackage,
 };

@@ -68,13 +68,16 @@ export class EffortReader {
       tickets.push(...this.readTickets(handles, listing, changed, last));
       if (isLarge) await new Promise(setImmediate);
     }
-    const foreign = new ForeignTickets(this.folder, (mapPath) => new EffortReader(mapPath).readAsForeign());
+    const foreign = new ForeignTickets(this.folder, EffortReader.readForeign);
     const snapshot = this.assemble(map, listing, tickets, foreign, onlyTicketsChanged ? last.unread : undefined);
     const packet = handoffFileOf(snapshot.effort.handle, snapshot.isShared);
     if (listing.handoffs.includes(packet))
       snapshot.effort.handoff = onlyTicketsChanged ? last.effort.handoff : this.readHandoff(packet);
     return (this.last = snapshot);
   }
+
+  /** Every snapshot keeps this function. One made inside `read` would keep `last`, and so every earlier snapshot. */
+  private static readonly readForeign = (mapPath: string) => new EffortReader(mapPath).readAsForeign();
 
   /** Another effort, which one of this one's tickets names. Its own links to further efforts are not followed. */
   private readAsForeign(): Effort {
