@@ -154,4 +154,7 @@ export const TRACKER_PARAGRAPH = `## Claiming and resolving Wayfinder tickets
 Do not edit a ticket's status, claim or answer by hand. Use the \`wayfinder\` MCP tools, or the same operations as
 commands: \`wayfinder assess MAP\` for the frontier, \`wayfinder claim MAP --owner NAME\` before any work,
 \`wayfinder show MAP TICKET\` for the context and the form of the result, and \`wayfinder resolve MAP --token TOKEN\` to hand
-it in. They keep the map's index, and leave a person's decision as a proposal until that person accepts it.`;
+it in. They keep the map's index, and leave a person's decision as a proposal until that person accepts it.
+
+In a sandbox, prefer the tools, which run outside it: a command there can change only local maps. If your prompt says
+that a ticket is already claimed for you, claim nothing, and hand in the result as that prompt says.`;

@@ -1,4 +1,4 @@
-// A separate process for the lock tests: `hold NAME` until told to stop, or `count NAME FILE TIMES`.
+// A separate process for the lock tests: `hold NAME` or `hold-folder PATH` until told to stop, or `count NAME FILE TIMES`.
 import { once } from 'node:events';
 import { readFile, writeFile } from 'node:fs/promises';
 import { withLock } from '../../../src/system/lock';
@@ -18,5 +18,6 @@ async function count() {
 }
 
 const hold = () => withLock(name, () => reportAndAwaitReply('holding'));
+const holdFolder = () => withLock(name, () => reportAndAwaitReply('holding'), { folder: name });
 
-({ count, hold })[action]().then(() => process.disconnect());
+({ count, hold, 'hold-folder': holdFolder })[action]().then(() => process.disconnect());
