@@ -8,9 +8,12 @@ import { oneLine } from '../../model/words';
 import { newToken } from '../claim-token';
 import type { Completion } from '../completion';
 import { findTicket, ticketNamed } from '../find-ticket';
+import { HeldElsewhere } from '../held-elsewhere';
 import { refusedIf, type Operation } from '../operation';
 import { timestamp } from '../timestamp';
 import type { TrackerWriter } from '../tracker';
+
+const MOST_REASONS = 3;
 
 export interface HeldClaim extends Completion {
   /** As it was read again once the claim was in place. */
@@ -42,7 +45,11 @@ export const claim: Operation<Claimant & { ticket?: string; replaces?: SeenClaim
       throw new InputError('A claim needs an owner’s name of 1 to 200 characters.');
     if (name === undefined) return claimFirstFree(writer, route, claimant);
     const ticket = ticketNamed(route, name);
-    if (ticket.status === 'CLAIMED') await writer.changeTicket(ticket, { kind: 'release' });
+    if (ticket.status === 'CLAIMED') {
+      // The present claim must not be ended for a new one that is then refused.
+      await writer.requireWriteAccess(ticket);
+      await writer.changeTicket(ticket, { kind: 'release' });
+    }
     const held = await placeClaim(writer, ticket, claimant);
     if (!held) throw new Blocked(`Someone else claimed “${ticket.title}” first.`);
     return held;
@@ -90,14 +97,27 @@ function nothingIsFree(route: Route): string {
   return `Nothing is on the frontier. ${chooseNextStep(route, checkExitGate(route)).message}`;
 }
 
+function allHeld(reasons: string[]): string {
+  const more = reasons.length - MOST_REASONS;
+  const rest = more > 0 ? [`Other worktrees hold ${more} more.`] : [];
+  return ['Nothing on the frontier is free.', ...reasons.slice(0, MOST_REASONS), ...rest].join(' ');
+}
+
 async function claimFirstFree(writer: TrackerWriter, first: Route, claimant: Claimant): Promise<HeldClaim> {
   const lost = new Set<string>();
-  for (let route = first; ; route = new Route(await writer.read())) {
+  const elsewhere: string[] = [];
+  for (let route = first; ;) {
     const ticket = firstOnFrontier(route, checkExitGate(route), lost);
-    if (!ticket) throw new Blocked(nothingIsFree(route));
-    const held = await placeClaim(writer, ticket, claimant);
-    if (held) return held;
+    if (!ticket) throw new Blocked(elsewhere.length > 0 ? allHeld(elsewhere) : nothingIsFree(route));
     lost.add(ticket.handle);
+    try {
+      const held = await placeClaim(writer, ticket, claimant);
+      if (held) return held;
+      route = new Route(await writer.read());
+    } catch (error) {
+      if (!(error instanceof HeldElsewhere)) throw error;
+      elsewhere.push(error.message);
+    }
   }
 }
 

@@ -1,6 +1,5 @@
 import type { Effort } from '../../model/effort';
 import { Blocked } from '../../model/errors';
-import { canonicalPath } from '../../system/paths';
 import type { Tracker, TrackerWriter } from '../../app/tracker';
 import { EffortReader } from './effort-reader';
 import { checkoutOf } from '../../system/checkout';
@@ -34,13 +33,16 @@ export class LocalTracker implements Tracker {
 
   async change<T>(work: (writer: TrackerWriter) => Promise<T>): Promise<T> {
     // Most runs only read, and are spared loading the writer and the sockets that the lock needs.
-    const [{ LocalWriter }, { withLock, LockBusyError }] = await Promise.all([
+    const [{ LocalWriter }, { lockOf }, { withLock, LockBusyError, LockDeniedError }] = await Promise.all([
       import('./local-writer'),
+      import('./worktrees'),
       import('../../system/lock'),
     ]);
+    const { name, folder } = lockOf(this.reader.folder);
     try {
-      return await withLock(canonicalPath(this.reader.folder), () => work(new LocalWriter(this.reader, this.guard)));
+      return await withLock(name, () => work(new LocalWriter(this.reader, this.guard)), { folder });
     } catch (error) {
+      if (error instanceof LockDeniedError) throw new Blocked(error.message);
       if (error instanceof LockBusyError)
         throw new Blocked('Another process is writing to this map and has not finished. Try again.');
       throw error;

@@ -10,6 +10,7 @@ import type { NewTicket, TicketChange } from '../../model/changes';
 import type { Effort } from '../../model/effort';
 import { Blocked } from '../../model/errors';
 import type { Claim, Ticket } from '../../model/ticket';
+import { HeldElsewhere } from '../../app/held-elsewhere';
 import type { TrackerWriter } from '../../app/tracker';
 import type { EffortReader, Snapshot } from './effort-reader';
 import { handoffFileOf, reading } from './layout';
@@ -18,7 +19,7 @@ import { placeTicket } from './place-ticket';
 import { readTextFile } from './read-file';
 import { keepResearchFile } from './research-files';
 import { TicketEditor } from './ticket-editor';
-import { highestNumber, numberOf, rememberNumber } from './ticket-numbers';
+import { numberOf, rememberNumber } from './ticket-numbers';
 import { notWritten, requireInside, requireUtf8, writeBytes, writeTextFile, type WriteGuard } from './write-file';
 import { readStatedWords } from '../../format/read/tracker-document';
 import { mergeOwnConflicts } from '../../format/write/map-conflicts';
@@ -26,6 +27,8 @@ import { writing } from '../../system/atomic-write';
 import { checkoutOf } from '../../system/checkout';
 import { placeWithNumber, renumberedTexts } from './renumber';
 import { trackerDocumentOf } from './tracker-document';
+import { whyHeldElsewhere } from './worktree-claims';
+import { nextNumber } from './worktree-numbers';
 
 const HABIT_SAMPLE = 60;
 
@@ -33,6 +36,8 @@ const HABIT_SAMPLE = 60;
 export class LocalWriter implements TrackerWriter {
   /** What the operation last saw, with this writer's own changes since. */
   private seen: Snapshot | undefined;
+  /** The tickets that no other worktree holds. The lock covers them all, so that stays true. */
+  private readonly notHeldElsewhere = new Set<string>();
 
   constructor(
     private readonly reader: EffortReader,
@@ -45,6 +50,7 @@ export class LocalWriter implements TrackerWriter {
   }
 
   async claim(ticket: Ticket, claim: Required<Claim>): Promise<boolean> {
+    await this.requireNotHeldElsewhere(ticket);
     await this.editTicket(ticket, (editor, text) => {
       editor.header.claim(claim);
       const written = readTicketText(text.text).claim;
@@ -61,7 +67,20 @@ export class LocalWriter implements TrackerWriter {
     return this.claim(ticket, claim);
   }
 
-  async requireWriteAccess({ handle }: Ticket): Promise<void> {
+  async requireWriteAccess(ticket: Ticket): Promise<void> {
+    await this.requireNotHeldElsewhere(ticket);
+    await this.requireWritable(ticket);
+  }
+
+  private async requireNotHeldElsewhere({ handle, title }: Ticket): Promise<void> {
+    const file = (await this.snapshot()).files.get(handle);
+    if (!file || this.notHeldElsewhere.has(handle)) return;
+    const why = await whyHeldElsewhere(this.reader.folder, file, title);
+    if (why !== undefined) throw new HeldElsewhere(why);
+    this.notHeldElsewhere.add(handle);
+  }
+
+  private async requireWritable({ handle }: Ticket): Promise<void> {
     const path = join(this.reader.folder, handle);
     requireUtf8(path, (await this.snapshot()).files.get(handle)?.content);
     await this.guard?.(path);
@@ -90,11 +109,11 @@ export class LocalWriter implements TrackerWriter {
     const { folder } = this.reader;
     requireMerged(map);
     requireAllFolders(snapshot, `${ticket.handle} was not renumbered.`);
-    const number = highestNumber(snapshot) + 1;
+    const number = await nextNumber(folder, snapshot);
     const to = placeWithNumber(ticket, number);
     const texts = await renumberedTexts({ snapshot, folder, ticket, to, meant });
     for (const other of effort.tickets)
-      if (texts.has(other.handle) || other.handle === ticket.handle) await this.requireWriteAccess(other);
+      if (texts.has(other.handle) || other.handle === ticket.handle) await this.requireWritable(other);
 
     const mapText = new EditableText(texts.get(effort.handle) ?? map.text);
     rememberNumber(mapText, number);
@@ -136,7 +155,7 @@ export class LocalWriter implements TrackerWriter {
     const before = await this.snapshot();
     // A ticket that was not seen may have the next number.
     requireAllFolders(before, `“${ticket.title}” was not created.`);
-    const number = ticket.position ?? highestNumber(before) + 1;
+    const number = ticket.position ?? (await nextNumber(this.reader.folder, before));
     const holder = before.effort.tickets.find(({ id }) => numberOf(id) === number);
     if (holder) throw new Blocked(`“${ticket.title}” was not created: ${holder.handle} already has its number.`);
     await this.editMap((text) => {

@@ -15,6 +15,10 @@ export function numberOf(id: string): number {
   return Number(splitId(id)?.digits ?? 0);
 }
 
+export function rememberedNumber(mapText: string): number {
+  return Number(LAST_ID.exec(mapText)?.[0] ?? 0);
+}
+
 /** The mark goes above the first section, where no edit of a section can take it along. */
 export function rememberNumber(map: EditableText, number: number): void {
   const mark = LAST_ID.exec(map.text);
@@ -40,5 +44,5 @@ export function highestNumber({ effort, map, files, isShared }: Snapshot): numbe
     ...named,
     ...(isShared ? [...files.keys()] : []).map((handle) => leadingId(stemOf(handle))?.id ?? ''),
   ];
-  return ids.reduce((highest, id) => Math.max(highest, numberOf(id)), Number(LAST_ID.exec(map.text)?.[0] ?? 0));
+  return ids.reduce((highest, id) => Math.max(highest, numberOf(id)), rememberedNumber(map.text));
 }
