@@ -156,5 +156,5 @@ commands: \`wayfinder assess MAP\` for the frontier, \`wayfinder claim MAP --own
 \`wayfinder show MAP TICKET\` for the context and the form of the result, and \`wayfinder resolve MAP --token TOKEN\` to hand
 it in. They keep the map's index, and leave a person's decision as a proposal until that person accepts it.
 
-In a sandbox, prefer the tools, which run outside it: a command there can change only local maps. If your prompt says
+In a sandbox, prefer the tools, which run outside it: a command there may be denied the network or a lock. If your prompt says
 that a ticket is already claimed for you, claim nothing, and hand in the result as that prompt says.`;
