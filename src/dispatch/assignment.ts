@@ -5,7 +5,6 @@ import { noteClosing } from './actions';
 import { CLOSING, type Binding } from './binding';
 import { isAtRest, ownTicket, readAgain, ticketsWithKey, type LocatedTicket } from './source';
 import type { Config } from './config';
-import { rememberOutcomes } from './rewinds';
 import { revisionOf } from './snapshot';
 import type { Dispatcher } from './tick-context';
 
@@ -46,9 +45,7 @@ function trackerThatNotesClosing(dispatcher: Dispatcher, assigned: LocatedTicket
   const { tracker, key } = assigned;
   const { location, mapHandle, roots, login } = tracker;
   const noteIfClosed = async () => {
-    const seen = (await dispatcher.outcomes.read()).tickets;
     const located = await readAgain(assigned);
-    if (located) await rememberOutcomes(dispatcher, [located], seen);
     if (located && isAtRest(located)) await noteClosing(dispatcher, key);
   };
   return {

@@ -1,19 +1,20 @@
 /** Tells a session when its ticket changes or is reopened, and closes its binding when the ticket is finished. */
-import { messageOf } from '../model/errors';
-import { oneLine, shorten } from '../model/words';
+import { whyNotFree } from '../model/eligibility';
+import { isFinished } from '../model/ticket';
 import { whyAwaitsApproval, whyMapIsNotDispatched, whyMapWaits, whyNotEligible } from './admission';
 import { CLOSING, SEEN, type Binding } from './binding';
 import { isAtRest, holdsClaim, readAgain, type LocatedTicket } from './source';
 import { claim, launch } from './launch';
-import { reminderPrompt, updatePrompt } from './prompts';
+import { quoteWorker } from './needs';
+import { updatePrompt } from './prompts';
 import { markDeliveryUncertain, phaseAfterClaim } from './recover';
-import { reportsFor } from './report';
+import { owesResult, remind } from './remind';
 import { holdsSlot, isSilent, Refused, type Session } from './runner';
+import { canTakeTurn, mayDeliver, send } from './send';
 import { revisionOf } from './snapshot';
 import type { TickContext } from './tick-context';
 
 const MOST_UNANSWERED_DELIVERIES = 3;
-const LONGEST_QUOTE = 600;
 
 function describeLostClaim({ rules, ticket: { claim: held } }: LocatedTicket): string {
   if (held) return `It is now claimed by ${held.owner}, not by the dispatcher alone.`;
@@ -30,6 +31,8 @@ export async function deliverUpdates(tick: TickContext, bound: Binding, located:
     ...(bound.need === 'rewound' && { need: null }),
   });
   if (binding.phase === 'resting') return undefined;
+  const hindrance = isFinished(located.ticket) ? undefined : whyNotFree(located.route, located.ticket);
+  if (hindrance) tick.wait(located, { code: 'not-on-frontier', message: hindrance });
   if (isAtRest(located)) return noteBlocked(tick, (await close(tick, binding, session)) ?? binding, located);
   // A claim that git took away has come back with our token.
   if (binding.trouble === 'claim-lost' && located.rules.canBeRewound && binding.agentId && holdsClaim(binding, located))
@@ -65,7 +68,7 @@ function close(tick: TickContext, binding: Binding, session: Session | undefined
 function noteBlocked(tick: TickContext, binding: Binding, { ticket }: LocatedTicket): Promise<Binding> | undefined {
   if (binding.phase !== 'closed' || binding.agentId === null) return undefined;
   if (ticket.status === 'BLOCKED' && binding.remindedOf !== SEEN)
-    return tick.ledger.save(binding, { need: 'blocked', diagnostic: shorten(oneLine(ticket.reason), LONGEST_QUOTE) });
+    return tick.ledger.save(binding, { need: 'blocked', diagnostic: quoteWorker(ticket.reason) });
   return binding.need === null ? undefined : tick.move(binding, 'closed');
 }
 
@@ -101,19 +104,6 @@ async function reclaim(tick: TickContext, closed: Binding, located: LocatedTicke
   return claim(tick, await tick.ledger.save(closed, changes), located);
 }
 
-function mayDeliver(tick: TickContext, binding: Binding, located: LocatedTicket): boolean {
-  const { route, ticket } = located;
-  const hindrance = whyMapIsNotDispatched(located) ?? route.heldBecause(ticket) ?? whyAwaitsApproval(located, tick);
-  return hindrance === undefined && !isAtRest(located) && holdsClaim(binding, located);
-}
-
-/** Sending would interrupt a turn or wake an archived session, so the session's state is checked just before it. */
-async function canTakeTurn(tick: TickContext, seen: Session): Promise<boolean> {
-  await tick.refreshSessions();
-  const state = tick.sessions.find(({ id }) => id === seen.id)?.state;
-  return (state === 'idle' || state === 'failed') && tick.hasRoom;
-}
-
 async function deliver(tick: TickContext, bound: Binding, stale: LocatedTicket, seen: Session): Promise<unknown> {
   const need = isSilent(seen, tick.dispatcher.now()) ? 'silent' : null;
   const note = (diagnostic: string | undefined) => tick.ledger.save(bound, { need, diagnostic: diagnostic ?? null });
@@ -142,55 +132,4 @@ async function deliver(tick: TickContext, bound: Binding, stale: LocatedTicket, 
   if (revision === binding.revision || !(await canTakeTurn(tick, seen))) return undefined;
   const prompt = updatePrompt({ located, binding, config: tick.config, launcher });
   return send(tick, binding, prompt, revision, { rejection }, binding.deliveries + 1);
-}
-
-/** Nobody is expected to talk to this worker, and its turn has ended with nothing handed in. */
-async function owesResult(tick: TickContext, binding: Binding, { route, ticket }: LocatedTicket, { state }: Session) {
-  if (state !== 'idle' || ticket.mode === 'HITL' || ticket.proposal || !route.isFree(ticket)) return false;
-  const reports = await reportsFor(tick.dispatcher, binding.checkout);
-  return !reports.some(({ dispatchId }) => dispatchId === binding.dispatchId);
-}
-
-/** Once for each revision. After that, or where a person ran the turn, it is the user who is told. */
-async function remind(tick: TickContext, binding: Binding, stale: LocatedTicket, seen: Session): Promise<unknown> {
-  const launcher = await tick.dispatcher.launcher();
-  // The result may have come between the tick's reading of the map and its look at the sessions.
-  const located = await readAgain(stale);
-  if (!located || isAtRest(located) || !(await owesResult(tick, binding, located, seen))) return undefined;
-  const { revision } = revisionOf(located, binding);
-  if (revision !== binding.revision) return undefined;
-  if (binding.remindedOf === revision || seen.turn?.isAttended || !mayDeliver(tick, binding, located)) {
-    const said = seen.lastWords && `Its last words: “${shorten(oneLine(seen.lastWords), LONGEST_QUOTE)}”`;
-    const diagnostic = `Its turn ended with no result. ${said ?? 'Look at its conversation.'}`;
-    return tick.ledger.save(binding, { need: 'no-result', diagnostic });
-  }
-  if (!(await canTakeTurn(tick, seen)))
-    return tick.ledger.save(binding, { diagnostic: 'Its turn ended with no result. A reminder waits for capacity.' });
-  const prompt = reminderPrompt({ located, binding, config: tick.config, launcher });
-  return send(tick, binding, prompt, revision, { remindedOf: revision }, binding.deliveries);
-}
-
-/** `before` is saved with the intent to send, so that a crash cannot make it happen twice. */
-async function send(
-  tick: TickContext,
-  binding: Binding,
-  prompt: string,
-  revision: string,
-  before: Partial<Binding>,
-  deliveries: number,
-): Promise<Binding> {
-  await tick.requireAuthority();
-  await tick.ledger.save(binding, { ...before, pendingRevision: revision, writtenAt: tick.dispatcher.now() });
-  tick.takeSlot(binding);
-  try {
-    const messageId = `${binding.dispatchId}:${tick.dispatcher.newId()}`;
-    await tick.runner.send(binding.agentId ?? '', prompt, messageId);
-  } catch (error) {
-    const lead =
-      error instanceof Refused
-        ? 'The session refused an update.'
-        : 'An update may or may not have reached the session.';
-    return tick.needsRecovery(binding, 'send', `${lead} ${messageOf(error)}`);
-  }
-  return tick.move(binding, 'active', { revision, pendingRevision: null, deliveries, sessionState: 'running' });
 }

@@ -11,7 +11,7 @@ import { Blocked } from '../model/errors';
 import { isFinished } from '../model/ticket';
 import { keyText } from './binding';
 import { forgetReport, reportsFor } from './report';
-import { changesToRestore, lostOutcome } from './rewinds';
+import { changesToRestore, lostOutcome, rememberWrite } from './rewinds';
 import { locateTickets, readAgain, type LocatedTicket } from './source';
 import type { Report } from './stores';
 import type { Dispatcher } from './tick-context';
@@ -54,7 +54,7 @@ export async function restoreResult(dispatcher: Dispatcher, where: TicketInCheck
   if (!report) throw new Blocked(NOTHING_LOST);
   const binding = (await dispatcher.ledger.bindings()).find(({ dispatchId }) => dispatchId === report.dispatchId);
   const worker: Actor = { kind: 'worker', name: binding ? `the worker on ${binding.branch}` : 'a worker' };
-  const completion = await execute(located.tracker, worker, offer(located, report, binding?.directory), {});
+  const completion = await execute(located.tracker, worker, offer(dispatcher, located, report, binding?.directory), {});
   await forgetReport(dispatcher, report.id);
   return completion;
 }
@@ -76,7 +76,12 @@ function writeBack({ outcomes }: Dispatcher, stale: LocatedTicket): Operation<ob
   };
 }
 
-function offer(stale: LocatedTicket, report: Report, worktree: string | null | undefined): Operation<object> {
+function offer(
+  dispatcher: Dispatcher,
+  stale: LocatedTicket,
+  report: Report,
+  worktree: string | null | undefined,
+): Operation<object> {
   return {
     async run(work) {
       const { writer, tracker, route, actor } = work;
@@ -85,7 +90,11 @@ function offer(stale: LocatedTicket, report: Report, worktree: string | null | u
       const outcome = worktree
         ? await keepWorkerFiles(writer, ticket, report.outcome, { roots: tracker.roots, worktree })
         : report.outcome;
-      if (!isFinished(ticket)) return propose(writer, ticket, outcome, actor, false);
+      if (!isFinished(ticket)) {
+        const completion = await propose(writer, ticket, outcome, actor, false);
+        await rememberWrite(dispatcher, stale, writer);
+        return completion;
+      }
       const text = `This result was handed in after the ticket was finished. It is not its answer.\n\n${describeResult({ outcome })}`;
       return comment.run(work, { ticket: ticket.handle, text });
     },

@@ -1,4 +1,5 @@
 import { isFinished, type Ticket } from '../model/ticket';
+import { oneLine, shorten } from '../model/words';
 import type { Binding } from './binding';
 import type { Report } from './stores';
 
@@ -13,6 +14,10 @@ export type Need = keyof typeof NEEDS;
 
 export const PROPOSAL_WAITS = 'proposal to review';
 export const RESULT_WAITS = 'result to look at';
+
+export function quoteWorker(words: string): string {
+  return `“${shorten(oneLine(words), 600)}”`;
+}
 
 export type TicketStanding = Pick<Ticket, 'status' | 'nonBlocking' | 'mode' | 'proposal'>;
 

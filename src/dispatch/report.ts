@@ -11,6 +11,7 @@ import type { Outcome } from '../model/outcome';
 import { findAssignment, findBinding, revisionsTold, workerRequest, type Assignment } from './assignment';
 import { ownTicket, readAgain, type LocatedTicket } from './source';
 import { keyText } from './binding';
+import { rememberWrite } from './rewinds';
 import type { Report, Stores } from './stores';
 import type { Dispatcher, TickContext } from './tick-context';
 
@@ -104,6 +105,7 @@ function apply(stores: Stores, assigned: Assignment, report: Report): Promise<Co
       if (objection) throw new NotTaken('refused' in objection ? objection.refused : objection.needsPerson);
       completion = await executeLocked({ tracker, writer, actor }, conclude, input);
     }
+    await rememberWrite(stores, located, writer);
     await forgetReport(stores, report.id);
     return completion;
   });

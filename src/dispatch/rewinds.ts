@@ -1,11 +1,12 @@
 /** Notices a ticket that git has taken back to before its outcome. Reopening leaves history in the ticket, and git does not. */
 import { isDeepStrictEqual } from 'node:util';
+import type { TrackerWriter } from '../app/tracker';
 import { protect } from '../format/write/protect';
 import type { TicketChange } from '../model/changes';
 import type { Route } from '../model/route';
 import { describeStatus, rationaleOf, type Ticket } from '../model/ticket';
 import { keyText } from './binding';
-import type { LocatedTicket } from './source';
+import { readAgain, type LocatedTicket } from './source';
 import type { SeenOutcome, Stores } from './stores';
 
 export type SeenOutcomes = Record<string, SeenOutcome>;
@@ -56,6 +57,13 @@ export async function rememberOutcomes(
       else Reflect.deleteProperty(stored.tickets, key);
     }
   });
+}
+
+/** Call it under the tracker's lock, after a write and before letting go of any other copy of what was written. */
+export async function rememberWrite(stores: Stores, written: LocatedTicket, writer: TrackerWriter): Promise<void> {
+  if (!written.rules.canBeRewound) return;
+  const seen = (await stores.outcomes.read()).tickets;
+  await rememberOutcomes(stores, [(await readAgain(written, writer)) ?? []].flat(), seen);
 }
 
 export function changesToRestore(route: Route, was: SeenOutcome): TicketChange[] {

@@ -11,7 +11,7 @@ import {
   type Actor,
 } from '../../model/closing-gate';
 import { isClaimStale, whyMapIsClosed, whyNotFree, whyUnreadable } from '../../model/eligibility';
-import { Blocked } from '../../model/errors';
+import { Blocked, refusalOf } from '../../model/errors';
 import type { Outcome, OutcomeOf, Resolution } from '../../model/outcome';
 import { unusedTitle } from '../../model/plan';
 import type { Route } from '../../model/route';
@@ -79,14 +79,7 @@ export const conclude: Operation<Conclusion> = {
       ...checkOutcome(route, ticket, outcome, actor, isProposal),
       ...(misaddressed && { ticket_handle: misaddressed }),
     };
-    if (Object.keys(errors).length > 0) {
-      throw new Blocked(
-        Object.entries(errors)
-          .map(([field, message]) => `${field}: ${message}`)
-          .join(' '),
-        errors,
-      );
-    }
+    if (Object.keys(errors).length > 0) throw refusalOf(errors);
 
     const { worktree } = request;
     if (worktree !== undefined)

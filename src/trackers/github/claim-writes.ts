@@ -1,10 +1,12 @@
 /** Claiming an issue. One person's agents share a login, so an assignee cannot tell claimants apart. The earliest comment can. */
+import { Blocked } from '../../model/errors';
 import type { Claim, Ticket } from '../../model/ticket';
 import { mayStillHold } from '../../app/operations/claim';
 import { stands } from './claims';
 import { commentText } from './comments';
 import type { IssueWrites } from './issue-writes';
 import { statusOfIssue } from './labels';
+import { isBot } from './state';
 
 /** Comments first, and assigns only if that comment is the earliest. False when another claimant won. */
 export async function claimIssue(writes: IssueWrites, ticket: Ticket, claim: Required<Claim>): Promise<boolean> {
@@ -13,6 +15,7 @@ export async function claimIssue(writes: IssueWrites, ticket: Ticket, claim: Req
   const beside = ticket.assignees.filter((login) => login !== viewer);
   const rivals = () => writes.issue.assignees.filter((login) => !beside.includes(login));
   let mayBeAssigned = false;
+  requireAssignable(viewer);
   await deleteEndedClaims(writes);
   try {
     await postClaim(writes, claim);
@@ -39,6 +42,7 @@ export async function claimIssue(writes: IssueWrites, ticket: Ticket, claim: Req
 
 /** Assigns first, and then comments. The loser leaves the assignee, since the winner may have the same login. */
 export async function claimIssueForDispatch(writes: IssueWrites, claim: Required<Claim>): Promise<boolean> {
+  requireAssignable(writes.viewer);
   await deleteEndedClaims(writes);
   await writes.assign(writes.viewer);
   if (writes.issue.assignees.length > 1) return false;
@@ -46,6 +50,14 @@ export async function claimIssueForDispatch(writes: IssueWrites, claim: Required
   if (isEarliest(writes, claim) && writes.issue.assignees.join() === writes.viewer) return true;
   await withdraw(writes, claim);
   return false;
+}
+
+/** Nobody else trusts an App's comment either, so its claim would keep no one off the ticket. */
+function requireAssignable(viewer: string): void {
+  if (isBot(viewer))
+    throw new Blocked(
+      `GitHub cannot assign an issue to ${viewer}, so an App’s token cannot claim. Use a person’s token.`,
+    );
 }
 
 /** Such a comment would be the earliest, and would count again once its author is assigned. */

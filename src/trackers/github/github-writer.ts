@@ -3,7 +3,7 @@ import type { EditableText } from '../../markdown/editable-text';
 import type { NewTicket, TicketChange } from '../../model/changes';
 import { digestOf } from '../../model/digest';
 import type { Effort } from '../../model/effort';
-import { Blocked } from '../../model/errors';
+import { Blocked, refusal } from '../../model/errors';
 import type { Claim, Ticket } from '../../model/ticket';
 import type { TrackerWriter } from '../../app/tracker';
 import { fullName, issueUrl, type IssueAddress } from './address';
@@ -56,7 +56,7 @@ export class GitHubWriter implements TrackerWriter {
     const { state, writes } = await this.open(ticket);
     const decoded = decodeText(bytes);
     const [content, fault] = [decoded.text, whyNotText(decoded)];
-    if (fault) throw new Blocked(`${name} ${fault}, so it cannot be kept in a comment. Give its URL instead.`);
+    if (fault) throw refusal('evidence', `${name} ${fault}, so it cannot be kept in a comment. Give its URL instead.`);
     const datum = digestOf([name, content]);
     const earlier = trustedComments(state, writes.issue).find((comment) => markOf(comment)?.datum === datum);
     return (earlier ?? (await writes.comment('evidence', commentText.evidence(name, content), datum)))?.url ?? name;

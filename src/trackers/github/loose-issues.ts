@@ -13,6 +13,7 @@ import { MapLoader } from './load';
 import { addressOf, issueFragment, nodesOf, PAGE_INFO, toIssue, type Connection, type IssueNode } from './nodes';
 import { parentsOf } from './own-lines';
 import { inFittingPages, mayBeAbout, querySupported } from './query';
+import { ReplacedVersions } from './stale-reads';
 import type { Features, Issue } from './state';
 
 const PAGE = 50;
@@ -137,6 +138,7 @@ export class LooseIssues implements Tracker {
   readonly mapHandle: string;
   readonly roots: string[];
   private readonly loader: MapLoader;
+  private readonly replaced: ReplacedVersions;
   private mapped: Mapped = { maps: [], taskListed: [] };
 
   constructor(
@@ -145,6 +147,7 @@ export class LooseIssues implements Tracker {
   ) {
     this.location = this.mapHandle = `${repository.host.web}/${fullName(repository)}/issues`;
     this.roots = [access.checkout];
+    this.replaced = new ReplacedVersions(access.client);
     this.loader = new MapLoader(access.client, { ...repository, number: 0 }, (client, features, address) =>
       inFittingPages(PAGE, (size) => fetchLooseIssues(client, features, address, this.mapped, size)),
     );
@@ -161,10 +164,12 @@ export class LooseIssues implements Tracker {
   }
 
   async read() {
-    return effortFrom(await this.loader.load());
+    return effortFrom(await this.replaced.load(this.loader));
   }
 
   change<T>(work: (writer: TrackerWriter) => Promise<T>): Promise<T> {
-    return asOnlyWriter(this.access, this.location, () => work(new MaplessWriter(this.access, this.loader)));
+    return asOnlyWriter(this.access, this.location, () =>
+      work(new MaplessWriter(this.access, this.loader, this.replaced)),
+    );
   }
 }

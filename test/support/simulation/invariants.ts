@@ -1,7 +1,22 @@
+import { whyItNeedsUser } from '../../../src/dispatch/needs';
 import { holdsSlot, TICKET_LABEL } from '../../../src/dispatch/runner';
 import { OUTSIDE_WRITES } from './process';
 
 export const dataOf = (prompt) => /```json\n(.*?)\n```/s.exec(prompt)[1];
+
+/** After a whole tick, each binding that nothing is working on must say what it waits for. */
+export function unseenWaits(bindings, { state, waiting, tickets }, { daemon }, reports = []) {
+  const isWorking = ({ agentId }) => daemon.agents.some((agent) => agent.id === agentId && holdsSlot(agent));
+  const isShown = (binding) =>
+    binding.diagnostic !== null ||
+    whyItNeedsUser(binding, tickets[binding.dispatchId], reports) !== undefined ||
+    reports.some(({ dispatchId }) => dispatchId === binding.dispatchId) ||
+    waiting.some(({ handle }) => handle === binding.handle);
+  const isOver = ({ dispatchId }) => !['OPEN', 'CLAIMED'].includes(tickets[dispatchId]?.status);
+  return bindings
+    .filter((binding) => state === 'ran' && !isOver(binding) && !isWorking(binding) && !isShown(binding))
+    .map(({ number, phase }) => `ticket ${number} waits unseen, ${phase}`);
+}
 
 /** Judges each write, just before it takes effect, by how the world really is and not by what the ledger says. */
 export function watchWrites({ map, daemon, config }) {
@@ -19,8 +34,9 @@ export function watchWrites({ map, daemon, config }) {
     // A person who starts a turn during a tick is outside the cap.
     const busy = daemon.agents.filter((agent) => holdsSlot(agent) && !agent.startedUnseen);
     if (busy.length >= config.capacity) yield 'the cap is reached';
-    const news = [agentId, ticket.epoch, dataOf(prompt)].join();
-    if (told.has(news)) yield 'the session already has this revision';
+    const isReminder = prompt.startsWith('Your turn ended');
+    const news = [agentId, ticket.epoch, dataOf(prompt), isReminder].join();
+    if (told.has(news)) yield `the session already has this ${isReminder ? 'reminder' : 'revision'}`;
     told.add(news);
   }
 

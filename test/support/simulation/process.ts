@@ -11,7 +11,8 @@ class Injected extends Error {}
  * `effect(step, args)` is told just before a step takes effect, and `after(step, fault)` just after. Once it has
  * crashed no step has any effect, so its error handlers can save nothing.
  */
-export function startProcess({ storage, configs, source, daemon, now, newId }, { before, effect, after } = {}) {
+export function startProcess(setting, { before, effect, after } = {}) {
+  const { storage, reports, outcomes, configs, source, daemon, now, newId } = setting;
   let hasCrashed = false;
   const step =
     (name, run) =>
@@ -30,6 +31,9 @@ export function startProcess({ storage, configs, source, daemon, now, newId }, {
   const steppedWriter = (writer) => ({
     read: step('read', () => writer.read()),
     requireWriteAccess: (ticket) => writer.requireWriteAccess(ticket),
+    changeTicket: step('changeTicket', (...args) => writer.changeTicket(...args)),
+    editMap: step('editMap', (edit) => writer.editMap(edit)),
+    createTicket: step('createTicket', (...args) => writer.createTicket(...args)),
     claimForDispatch: step('claim', (ticket, claim) => writer.claimForDispatch(ticket, claim)),
   });
   const steppedTracker = (tracker) => ({
@@ -54,6 +58,8 @@ export function startProcess({ storage, configs, source, daemon, now, newId }, {
 
   return {
     ledger: new Ledger({ ...storage, write }),
+    reports: { ...reports, update: step('report', reports.update) },
+    outcomes: { ...outcomes, update: step('remember', outcomes.update) },
     configs: { ...configs, get: step('config', configs.get) },
     sourceFor: async () => steppedSource,
     runnerFor: async () => ({ connect: step('connect', async () => connection) }),

@@ -1,10 +1,16 @@
-/** `npm run simulate -- --seeds 10000 [--from 1]` runs many seeds, and `--seed N` replays one with its trace. */
+/** `npm run simulate -- --seeds 10000 [--from 1]` runs many seeds, and `--seed N` replays one with its trace. `--git` picks the working day. */
 import { parseArgs } from 'node:util';
 import { simulate } from './simulation';
+import { simulateWorkingDay } from './working-day';
 
 async function main() {
   const { values } = parseArgs({
-    options: { seed: { type: 'string' }, seeds: { type: 'string' }, from: { type: 'string' } },
+    options: {
+      seed: { type: 'string' },
+      seeds: { type: 'string' },
+      from: { type: 'string' },
+      git: { type: 'boolean' },
+    },
   });
   const isReplay = values.seed !== undefined;
   const first = Number(values.seed ?? values.from ?? 1);
@@ -14,7 +20,7 @@ async function main() {
 
   let failures = 0;
   for (let seed = first; seed < first + count; seed++) {
-    const { violations, trace } = await simulate(seed);
+    const { violations, trace } = await (values.git ? simulateWorkingDay : simulate)(seed);
     if (isReplay) console.log(trace.join('\n'));
     if (violations.length === 0) continue;
     failures++;

@@ -1,7 +1,7 @@
 import { configSchema } from '../../../src/dispatch/config';
 import { Ledger } from '../../../src/dispatch/ledger';
 import { MemoryDaemon } from './memory-daemon';
-import { memoryStorage } from './memory-storage';
+import { memoryStorage, memoryStores } from './memory-storage';
 
 export const CHECKOUT = '/bakery';
 export const MINUTE = 60_000;
@@ -23,6 +23,7 @@ export function createSetting(source, { capacity = 2, storage = memoryStorage() 
     storage,
     config,
     ledger: new Ledger(storage),
+    ...memoryStores(),
     daemon: new MemoryDaemon(now),
     configs: {
       get: async () => ({ ...config }),

@@ -4,7 +4,7 @@ import { keyText } from '../../../src/dispatch/binding';
 import { holdsSlot } from '../../../src/dispatch/runner';
 import { runTick } from '../../../src/dispatch/tick';
 import { ALL_EVENTS, releaseRival, resolveOwnTicket, SESSION_EVENTS, TOGGLE_EVENTS } from './events';
-import { watchWrites } from './invariants';
+import { unseenWaits, watchWrites } from './invariants';
 import { MemoryMap } from './memory-map';
 import { FAULTS, OUTSIDE_WRITES, startProcess, WRITES } from './process';
 import { seeded } from './random';
@@ -79,11 +79,13 @@ async function tick(world, names) {
     runTick(startProcess(world, hooksFor(world, name)), CHECKOUT).catch((error) => {
       if (!/crash|failure|lost reply|is dead/.test(error.message)) world.violations.push(`tick: ${error.stack}`);
     });
-  await Promise.all(names.map(run));
+  const [report] = await Promise.all(names.map(run));
   world.isTicking = false;
   for (const agent of world.daemon.agents) agent.startedUnseen = false;
 
   const bindings = await world.ledger.bindings();
+  // In a storm, the world may have moved on since the tick looked.
+  if (world.isCalm && report) world.violations.push(...unseenWaits(bindings, report, world));
   world.trace.push(
     `ledger: ${bindings.map(({ number, phase, trouble }) => `${number} ${trouble ?? phase}`).join(', ')}`,
   );
@@ -128,7 +130,7 @@ function work(world, bindings) {
 
 async function calm(world) {
   const { map, trace } = world;
-  Object.assign(world, { faultOdds: 0, eventOdds: 0 });
+  Object.assign(world, { faultOdds: 0, eventOdds: 0, isCalm: true });
   world.config.enabled = true;
   trace.push('calm');
   for (const ticket of map.tickets) releaseRival(Object.assign(ticket, { isMissing: false }));

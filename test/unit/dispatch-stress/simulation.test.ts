@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { simulate } from '../../support/simulation/simulation';
+import { simulateWorkingDay } from '../../support/simulation/working-day';
 
 const BATCHES = 6;
 const SEEDS_IN_A_BATCH = 50;
@@ -11,6 +12,13 @@ describe('the dispatcher, in a seeded simulation', () => {
         const { violations } = await simulate(seed);
         assert.deepEqual(violations, [], `${violations.join('; ')}. Replay: npm run simulate -- --seed ${seed}`);
       }
+    });
+  }
+
+  for (const seed of [1, 2, 3, 4, 5, 10]) {
+    it(`loses no result and hides no wait beside git, for seed ${seed}`, async () => {
+      const { violations } = await simulateWorkingDay(seed);
+      assert.deepEqual(violations, [], `${violations.join('; ')}. Replay: npm run simulate -- --git --seed ${seed}`);
     });
   }
 

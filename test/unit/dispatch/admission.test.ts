@@ -163,6 +163,7 @@ describe('dispatch: admission', () => {
     r.paseo.askPermission(await r.agent(a));
     r.paseo.finishTurn(running);
     assert.deepEqual((await r.tick()).started, handles(b));
+    await r.skipReminders();
     r.paseo.finishTurn(await r.agent(b));
     assert.deepEqual((await r.tick()).started, handles(c));
   });

@@ -87,7 +87,7 @@ describe('dispatch: claims on GitHub', () => {
     const keys = r.add('Keys');
     await r.tick();
     keys.touch({ assignees: ['bob'] });
-    await assert.rejects(r.report(keys, DONE), /now assigned to bob/);
+    assert.match((await r.report(keys, DONE)).message, /not yet in the ticket.*now assigned to bob/);
     await r.tick();
     assert.deepEqual([await r.standing(keys), keys.state], ['needs-recovery claim-lost', 'open']);
   });

@@ -65,6 +65,7 @@ describe('dispatch: the loop', () => {
       const connections = r.paseo.hellos.length;
       await eventually(() => assert.ok(r.paseo.hellos.length >= connections + 3));
       assert.equal(results.length, 1);
+      await r.skipReminders();
       r.endTurns();
       await untilBound(r, door);
     });
@@ -87,6 +88,7 @@ describe('dispatch: the loop', () => {
       const door = r.add('Door');
       await loop.tick();
       assert.notEqual(asked, 0);
+      await r.skipReminders();
       r.endTurns();
       await untilBound(r, door);
     };
@@ -95,7 +97,8 @@ describe('dispatch: the loop', () => {
 
   localTest('wakes when a turn that it began is over before its first poll', async (r) => {
     await r.configure({ capacity: 1 });
-    const [keys, door] = [r.add('Keys'), r.add('Door')];
+    await r.configure({ types: 'all' });
+    const [keys, door] = [r.add('Keys', { type: 'grilling' }), r.add('Door')];
     await r.tick();
     r.endTurns();
     r.edit(keys, 'Which one', 'Which two');

@@ -132,6 +132,7 @@ describe('dispatch: large maps and whole repositories', () => {
       }
     });
 
+    await r.skipReminders();
     const fresh = r.newDispatcher();
     const idleTick = () => countRequests(r.github, () => runTick(fresh, r.checkout));
     assert.deepEqual([await idleTick(), await idleTick()], [2, 2]);

@@ -135,10 +135,15 @@ async function openRig(openBackend, root) {
   const tick = (options = {}) => runTick(dispatcher, checkout, options);
   const key = async (ticket) => keyOf(backend.tracker.location, await read(ticket));
   const endTurns = () => paseo.agents.filter(({ activeTurn }) => activeTurn).forEach(paseo.finishTurn);
+  /** As if each worker had had its one reminder, for tests in which a turn ends with no result. */
+  const skipReminders = () =>
+    dispatcher.ledger.open(async (ledger) => {
+      for (const bound of ledger.all) await ledger.save(bound, { remindedOf: bound.revision });
+    });
   return {
     ...backend,
     ...{ root, checkout, state, config, paseo, dispatcher, newDispatcher },
-    ...{ read, binding, agent, configure, tick, key, endTurns },
+    ...{ read, binding, agent, configure, tick, key, endTurns, skipReminders },
     keyText: async (ticket) => keyText(await key(ticket)),
     /** The phase, and the trouble if there is any. */
     async standing(ticket) {
@@ -146,7 +151,8 @@ async function openRig(openBackend, root) {
       return bound && [bound.phase, bound.trouble].filter(Boolean).join(' ');
     },
     /** Ends every turn, ticks, and gives the titles of the tickets whose sessions were sent something. */
-    async deliveries() {
+    async deliveries({ reminds = false } = {}) {
+      if (!reminds) await skipReminders();
       endTurns();
       const before = new Map(paseo.agents.map(({ id, prompts }) => [id, prompts.length]));
       await tick();

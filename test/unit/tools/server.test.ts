@@ -22,7 +22,7 @@ describe('wayfinder mcp', () => {
     assert.equal(
       await toolNames(agent),
       'list assess show claim resolve block defer require_prototype release verify add_ticket edit_ticket ' +
-        'set_blockers rule_out reopen supersede still_holds chart edit_map set_boundaries add_fog graduate_fog ' +
+        'set_blockers rule_out reopen supersede still_holds comment chart edit_map set_boundaries add_fog graduate_fog ' +
         'rule_out_fog drop_fog reconcile fix hand_off',
     );
     const { tools } = await agent.client.listTools();
@@ -52,7 +52,7 @@ describe('wayfinder mcp', () => {
       const namesOf = (test) => writing.filter(({ annotations }) => test(annotations)).map(({ name }) => name);
       assert.equal(
         namesOf(({ destructiveHint }) => destructiveHint === false).join(' '),
-        'claim resolve block defer require_prototype verify add_ticket still_holds chart set_boundaries add_fog',
+        'claim resolve block defer require_prototype verify add_ticket still_holds comment chart set_boundaries add_fog',
       );
       const calls = {
         release: await agent.claim(undefined),
