@@ -36,7 +36,9 @@ async function runSuite(name, suite, args) {
   const scratch = makeScratchFolder();
   const countsFile = join(scratch, 'counts.json');
   try {
-    const succeeded = await suite({ args, scratch, env: { WAYFINDER_TEST_COUNTS: countsFile } });
+    // Workers' worktrees go in the data folder, which must not be the real one.
+    const env = { WAYFINDER_TEST_COUNTS: countsFile, XDG_DATA_HOME: join(scratch, 'data') };
+    const succeeded = await suite({ args, scratch, env });
     const counts = existsSync(countsFile) ? readJson(countsFile) : undefined;
     if (counts && (succeeded || counts.failed > 0)) return counts;
     return { ...counts, failed: 1, note: `The ${name} suite did not finish.` };

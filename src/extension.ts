@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
+import { preferGit } from './system/find-git';
 import type { App } from './vscode/app';
 import { linkBlockers } from './vscode/blocker-links';
 import { registerCommands } from './vscode/commands';
 import { Dispatch } from './vscode/dispatch/dispatch';
 import { showSessionsView } from './vscode/dispatch/sessions-view';
 import { showDispatchToggle } from './vscode/dispatch/status-bar';
+import { editorGitPaths } from './vscode/editor-git';
 import { githubTracker } from './vscode/github';
 import { provideIssueDocuments } from './vscode/issue-documents';
 import { localTracker } from './vscode/local';
@@ -17,6 +19,7 @@ import { showMapView } from './vscode/tree/map-view';
 import { setContext } from './vscode/workspace';
 
 export function activate(context: vscode.ExtensionContext) {
+  preferGit(editorGitPaths);
   const log = vscode.window.createOutputChannel('Wayfinder', { log: true });
   const maps = new Maps(context.workspaceState);
   context.subscriptions.push(log, maps);

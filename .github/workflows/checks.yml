@@ -41,7 +41,8 @@ jobs:
         name: Every check
         run: .ci/run
 
-      # Elsewhere, the host suite downloads desktop VS Code. One suite's failure does not hide the next one's result.
+      # Elsewhere, the host suite downloads desktop VS Code, and checks the terminal and the git that it gives an agent.
+      # The unit suite covers shims, renames and child processes. One suite's failure does not hide the next one's result.
       - if: runner.os != 'Linux'
         id: install
         run: npm ci --include=dev --no-audit --no-fund
@@ -51,3 +52,5 @@ jobs:
         run: npm test -- host
       - if: ${{ !cancelled() && steps.install.outcome == 'success' }}
         run: npm run test:package
+      - if: ${{ !cancelled() && steps.install.outcome == 'success' }}
+        run: npm run test:agents

@@ -38,7 +38,7 @@ export async function runHostSuite({ args, scratch, env }) {
   const launch = {
     profile,
     workspace: createWorkspace(scratch),
-    env: { ...env, WAYFINDER_TEST_OPTIONS: JSON.stringify(values) },
+    env: { XDG_DATA_HOME: join(scratch, 'data'), ...env, WAYFINDER_TEST_OPTIONS: JSON.stringify(values) },
   };
   const desktop = await downloadDesktopEditor();
   return desktop ? runOnDesktop(desktop, launch) : runInCodeServer(launch);

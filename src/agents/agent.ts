@@ -1,3 +1,5 @@
+import type { Utterance } from './output';
+
 /** What Wayfinder knows of a coding agent. Each agent is described in one file of this folder. */
 export interface Agent {
   /** Its program, and its name in a dispatch configuration. */
@@ -7,6 +9,8 @@ export interface Agent {
   home?: { variable: string; replaces: string[] };
   /** Where it looks for skills: in a project, and under the home folder. */
   skills?: { project: string[]; user: string[] };
+  /** Git-ignored files that running it leaves in a worktree, and that are nobody's work. */
+  leaves?: string[];
   /** The file under the home folder that lists its MCP servers. A project's file could not hold this machine's paths. */
   mcpFile: string;
   /** That file's text with our server in it, and all else as it was. */
@@ -38,6 +42,10 @@ export interface Context {
   server: McpServer;
   /** Where a dispatched worker runs. An agent opened in the user's own checkout has none. */
   worktree?: string;
+  /** For settings files. JSON in an argument does not survive npm's `.cmd` shims on Windows. */
+  folder: string;
+  /** Runs the program to ask for its version. */
+  version(): string;
 }
 
 export interface Turn extends Context {
@@ -52,6 +60,8 @@ export interface Turn extends Context {
 export interface Preset {
   title: string;
   choosesOwnId: boolean;
+  /** It is known to resume a conversation after the worktree has been moved. */
+  resumesElsewhere: boolean;
   headless(turn: Turn): Invocation;
   /** Resumes a session in a terminal, and sends nothing. */
   resume(id: string, context: Context): Invocation;
@@ -61,6 +71,10 @@ export interface Preset {
   sessionId: RegExp;
   /** Shows in its output when it was refused a permission. */
   refusal: RegExp;
+  /** Reads one line of its JSON output. An agent without this writes plain text. */
+  read?(event: unknown): Utterance;
+  /** Its own limit errors. This is tried only on the line of the error that ended a turn. */
+  limit?: RegExp;
 }
 
 export const flag = (name: string, value: string | undefined) => (value === undefined ? [] : [name, value]);

@@ -1,20 +1,26 @@
-import { flag, type Agent, type Context, type Preset } from './agent';
+import { join } from 'node:path';
+import { flag, type Agent, type Context, type Invocation, type Preset } from './agent';
 import { inJson, stdio } from './mcp-config';
+import { textAt } from './output';
 
-function claudeFlags({ permissions, model, server }: Context): string[] {
+function invoke(args: string[], { permissions, model, server, folder }: Context): Invocation {
   const tools = [
     'mcp__wayfinder',
     ...(permissions === 'agent' ? [] : ['Read', 'Glob', 'Grep', 'WebSearch', 'WebFetch']),
   ];
   const mode = { read: 'default', edit: 'acceptEdits', agent: undefined }[permissions];
-  const servers = JSON.stringify({ mcpServers: { wayfinder: server } });
-  // These two take any number of values, so with a space they would swallow a prompt.
-  return [
-    `--mcp-config=${servers}`,
-    `--allowedTools=${tools.join(',')}`,
-    ...flag('--permission-mode', mode),
-    ...flag('--model', model),
-  ];
+  const servers = join(folder, 'claude-mcp.json');
+  return {
+    args: [
+      // These two take any number of values, so with a space they would swallow a prompt.
+      `--mcp-config=${servers}`,
+      `--allowedTools=${tools.join(',')}`,
+      ...flag('--permission-mode', mode),
+      ...flag('--model', model),
+      ...args,
+    ],
+    files: { [servers]: JSON.stringify({ mcpServers: { wayfinder: server } }) },
+  };
 }
 
 export const claude: Agent & Preset = {
@@ -25,19 +31,30 @@ export const claude: Agent & Preset = {
   mcpFile: '.claude.json',
   addServer: inJson('mcpServers', (launcher) => ({ type: 'stdio', ...stdio(launcher) })),
   choosesOwnId: false,
+  // It files a conversation under the folder's path.
+  resumesElsewhere: false,
   headless: (turn) => ({
-    args: [
-      '-p',
-      '--output-format',
-      'stream-json',
-      '--verbose',
-      ...claudeFlags(turn),
-      ...(turn.resumes ? ['--resume', turn.resumes] : ['--session-id', turn.newId]),
-    ],
+    ...invoke(
+      [
+        '-p',
+        '--output-format',
+        'stream-json',
+        '--verbose',
+        ...(turn.resumes ? ['--resume', turn.resumes] : ['--session-id', turn.newId]),
+      ],
+      turn,
+    ),
     input: turn.prompt,
   }),
-  resume: (id, context) => ({ args: [...claudeFlags(context), '--resume', id] }),
-  interactive: (prompt, context) => ({ args: [...claudeFlags(context), prompt] }),
+  resume: (id, context) => invoke(['--resume', id], context),
+  interactive: (prompt, context) => invoke([prompt], context),
   sessionId: /"session_id":"([\w-]+)"/,
   refusal: /"permission_denials":\[\{/,
+  read: (event) => ({
+    words:
+      textAt(event, 'message.content.0.text', { type: 'assistant' }) ??
+      textAt(event, 'result', { type: 'result', is_error: false }),
+    error: textAt(event, 'result', { type: 'result', is_error: true }),
+  }),
+  limit: /hit your (?:\w+ )?limit|(?:usage|hour|weekly) limit reached|out of extra usage|"api_error_status":429/i,
 };

@@ -1,14 +1,20 @@
-import { flag, type Agent, type Context, type Preset } from './agent';
+import { join } from 'node:path';
+import { flag, type Agent, type Context, type Invocation, type Preset } from './agent';
 import { inJson, stdio } from './mcp-config';
+import { textAt } from './output';
 
-function copilotFlags({ permissions, model, server }: Context): string[] {
-  const servers = JSON.stringify({ mcpServers: { wayfinder: { type: 'local', ...server, tools: ['*'] } } });
+function invoke(args: string[], { permissions, model, server, folder }: Context): Invocation {
+  const servers = join(folder, 'copilot-mcp.json');
   const tools = ['wayfinder', ...{ read: ['url'], edit: ['url', 'write'], agent: [] }[permissions]];
-  return [
-    `--additional-mcp-config=${servers}`,
-    ...tools.map((tool) => `--allow-tool=${tool}`),
-    ...flag('--model', model),
-  ];
+  return {
+    args: [
+      `--additional-mcp-config=@${servers}`,
+      ...tools.map((tool) => `--allow-tool=${tool}`),
+      ...flag('--model', model),
+      ...args,
+    ],
+    files: { [servers]: JSON.stringify({ mcpServers: { wayfinder: { type: 'local', ...server, tools: ['*'] } } }) },
+  };
 }
 
 export const copilot: Agent & Preset = {
@@ -22,16 +28,19 @@ export const copilot: Agent & Preset = {
   mcpFile: '.copilot/mcp-config.json',
   addServer: inJson('mcpServers', (launcher) => ({ type: 'local', ...stdio(launcher), tools: ['*'] })),
   choosesOwnId: false,
+  // A conversation records its folder.
+  resumesElsewhere: false,
   headless: (turn) => ({
-    args: [
-      ...copilotFlags(turn),
-      '--output-format=json',
-      turn.resumes ? `--resume=${turn.resumes}` : `--session-id=${turn.newId}`,
-    ],
+    ...invoke(['--output-format=json', turn.resumes ? `--resume=${turn.resumes}` : `--session-id=${turn.newId}`], turn),
     input: turn.prompt,
   }),
-  resume: (id, context) => ({ args: [...copilotFlags(context), `--resume=${id}`] }),
-  interactive: (prompt, context) => ({ args: [...copilotFlags(context), '-i', prompt] }),
+  resume: (id, context) => invoke([`--resume=${id}`], context),
+  interactive: (prompt, context) => invoke(['-i', prompt], context),
   sessionId: /"sessionId":"([\w-]+)"/,
   refusal: /"code":"denied"/,
+  read: (event) => ({
+    words: textAt(event, 'data.content', { type: 'assistant.message' }),
+    error: textAt(event, 'data.message', { type: 'session.error' }),
+  }),
+  limit: /"errorType":"(?:quota|rate_limit)"|"statusCode":(?:402|429)\b|You have no quota/,
 };

@@ -16,6 +16,7 @@ export function customPreset(args: string[]): Preset {
   return {
     title: 'the custom command',
     choosesOwnId: false,
+    resumesElsewhere: false,
     headless: (turn) => ({
       ...invoke(turn.resumes ? 'resume' : 'start', turn.resumes ?? turn.newId, turn),
       input: turn.prompt,

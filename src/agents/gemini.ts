@@ -4,6 +4,7 @@ import { applyEdits, modify } from 'jsonc-parser';
 import { Blocked } from '../model/errors';
 import { flag, type Agent, type Context, type Invocation, type Preset } from './agent';
 import { inJson, stdio } from './mcp-config';
+import { textAt } from './output';
 
 /**
  * No flag names an MCP server, and a system settings file must belong to root, which leaves the project's settings.
@@ -39,9 +40,12 @@ export const gemini: Agent & Preset = {
   title: 'Gemini CLI',
   home: { variable: 'GEMINI_CLI_HOME', replaces: [''] },
   skills: { project: ['.agents/skills', '.gemini/skills'], user: ['.agents/skills', '.gemini/skills'] },
+  leaves: ['.gemini/settings.json', '.gemini/.gitignore'],
   mcpFile: '.gemini/settings.json',
   addServer: inJson('mcpServers', stdio),
   choosesOwnId: false,
+  // It files a conversation under the folder's path.
+  resumesElsewhere: false,
   headless: (turn) => ({
     ...invoke(
       ['--output-format', 'stream-json', ...(turn.resumes ? ['--resume', turn.resumes] : ['--session-id', turn.newId])],
@@ -57,4 +61,9 @@ export const gemini: Agent & Preset = {
   // A tool that is denied outright is reported as one that does not exist.
   refusal:
     /"type":"policy_violation"|"tool_not_registered","message":"Tool \\"(?:write_file|replace|run_shell_command|web_fetch|activate_skill)\\"/,
+  read: (event) => ({
+    part: textAt(event, 'content', { type: 'message', role: 'assistant' }),
+    error: textAt(event, 'error.message', { type: 'result' }),
+  }),
+  limit: /(?:Terminal|Retryable)QuotaError|RESOURCE_EXHAUSTED|exhausted your (?:daily quota|capacity)/,
 };

@@ -9,6 +9,8 @@ import { canonicalPath } from './paths';
 
 /** On Windows a virus scanner or indexer that has the file open fails a rename for a moment. */
 const WINDOWS_RETRY_PAUSES_MS = [10, 20, 40, 80, 160, 320, 640, 1280, 2560];
+/** A scanner takes far longer over a folder that has just been copied. These come to two minutes. */
+const WINDOWS_FOLDER_PAUSES_MS = [...WINDOWS_RETRY_PAUSES_MS, ...Array<number>(46).fill(2500)];
 const WINDOWS_BUSY = ['EPERM', 'EBUSY', 'EACCES'];
 const NO_HARD_LINKS = ['EPERM', 'EACCES', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EINVAL', 'EISDIR', 'EXDEV', 'EMLINK'];
 
@@ -140,8 +142,12 @@ async function renameIfAbsent(draft: string, path: string): Promise<void> {
   );
 }
 
-async function retryWhileBusy(attempt: () => Promise<void>): Promise<void> {
-  for (const pauseMs of process.platform === 'win32' ? WINDOWS_RETRY_PAUSES_MS : []) {
+export function renameFolder(from: string, to: string): Promise<void> {
+  return retryWhileBusy(() => fs.rename(from, to), WINDOWS_FOLDER_PAUSES_MS);
+}
+
+async function retryWhileBusy(attempt: () => Promise<void>, pausesMs = WINDOWS_RETRY_PAUSES_MS): Promise<void> {
+  for (const pauseMs of process.platform === 'win32' ? pausesMs : []) {
     try {
       await attempt();
       return;

@@ -1,5 +1,6 @@
 import { userInfo } from 'node:os';
 import { messageOf } from '../model/errors';
+import { findGit } from './find-git';
 import { runProgram } from './programs';
 import { withoutSecrets } from './secrets';
 
@@ -8,13 +9,13 @@ const SETTINGS = [
   'core.hooksPath=/dev/null',
   // A clone can also hold a folder that is laid out as a bare repository, with a configuration of its own.
   'safe.bareRepository=explicit',
-  // A worktree lies deep in the state folder, and Windows stops at 260 characters.
+  // A worktree lies deep in the data folder, and Windows stops at 260 characters.
   'core.longpaths=true',
 ].flatMap((setting) => ['-c', setting]);
 
 export async function gitWithInput(cwd: string, args: string[], input?: string): Promise<string> {
   try {
-    return await runProgram('git', [...SETTINGS, ...args], { cwd, input, timeout: 5 * 60_000 });
+    return await runProgram(await findGit(), [...SETTINGS, ...args], { cwd, input, timeout: 5 * 60_000 });
   } catch (error) {
     throw new Error(`git ${args[0] ?? ''} failed: ${withoutSecrets(messageOf(error))}`);
   }

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { chmod, cp, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { chmod, cp, mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { digestOf } from '../model/digest';
-import { replaceFile } from './atomic-write';
+import { renameFolder, replaceFile } from './atomic-write';
 import { withLock } from './lock';
 import { launcherPath } from './paths';
 import { spellingOf } from './same-path';
@@ -66,7 +66,7 @@ export async function installLauncher(stateFolder: string, build: string): Promi
         recursive: true,
         filter: (path) => !/[/\\](?:webview|extension\.js)$/.test(path),
       });
-      await rename(`${copy}.partial`, copy);
+      await renameFolder(`${copy}.partial`, copy);
     }
     const script = scriptFor(process.execPath, join(copy, 'cli.js'), stateFolder);
     const present = await readFile(launcher, 'utf8').catch(() => '');

@@ -57,7 +57,7 @@ export async function waitUntil(isDone: () => boolean, longestMs: number): Promi
   for (const end = Date.now() + longestMs; !isDone() && Date.now() < end;) await sleep(POLL_MS);
 }
 
-function signalGroup(pid: number, signal: NodeJS.Signals): void {
+export function signalGroup(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(-pid, signal);
   } catch (error) {

@@ -49,8 +49,12 @@ export function findProgram(name: string, env = process.env, extensions = /\.(?:
 }
 
 /** Node starts a batch file only through a shell, so this passes them over. */
+export function findBinary(name: string, env = process.env): string | undefined {
+  return findProgram(name, env, /\.(?:com|exe)$/i);
+}
+
 export function requireProgram(name: string, env = process.env): string {
-  const program = findProgram(name, env, /\.(?:com|exe)$/i);
+  const program = findBinary(name, env);
   if (program === undefined) throw new Error(`${name} was not found on PATH.`);
   return program;
 }

@@ -1,6 +1,6 @@
-/** Variables that no worker gets: our secrets, the editor's, and those that make a child act as part of the editor. */
+/** Variables that no worker gets: our secrets, the editor's, and those that make it part of the editor or of a turn. */
 const WITHHELD =
-  /^(?:(?:GH|GITHUB)_(?:ENTERPRISE_)?TOKEN|PASEO_\w*PASSWORD|(?:HASHED_)?PASSWORD|ELECTRON_RUN_AS_NODE|VSCODE_\w+)$/i;
+  /^(?:(?:GH|GITHUB)_(?:ENTERPRISE_)?TOKEN|PASEO_\w*PASSWORD|(?:HASHED_)?PASSWORD|ELECTRON_RUN_AS_NODE|VSCODE_\w+|WAYFINDER_TURN)$/i;
 const NAMES_A_SECRET = /TOKEN|PASSWORD|SECRET|CREDENTIAL|KEY$/i;
 /** Anything shorter, such as a count of tokens, would blank out ordinary words. */
 const SHORTEST_SECRET = 8;

@@ -4,12 +4,31 @@ import { writeFileWithFolders } from '../../scripts/lib/scratch.mjs';
 
 export const AGENT = 'opencode';
 
-export const calls = {
+const isFirst = (version) => version.startsWith('1.');
+
+/** Only from version 2 is there a background service. */
+export const serviceCommand = (version, verb) => (isFirst(version) ? undefined : ['service', verb]);
+
+export const callsOf = (version) => (isFirst(version) ? FIRST_CALLS : SECOND_CALLS);
+
+const FIRST_CALLS = {
   resolve: (result) => ['wayfinder_resolve', { result: JSON.stringify(result) }],
   read: (filePath) => ['read', { filePath }],
   write: (filePath, content) => ['write', { filePath, content }],
   shell: (command) => ['bash', { command, description: 'Runs a command' }],
   delegate: (prompt) => ['task', { prompt, description: 'Part of the work', subagent_type: 'general' }],
+};
+
+const SECOND_CALLS = {
+  // It offers a server's tools only to scripts.
+  resolve: (result) => [
+    'execute',
+    { code: `return await tools.wayfinder.resolve(${JSON.stringify({ result: JSON.stringify(result) })})` },
+  ],
+  read: (path) => ['read', { path }],
+  write: (path, content) => ['write', { path, content }],
+  shell: (command) => ['shell', { command }],
+  delegate: (prompt) => ['subagent', { prompt, description: 'Part of the work', agent: 'general' }],
 };
 
 const lenient = { permission: { edit: 'allow', bash: 'allow' } };

@@ -2,12 +2,11 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { EFFORT, evidence } from '../unit/worker/site';
-import { AGENT, calls } from './agent';
+import { AGENT } from './agent';
 import { LAST_WORDS } from './scripted-model';
 import { agentTest, RENT, SITE } from './site';
 
-const report = calls.resolve(evidence(RENT));
-const reportsRent = { script: ({ ticket }) => (ticket === RENT ? [report] : []) };
+const reportsRent = { script: ({ ticket }, calls) => (ticket === RENT ? [calls.resolve(evidence(RENT))] : []) };
 
 describe(`dispatch with a real ${AGENT}`, () => {
   agentTest('takes a finding from proposal to the dependent, and an edit to its session', reportsRent, async (site) => {
@@ -37,7 +36,7 @@ describe(`dispatch with a real ${AGENT}`, () => {
     const update = site.model.lastAbout(SITE);
     assert.match(update.prompt, /has changed[^]*Which one has a chimney\?/);
     assert.deepEqual([update.prompts, update.replies], [[opening.prompt, update.prompt], [LAST_WORDS]]);
-    assert.ok(update.tools.includes(report[0]), 'A resumed session can still report.');
+    assert.ok(update.tools.includes(site.calls.resolve({})[0]), 'A resumed session can still report.');
 
     assert.equal((await site.turn(SITE)).turn.id, updated.turn.id, 'An unchanged ticket gets no further turn.');
   });

@@ -22,13 +22,21 @@ function describeRequest({ messages, tools = [] }) {
   };
 }
 
-/** `script` gives a turn's calls, as `[tool, arguments]`. They are made one at a time, and then the turn ends. */
+/**
+ * `script` gives a turn's calls, as `[tool, arguments]`. They are made one at a time, and then the turn ends. Or it gives
+ * the `status` and `error` to refuse with.
+ */
 export async function startScriptedModel(script) {
   const requests = [];
   const answer = async (incoming, response) => {
     const request = describeRequest(await json(incoming));
     const id = `call_${requests.push(request)}`;
-    const [name, input] = script(request)[request.results.length] ?? [];
+    const steps = await script(request);
+    if (steps.status) {
+      response.writeHead(steps.status, { 'content-type': 'application/json' });
+      return void response.end(JSON.stringify({ error: steps.error }));
+    }
+    const [name, input] = steps[request.results.length] ?? [];
     const delta = name
       ? { tool_calls: [{ index: 0, id, type: 'function', function: { name, arguments: JSON.stringify(input) } }] }
       : { content: LAST_WORDS };

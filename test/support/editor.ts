@@ -101,7 +101,9 @@ export async function openEditor({ folder, settings, theme = 'dark', viewport, e
 }
 
 async function serve(profile, env) {
-  return { profile, server: await startCodeServer(profile, { env }), windows: new Set() };
+  // Workers' worktrees go in the data folder, which must not be the real one.
+  const data = { XDG_DATA_HOME: join(profile.folder, 'data') };
+  return { profile, server: await startCodeServer(profile, { env: { ...data, ...env } }), windows: new Set() };
 }
 
 function servePrivately(env) {

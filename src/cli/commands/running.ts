@@ -1,9 +1,23 @@
 /** The built-in runner's own processes. */
+import { messageOf } from '../../model/errors';
+import { openBrief as runBrief } from '../../runners/builtin/attended';
 import { StoredSession } from '../../runners/builtin/session-store';
 import { openInTerminal, superviseTurn } from '../../runners/builtin/supervisor';
+import { holdTerminal } from '../../system/terminal';
+import { printable } from '../report-text';
 
-export { openBrief } from '../../runners/builtin/attended';
+/** The editor closes a terminal when its program ends, and the agent's error would go with it. */
+async function keepingErrorInView(work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    await holdTerminal(printable(messageOf(error)));
+    throw error;
+  }
+}
 
-export const openSession = (stateFolder: string, id: string) => openInTerminal(new StoredSession(stateFolder, id));
+export const openBrief = (stateFolder: string, id: string) => keepingErrorInView(() => runBrief(stateFolder, id));
+export const openSession = (stateFolder: string, id: string) =>
+  keepingErrorInView(() => openInTerminal(new StoredSession(stateFolder, id)));
 export const runTurn = (stateFolder: string, id: string, turn: string) =>
   superviseTurn(new StoredSession(stateFolder, id), turn);

@@ -1,5 +1,5 @@
 import type { ChildProcess, StdioOptions } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import spawn from 'cross-spawn';
 import { RUNNABLE_AGENTS } from '../../agents';
@@ -7,8 +7,11 @@ import type { Invocation, Preset } from '../../agents/agent';
 import { customPreset } from '../../agents/custom';
 import type { AgentSettings } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
+import { shorten } from '../../model/words';
 import { findProgram, withoutCurrentFolder } from '../../system/programs';
-import { workerEnvironment } from '../../system/secrets';
+import { withoutSecrets, workerEnvironment } from '../../system/secrets';
+
+const VERSION_WITHIN_MS = 25_000;
 
 export function presetOf({ agent, command = [] }: AgentSettings): Preset {
   return RUNNABLE_AGENTS.find(({ name }) => name === agent) ?? customPreset(command.slice(1));
@@ -24,19 +27,32 @@ export function requireAgent({ agent, command = [] }: AgentSettings): string {
   return program;
 }
 
+export function versionOf(settings: AgentSettings): string {
+  const { stdout, stderr, status, error } = spawn.sync(requireAgent(settings), ['--version'], {
+    env: withoutCurrentFolder(workerEnvironment()),
+    encoding: 'utf8',
+    timeout: VERSION_WITHIN_MS,
+    windowsHide: true,
+  });
+  if (status === 0) return stdout.trim();
+  const why = shorten(withoutSecrets(error ? error.message : stderr), 200);
+  throw new Blocked(`${presetOf(settings).title} did not tell its version, which decides how it is limited. ${why}`);
+}
+
 /** Arguments stay an array all the way, so nothing in them meets a shell. */
 export function startAgent(
   settings: AgentSettings,
   invocation: Invocation,
-  options: { cwd: string; stdio: StdioOptions; detached?: boolean },
+  options: { cwd: string; stdio: StdioOptions; detached?: boolean; windowsHide?: boolean },
 ): ChildProcess {
   for (const [path, text] of Object.entries(invocation.files ?? {})) {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
+    // Another agent may be reading it.
+    if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeFileSync(path, text);
   }
   // Some agents believe PWD over their real working folder.
   const env = { ...withoutCurrentFolder(workerEnvironment()), ...invocation.env, PWD: options.cwd };
-  return spawn(requireAgent(settings), invocation.args, { ...options, env, windowsHide: true });
+  return spawn(requireAgent(settings), invocation.args, { windowsHide: true, ...options, env });
 }
 
 export function exitOf(child: ChildProcess): Promise<{ code: number | null; fault?: string }> {

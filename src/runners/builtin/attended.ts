@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { agentSchema } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
 import { launcherPath } from '../../system/paths';
-import { presetOf } from './agent-process';
+import { presetOf, requireAgent, versionOf } from './agent-process';
 import { runInTerminal } from './supervisor';
 
 const briefSchema = z.object({ settings: agentSchema, prompt: z.string(), cwd: z.string() });
@@ -18,6 +18,11 @@ export async function leaveBrief(stateFolder: string, brief: z.infer<typeof brie
   await mkdir(folderOf(stateFolder), { recursive: true });
   await writeFile(join(folderOf(stateFolder), `${id}.json`), JSON.stringify(brief));
   return id;
+}
+
+/** A `.cmd` shim cannot pass on a line break or a double quote. */
+export function promptFor(program: string, prompt: string): string {
+  return /\.(?:cmd|bat)$/i.test(program) ? prompt.replace(/[\r\n]+/g, ' ').replaceAll('"', "'") : prompt;
 }
 
 /** Opens the user's agent on a brief, with its own permissions and Wayfinder's tools. A brief is used once. */
@@ -33,11 +38,10 @@ export async function openBrief(stateFolder: string, id: string): Promise<void> 
     permissions: 'agent' as const,
     model: undefined,
     server: { command: launcherPath(stateFolder), args: ['mcp'] },
+    folder: join(stateFolder, 'agents'),
+    version: () => versionOf(settings),
   };
-  // A `.cmd` shim cannot be given a line break.
-  await runInTerminal(
-    settings,
-    presetOf(settings).interactive(process.platform === 'win32' ? prompt.replace(/[\r\n]+/g, ' ') : prompt, context),
-    cwd,
-  );
+  // A custom command is given the prompt in a variable.
+  const text = settings.agent === 'custom' ? prompt : promptFor(requireAgent(settings), prompt);
+  await runInTerminal(settings, presetOf(settings).interactive(text, context), cwd);
 }

@@ -10,7 +10,12 @@ import {
 import { digestOf } from '../../model/digest';
 import { messageOf } from '../../model/errors';
 import { findMissingSkills } from '../../agents/skills';
+import { LockBusyError } from '../../system/lock';
+import { isSamePath } from '../../system/same-path';
+import { defaultStateFolder } from '../../system/state-folder';
 import { requireAgent } from './agent-process';
+import { needsSupervisor, settleInterrupted } from './interrupted';
+import { moveWorktrees } from './move-worktrees';
 import { FAILURES_THAT_PAUSE, StoredSession, recentResultsOf } from './session-store';
 import { settingsFor, startTurn } from './turns';
 import { Worktrees } from './worktrees';
@@ -104,18 +109,48 @@ class BuiltinConnection implements RunnerConnection {
     });
   }
 
-  /** More sessions would only fail the same way. A turn that succeeds, or time, lifts the pause. */
-  async whyPaused(): Promise<string | undefined> {
-    const records = (await StoredSession.all(this.options.stateFolder)).flatMap((session) => {
+  async maintain(): Promise<string[]> {
+    const own = await this.ownSessions();
+    const notes: string[] = [];
+    for (const { session } of own.filter(({ record }) => needsSupervisor(record))) {
       try {
-        return session.read();
+        await session.exclusively(() => settleInterrupted(session), 0);
+      } catch (error) {
+        if (!(error instanceof LockBusyError))
+          notes.push(`The interrupted session ${session.id} could not be tidied up: ${messageOf(error)}`);
+      }
+    }
+    // The command line's own state folder does not go with the extension.
+    if (isSamePath(this.options.stateFolder, defaultStateFolder())) return notes;
+    const sessions = own.map(({ session }) => session);
+    return [...notes, ...(await moveWorktrees(this.worktrees, sessions))];
+  }
+
+  async revive(sessionId: string): Promise<void> {
+    const session = new StoredSession(this.options.stateFolder, sessionId);
+    try {
+      await this.worktrees.restore(session.read());
+    } catch (error) {
+      throw new Refused(`Its worktree could not be brought back. ${messageOf(error)}`);
+    }
+  }
+
+  /** Those of this checkout. `sessions` reports any that cannot be read. */
+  private async ownSessions() {
+    return (await StoredSession.all(this.options.stateFolder)).flatMap((session) => {
+      try {
+        const record = session.read();
+        return record.checkout === this.options.checkout ? { session, record } : [];
       } catch {
         return [];
       }
     });
-    const ended = records
-      .filter(({ checkout }) => checkout === this.options.checkout)
-      .flatMap(recentResultsOf)
+  }
+
+  /** More sessions would only fail the same way. A turn that succeeds, or time, lifts the pause. */
+  async whyPaused(): Promise<string | undefined> {
+    const ended = (await this.ownSessions())
+      .flatMap(({ record }) => recentResultsOf(record))
       .sort((a, b) => b.at - a.at);
     const [last] = ended;
     if (!last || Date.now() - last.at > PAUSE_MS) return undefined;

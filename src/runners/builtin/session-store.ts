@@ -1,29 +1,43 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { mkdir, readdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { agentSchema } from '../../dispatch/config';
-import type { Session } from '../../dispatch/runner';
-import { InputError } from '../../model/errors';
+import { holdsSlot, type Session } from '../../dispatch/runner';
+import { Blocked, InputError } from '../../model/errors';
 import { TICKET_TYPES } from '../../model/ticket';
 import { replaceFile } from '../../system/atomic-write';
 import { LockBusyError, withLock } from '../../system/lock';
 import { isRunning } from '../../system/processes';
+import { withoutSecrets } from '../../system/secrets';
+import { presetOf } from './agent-process';
+import { lastWordsIn, readLogEnd } from './turn-log';
 
 /** A supervisor that has not begun its turn by then gives it up, so that it cannot start beside a retry. */
 export const START_WITHIN_MS = 30_000;
 export const FAILURES_THAT_PAUSE = 3;
 const LOCK_WAIT_MS = 100;
 
+export const INTERRUPTED = {
+  state: 'failed',
+  cause: 'interrupted',
+  detail:
+    'Its turn was interrupted: its supervisor died, as it does in a restart or an update of the editor. Use Retry Turn.',
+} as const;
+
 const turnSchema = z.object({
   id: z.string(),
   kind: z.enum(['headless', 'terminal']),
   /** `starting` is saved just before the agent is spawned, and `running` just after. */
   state: z.enum(['requested', 'starting', 'running', 'done', 'failed']),
+  /** When it began, and once it is over, when it ended. */
   at: z.number(),
+  startedAt: z.number().optional(),
   agent: z.object({ pid: z.number(), started: z.string() }).optional(),
+  /** A turn in a terminal carries these three over from a failed turn before it. */
   detail: z.string().optional(),
-  cause: z.enum(['refused', 'limit', 'stopped']).optional(),
+  cause: z.enum(['refused', 'limit', 'stopped', 'interrupted']).optional(),
+  lastWords: z.string().optional(),
 });
 
 const recordSchema = z.object({
@@ -31,6 +45,8 @@ const recordSchema = z.object({
   checkout: z.string(),
   workspaceId: z.string(),
   directory: z.string(),
+  /** What its worktree was on when Clean Up removed it. */
+  branch: z.string().optional(),
   labels: z.record(z.string(), z.string()),
   dispatchId: z.string(),
   type: z.enum(TICKET_TYPES),
@@ -110,16 +126,23 @@ export class StoredSession {
     throw busy;
   }
 
+  /** For a change to its worktree. Open Session and Retry Turn take only the session's lock. */
+  async whileAtRest(work: () => Promise<void>): Promise<void> {
+    const busy = new Blocked('Its session is still running.');
+    if (holdsSlot(await this.observe())) throw busy;
+    await this.betweenTurns(busy, work);
+  }
+
   /** Judged from the lock and the process, since the record may be out of date. */
   async observe(): Promise<Session> {
     let record = this.read();
-    if (isOver(record.turn)) return describe(record, false);
+    if (isOver(record.turn)) return describe(this, record, false);
     try {
       record = await this.exclusively(() => Promise.resolve(this.read()), 0);
-      return describe(record, false);
+      return describe(this, record, false);
     } catch (error) {
       if (!(error instanceof LockBusyError)) throw error;
-      return describe(record, true);
+      return describe(this, record, true);
     }
   }
 }
@@ -128,9 +151,9 @@ export function isOver({ state }: TurnRecord): boolean {
   return state === 'done' || state === 'failed';
 }
 
-/** The latest finished headless turns, oldest first. Turns that a person ran or stopped do not count toward a pause. */
+/** The latest finished headless turns, oldest first. One that a person ran, or that was cut short, causes no pause. */
 export function recentResultsOf({ earlier = [], turn }: SessionRecord): TurnRecord[] {
-  const counts = turn.kind === 'headless' && isOver(turn) && turn.cause !== 'stopped';
+  const counts = turn.kind === 'headless' && isOver(turn) && turn.cause !== 'stopped' && turn.cause !== 'interrupted';
   return (counts ? [...earlier, turn] : earlier).slice(-FAILURES_THAT_PAUSE);
 }
 
@@ -140,8 +163,32 @@ function mayStillRun(turn: TurnRecord): boolean {
   return turn.state === 'starting' || (turn.state === 'running' && isRunning(turn.agent));
 }
 
-function describe({ id, workspaceId, labels, directory, turn }: SessionRecord, isLocked: boolean): Session {
-  const session = (state: Session['state'], detail?: string): Session => ({ id, workspaceId, labels, state, detail });
+export function timesOf({ log }: StoredSession, turn: TurnRecord): NonNullable<Session['turn']> {
+  const { startedAt = turn.at, kind } = turn;
+  const isAttended = kind === 'terminal';
+  const wroteAt = isAttended ? turn.at : (statSync(log, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  return { startedAt, lastOutputAt: Math.max(startedAt, Math.ceil(wroteAt)), isAttended };
+}
+
+/** Why a turn that is no longer going did not succeed. */
+export function failureOf(turn: TurnRecord): string | undefined {
+  if (turn.kind === 'terminal') return turn.detail;
+  if (turn.state === 'done') return undefined;
+  return turn.detail ?? (turn.state === 'requested' ? 'Its turn never started.' : INTERRUPTED.detail);
+}
+
+/** Only a live supervisor records them. The log is an earlier turn's unless this one started an agent. */
+export function lastWordsOf({ log }: StoredSession, { turn, settings }: SessionRecord): string | undefined {
+  const ownsLog = turn.kind === 'headless' && turn.agent !== undefined;
+  return (
+    withoutSecrets(turn.lastWords ?? (ownsLog ? lastWordsIn(presetOf(settings), readLogEnd(log)) : '')) || undefined
+  );
+}
+
+function describe(stored: StoredSession, record: SessionRecord, isLocked: boolean): Session {
+  const { id, workspaceId, labels, directory, turn } = record;
+  const facts = { id, workspaceId, labels, directory, turn: timesOf(stored, turn) };
+  const session = (state: Session['state'], detail?: string): Session => ({ ...facts, state, detail });
   if (!isLocked && turn.state === 'starting') {
     return session(
       'stalled',
@@ -151,10 +198,6 @@ function describe({ id, workspaceId, labels, directory, turn }: SessionRecord, i
   if (isLocked || mayStillRun(turn))
     return session('running', turn.kind === 'terminal' ? 'It is open in a terminal, so updates wait.' : undefined);
   if (!existsSync(directory)) return session('archived', 'Its worktree has been removed.');
-  if (turn.state === 'done' || turn.kind === 'terminal') return session('idle');
-  const unseen =
-    turn.state === 'requested'
-      ? 'Its turn never started.'
-      : 'Its supervisor died, so it is not known how the turn ended.';
-  return session('failed', turn.detail ?? unseen);
+  const failure = failureOf(turn);
+  return { ...session(failure === undefined ? 'idle' : 'failed', failure), lastWords: lastWordsOf(stored, record) };
 }

@@ -1,21 +1,26 @@
 /** The two kinds of process that run a session's turns. Each holds the session's lock for as long as its agent runs. */
 import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, openSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, closeSync, existsSync, openSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentSettings } from '../../dispatch/config';
 import { Blocked, messageOf } from '../../model/errors';
+import { endFamily, FAMILY_VARIABLE } from '../../system/descendants';
 import { launcherPath } from '../../system/paths';
-import { markOf } from '../../system/processes';
-import { exitOf, requireAgent, presetOf, startAgent } from './agent-process';
+import { markOf, signalGroup } from '../../system/processes';
+import { terminalStreams } from '../../system/terminal';
+import { exitOf, requireAgent, presetOf, startAgent, versionOf } from './agent-process';
+import { settleInterrupted } from './interrupted';
 import type { Context, Invocation } from '../../agents/agent';
 import {
   START_WITHIN_MS,
+  failureOf,
+  lastWordsOf,
   recentResultsOf,
   type SessionRecord,
   type StoredSession,
   type TurnRecord,
 } from './session-store';
-import { trimLog, judgeTurn, readLog } from './turn-log';
+import { trimLog, judgeTurn, lastWordsIn, readLog } from './turn-log';
 
 const WATCH_MS = 500;
 
@@ -26,6 +31,8 @@ function contextFor(session: StoredSession, { settings, type, dispatchId, direct
     model: settings.models[type],
     server,
     worktree: directory,
+    folder: session.folder,
+    version: () => versionOf(settings),
   };
 }
 
@@ -78,12 +85,17 @@ async function runHeadless(
   const inputPath = join(session.folder, 'input.txt');
   writeFileSync(inputPath, invocation.input ?? '');
   const [input, output] = [openSync(inputPath, 'r'), openSync(session.log, 'a')];
-  const child = startAgent(record.settings, invocation, {
-    cwd: record.directory,
-    stdio: [input, output, output],
-    // Windows needs no group to end a tree, and gives a detached `.cmd` shim a window in place of our log.
-    detached: process.platform !== 'win32',
-  });
+  const env = { ...invocation.env, [FAMILY_VARIABLE]: record.turn.id };
+  const child = startAgent(
+    record.settings,
+    { ...invocation, env },
+    {
+      cwd: record.directory,
+      stdio: [input, output, output],
+      // Windows needs no group to end a tree, and gives a detached `.cmd` shim a window in place of our log.
+      detached: process.platform !== 'win32',
+    },
+  );
   const exited = exitOf(child);
   [input, output].forEach(closeSync);
   await save({ state: 'running', agent: child.pid === undefined ? undefined : markOf(child.pid) });
@@ -103,9 +115,25 @@ async function runHeadless(
   const exit = await exited;
   clearInterval(watch);
   const log = look(true);
+  const notEnded = await endLeftovers(child.pid, record.turn);
   if (exit.code === 0 && !preset.choosesOwnId) record.agentSessionId ??= newId;
   const stopped = existsSync(stopMarkPath(session, record.turn));
-  await save({ ...(stopped ? STOPPED : judgeTurn(preset, exit, log, wasRefused)), at: Date.now() });
+  const verdict = stopped ? STOPPED : judgeTurn(preset, exit, log, wasRefused);
+  await save({ ...verdict, lastWords: lastWordsIn(preset, log), at: Date.now() });
+  if (notEnded) appendFileSync(session.log, `\n${notEnded}\n`);
+}
+
+/** Returns what went wrong, which must not keep the turn's own result from being saved. */
+async function endLeftovers(pid: number | undefined, turn: TurnRecord): Promise<string | undefined> {
+  try {
+    await endFamily({ name: turn.id, first: turn.agent, seenAt: Date.now() });
+    return undefined;
+  } catch (error) {
+    return `Wayfinder could not end the agent’s child processes: ${messageOf(error)}`;
+  } finally {
+    // For a child that was started with an empty environment.
+    if (pid !== undefined && process.platform !== 'win32') signalGroup(pid, 'SIGKILL');
+  }
 }
 
 export const STOPPED = { state: 'failed', cause: 'stopped', detail: 'You stopped its turn.' } as const;
@@ -117,7 +145,7 @@ export async function runInTerminal(
   cwd: string,
   onStart?: (pid: number) => Promise<void>,
 ): Promise<void> {
-  const child = startAgent(settings, invocation, { cwd, stdio: 'inherit' });
+  const child = startAgent(settings, invocation, { cwd, stdio: terminalStreams(), windowsHide: false });
   const exited = exitOf(child);
   process.on('SIGINT', () => undefined);
   if (child.pid !== undefined) await onStart?.(child.pid);
@@ -129,12 +157,14 @@ export async function runInTerminal(
 export async function openInTerminal(session: StoredSession): Promise<void> {
   const busy = new Blocked('A turn is running in this session. Wait for it, or use Stop Turn.');
   const work = async () => {
-    const record = session.read();
+    const record = await settleInterrupted(session);
     const id = agentSessionIdOf(session, record);
     if (!existsSync(record.directory)) throw new Blocked('Its worktree has been removed.');
     if (id === undefined)
       throw new Blocked('The agent never began this conversation, so there is nothing to open. Use Retry Turn.');
-    const turn: TurnRecord = { id: randomUUID(), kind: 'terminal', state: 'running', at: Date.now() };
+    const [at, detail, { cause }] = [Date.now(), failureOf(record.turn), record.turn];
+    const failure = detail === undefined ? {} : { detail, cause, lastWords: lastWordsOf(session, record) };
+    const turn: TurnRecord = { id: randomUUID(), kind: 'terminal', state: 'running', at, startedAt: at, ...failure };
     const save = (changes: Partial<TurnRecord>) =>
       session.write({
         ...record,
@@ -148,6 +178,8 @@ export async function openInTerminal(session: StoredSession): Promise<void> {
     await save({});
     try {
       await runInTerminal(record.settings, invocation, record.directory, (pid) => save({ agent: markOf(pid) }));
+      // A person can answer these two in the conversation. Any other failure stands until a turn succeeds.
+      if (cause === 'refused' || cause === 'stopped') turn.detail = turn.cause = turn.lastWords = undefined;
     } finally {
       await save({ state: 'done', at: Date.now() });
     }

@@ -3,11 +3,13 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import type { AgentSettings } from '../../dispatch/config';
-import { Refused } from '../../dispatch/runner';
+import { holdsSlot, Refused } from '../../dispatch/runner';
 import { Blocked } from '../../model/errors';
+import { withGitOnPath } from '../../system/find-git';
 import { LockBusyError } from '../../system/lock';
 import { endGroup, waitUntil } from '../../system/processes';
 import { workerEnvironment } from '../../system/secrets';
+import { endChildren, settleInterrupted } from './interrupted';
 import { isOver, START_WITHIN_MS, recentResultsOf, type SessionRecord, type StoredSession } from './session-store';
 import { agentSessionIdOf, STOPPED, stopMarkPath } from './supervisor';
 
@@ -19,18 +21,18 @@ export async function startTurn(
 ): Promise<void> {
   const id = randomUUID();
   await session.betweenTurns(new Refused('That session is in a turn, or open in a terminal.'), async () => {
-    const stored = session.exists ? session.read() : undefined;
+    const stored = session.exists ? await settleInterrupted(session) : undefined;
     // Read now, while the settings are still those of the agent that wrote the log.
     const record = next(stored && { ...stored, agentSessionId: agentSessionIdOf(session, stored) });
     if (!existsSync(record.directory)) throw new Refused('That session’s worktree has been removed.');
     await session.write({
       ...record,
       earlier: stored && recentResultsOf(stored),
-      turn: { id, kind: 'headless', state: 'requested', at: Date.now() },
+      turn: { id, kind: 'headless', state: 'requested', at: Date.now(), startedAt: Date.now() },
     });
   });
   const args = [cli, 'turn', session.id, id, '--state', session.stateFolder];
-  const env = { ...workerEnvironment(), ELECTRON_RUN_AS_NODE: '1' };
+  const env = { ...withGitOnPath(workerEnvironment()), ELECTRON_RUN_AS_NODE: '1' };
   const options = { cwd: session.folder, env, detached: true, windowsHide: true };
   const supervisor = spawn(process.execPath, args, { ...options, stdio: 'ignore' }).on('error', () => undefined);
   supervisor.unref();
@@ -62,7 +64,9 @@ export async function retryTurn(
   cli: string,
   configured: AgentSettings | undefined,
 ): Promise<void> {
-  if ((await session.observe()).state !== 'failed') throw new Blocked('Only a turn that failed is tried again.');
+  const seen = await session.observe();
+  if (holdsSlot(seen)) throw new Blocked('Its turn has not ended. Wait for it, or use Stop Turn.');
+  if (seen.state === 'archived') throw new Blocked('Its worktree has been removed.');
   await startTurn(session, cli, (present = session.read()) => ({
     ...present,
     settings: settingsFor(present, configured),
@@ -80,6 +84,7 @@ export async function stopTurn(session: StoredSession): Promise<void> {
     const record = session.read();
     if (record.turn.id !== turn.id || isOver(record.turn)) return;
     if (record.turn.agent) await endGroup(record.turn.agent);
+    await endChildren(session, record);
     await session.write({ ...record, turn: { ...record.turn, ...STOPPED, at: Date.now() } });
   };
   // A supervisor that is still starting has no agent to end yet, so the record is read anew each time round.

@@ -13,6 +13,8 @@ export const agentSchema = z.object({
   activeTurn: z.unknown().optional(),
   pendingPermissions: z.array(z.object({ name: z.string().nullish(), title: z.string().nullish() })).default([]),
   lastError: z.string().nullish(),
+  lastUserMessageAt: z.string().nullish(),
+  updatedAt: z.string().nullish(),
 });
 
 export const workspaceSchema = z.object({
@@ -27,6 +29,14 @@ export const workspaceSchema = z.object({
 
 export const pageInfoSchema = z.object({ nextCursor: z.string().nullish(), hasMore: z.boolean() });
 
+/** A turn begins with a message, and the daemon updates the record with each event of the agent's. */
+function turnOf({ activeTurn, lastUserMessageAt, updatedAt }: z.infer<typeof agentSchema>): Session['turn'] {
+  const began = z.object({ startedAt: z.string() }).safeParse(activeTurn).data?.startedAt ?? lastUserMessageAt;
+  const startedAt = Date.parse(began ?? '');
+  const lastOutputAt = Math.max(startedAt, Date.parse(updatedAt ?? ''));
+  return Number.isNaN(lastOutputAt) ? undefined : { startedAt, lastOutputAt, isAttended: false };
+}
+
 export function toSession(agent: z.infer<typeof agentSchema>): Session {
   const { id, labels, status, pendingPermissions } = agent;
   const session = (state: Session['state'], detail?: string): Session => ({
@@ -35,6 +45,7 @@ export function toSession(agent: z.infer<typeof agentSchema>): Session {
     workspaceId: agent.workspaceId ?? undefined,
     state,
     detail,
+    turn: turnOf(agent),
   });
   const [request] = pendingPermissions;
   if (agent.archivedAt) return session('archived');

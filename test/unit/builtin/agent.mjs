@@ -15,7 +15,8 @@ const habits = read('habits') ?? {};
 async function startStubbornChild() {
   const code = `process.on('SIGTERM', () => {}); console.log();
     setInterval(() => fs.existsSync(process.argv[1]) || process.exit(), 50)`;
-  const child = spawn(process.execPath, ['-e', code, folder], { stdio: ['ignore', 'pipe', 'ignore'] });
+  const options = { stdio: ['ignore', 'pipe', 'ignore'], detached: habits.detaches };
+  const child = spawn(process.execPath, ['-e', code, folder], options);
   await once(child.stdout, 'data');
   return child.pid;
 }

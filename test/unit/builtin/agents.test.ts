@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { requireAgent } from '../../../src/runners/builtin/agent-process';
+import { promptFor } from '../../../src/runners/builtin/attended';
 import { RUNNABLE_AGENTS } from '../../../src/agents';
 import { customPreset } from '../../../src/agents/custom';
 import { judgeTurn } from '../../../src/runners/builtin/turn-log';
@@ -11,19 +12,30 @@ const SKIPS_EVERY_PERMISSION =
 
 describe('the agent presets', () => {
   for (const preset of RUNNABLE_AGENTS) {
-    it(`never let ${preset.name} skip every permission, and keep a headless prompt out of its arguments`, () => {
+    it(`never let ${preset.name} skip every permission, and keep JSON and a headless prompt out of its arguments`, () => {
       for (const permissions of ['read', 'edit', 'agent']) {
-        const context = { permissions, model: 'small', server: { command: 'wayfinder', args: ['mcp'] } };
+        const server = { command: "C:\\Users\\O'Neil\\wayfinder.cmd", args: ['mcp'] };
+        const context = { permissions, model: 'small', server, folder: 'session', version: () => '2.0.0' };
         const headless = [undefined, 'old'].map((resumes) =>
           preset.headless({ ...context, prompt: 'Knead.', resumes, newId: 'new' }),
         );
-        for (const invocation of [...headless, preset.resume('old', context), preset.interactive('Knead.', context)])
+        for (const invocation of [...headless, preset.resume('old', context), preset.interactive('Knead.', context)]) {
           assert.doesNotMatch(JSON.stringify(invocation), SKIPS_EVERY_PERMISSION);
+          assert.doesNotMatch(invocation.args.join(' '), /["{]/);
+        }
         for (const { args, input } of headless)
           assert.deepEqual([input, args.join().includes('Knead')], ['Knead.', false]);
       }
     });
   }
+
+  it('give a batch shim a prompt that it can pass on, and any other program the prompt as it is', () => {
+    const prompt = 'Run "wayfinder"\nnow.';
+    assert.deepEqual(
+      [promptFor('agent.CMD', prompt), promptFor('agent.exe', prompt)],
+      ["Run 'wayfinder' now.", prompt],
+    );
+  });
 
   it('are named nowhere outside src/agents, not even in the manifest', () => {
     const root = join(__dirname, '../../..');
@@ -52,6 +64,8 @@ describe('how a turn ended', () => {
 
   it('is no usage limit for words and numbers that merely pass by', () => {
     assert.equal(causeOf('{"type":"rate_limit_event"}\n{"duration_ms":429,"error":"Not signed in"}'), 'failed');
+    for (const log of ['The mill has a quota.', 'write: Disk quota exceeded', 'The mill’s API has a rate limit.'])
+      assert.equal(causeOf(log), 'failed', log);
     assert.equal(causeOf('The mill has a quota.', { code: 0 }), 'done');
     assert.equal(causeOf('The mill has a quota.', { code: null, fault: 'It was ended by SIGKILL.' }), 'failed');
   });

@@ -1,13 +1,16 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { Refused } from '../../../src/dispatch/runner';
 import { runTick } from '../../../src/dispatch/tick';
 import { cleanUpWorktrees } from '../../../src/runners/builtin/clean-up';
 import { retryTurn, stopTurn } from '../../../src/runners/builtin/turns';
 import { Worktrees } from '../../../src/runners/builtin/worktrees';
+import { noteCopy } from '../../../src/system/kept-copies';
 import { LockBusyError } from '../../../src/system/lock';
 import { realDispatcher } from '../../support/dispatcher';
 import { git } from '../paseo/daemon';
+import { writeFiles } from '../worker/site';
 import { BUILD, CLI, hostTest } from './host';
 
 /** A local map that the real dispatcher works with the built-in runner. Tickets go by their number. */
@@ -159,6 +162,93 @@ describe('dispatch on the built-in runner', () => {
 });
 
 describe('Clean Up Worktrees', () => {
+  /** One finished ticket. `clean` gives the reason why its worktree was kept, if it was. */
+  async function finished(host, map) {
+    writeFiles(host.checkout, { '.gitignore': 'out/\nnode_modules/\n', 'old.md': 'Old.', 'menu.md': 'Bread.' });
+    git(host.checkout, 'add', '.gitignore', 'old.md', 'menu.md');
+    git(host.checkout, 'commit', '-m', 'Stock');
+    map.add(1);
+    await map.tick();
+    const { agentId, directory, branch } = await map.binding(1);
+    await host.finishTurn(agentId);
+    map.resolve(1);
+    const cite = (text) => map.edit(1, /(?:\n## Answer[^]*)?$/, `\n## Answer\n\nRye. See ${text}\n`);
+    const clean = async () => (await map.cleanUp()).kept[0]?.reason;
+    return { id: agentId, directory, branch, cite, clean };
+  }
+
+  dispatchTest('keeps ignored work, and a cache only while a ticket cites it', async (host, map) => {
+    const { directory, cite, clean } = await finished(host, map);
+    writeFiles(directory, { 'out/my_prices.csv': '1,2', 'node_modules/mill/trace.txt': 'Slow.' });
+    assert.match(await clean(), /git-ignored files.*: out\/my_prices\.csv\.$/);
+    writeFiles(host.checkout, { 'out/my_prices.csv': '1,2' });
+    for (const cited of [join(directory, 'out', 'my_prices.csv'), `${join(directory, 'out')}.`]) {
+      cite(cited);
+      assert.match(await clean(), /: out\/my_prices\.csv\.$/);
+    }
+    cite('`node_modules/mill/trace.txt`');
+    assert.match(await clean(), /: node_modules\/mill\/trace\.txt\.$/);
+    cite('out/my_prices.csv');
+    assert.deepEqual([await clean(), existsSync(directory)], [undefined, false]);
+  });
+
+  dispatchTest('removes a worktree once its changes are in the checkout or the tracker', async (host, map) => {
+    const { directory, cite, clean } = await finished(host, map);
+    writeFiles(directory, { 'menu.md': 'Staged.' });
+    git(directory, 'add', 'menu.md');
+    writeFiles(directory, { 'menu.md': 'Cake.', 'the notes.md': 'Rye.' });
+    rmSync(join(directory, 'old.md'));
+    writeFiles(host.checkout, { 'menu.md': 'Cake.', '.scratch/bakery/research/1/the notes.md': 'Wheat.' });
+    cite('[notes](../research/1/the%20notes.md)');
+    assert.equal(await clean(), 'It has uncommitted work: menu.md, old.md, the notes.md.');
+    git(directory, 'reset', '--quiet');
+    rmSync(join(host.checkout, 'old.md'));
+    writeFiles(host.checkout, { '.scratch/bakery/research/1/the notes.md': 'Rye.' });
+    assert.deepEqual([await clean(), existsSync(directory)], [undefined, false]);
+  });
+
+  dispatchTest(
+    'removes a worktree whose file was posted, while the ticket cites that very version',
+    async (host, map) => {
+      const { directory, cite, clean } = await finished(host, map);
+      const url = 'https://example.com/bakery/issues/1#issuecomment-7';
+      writeFiles(directory, { 'notes.md': 'Rye.' });
+      await noteCopy(directory, Buffer.from('Rye.'), url);
+      assert.match(await clean(), /notes\.md/);
+      cite(url);
+      writeFiles(directory, { 'notes.md': 'Rye, and more.' });
+      assert.match(await clean(), /notes\.md/);
+      writeFiles(directory, { 'notes.md': 'Rye.' });
+      assert.deepEqual([await clean(), existsSync(directory)], [undefined, false]);
+    },
+  );
+
+  dispatchTest('can be undone for a session, which resumes at its path on its branch', async (host, map) => {
+    const { id, directory, clean } = await finished(host, map);
+    const runner = await host.connect();
+    const [{ session }] = host.calls();
+    git(directory, 'switch', '-c', 'rye');
+    git(directory, 'commit', '--allow-empty', '-m', 'Knead');
+    assert.deepEqual([await clean(), await host.stateOf(id)], [undefined, 'archived']);
+
+    git(host.checkout, 'switch', 'rye');
+    await assert.rejects(runner.revive(id), (error) => error instanceof Refused && /rye/.test(error.message));
+    git(host.checkout, 'switch', 'main');
+    await runner.revive(id);
+    await runner.revive(id);
+    assert.equal(git(directory, 'log', '-1', '--format=%s'), 'Knead');
+    rmSync(directory, { recursive: true });
+    await runner.revive(id);
+    assert.equal(await clean(), undefined);
+    git(host.checkout, 'branch', '-D', 'rye');
+    await runner.revive(id);
+
+    assert.equal((await runner.workspaces())[0].id, (await map.binding(1)).workspaceId);
+    await runner.send(id, 'Go on.', 'm1');
+    const again = await host.callOf(id);
+    assert.deepEqual([again.mode, again.session, again.cwd], ['resume', session, directory]);
+  });
+
   dispatchTest('lets no terminal or retry into a session while it removes the worktree', async (host, map) => {
     map.add(1);
     await map.tick();

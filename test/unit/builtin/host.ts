@@ -28,6 +28,8 @@ export function openHost() {
   const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'wayfinder-builtin-')));
   const [checkout, state, control] = ['shop', 'the state', 'control'].map((name) => join(root, name));
   [checkout, control].forEach((folder) => mkdirSync(folder));
+  const { XDG_DATA_HOME: dataBefore } = process.env;
+  process.env.XDG_DATA_HOME = join(root, 'data');
   git(checkout, 'init', '-b', 'main');
   git(checkout, 'commit', '--allow-empty', '-m', 'Begin');
   const command = [process.execPath, join(__dirname, 'agent.mjs'), control];
@@ -105,6 +107,8 @@ export function openHost() {
         for (const session of sessions) await session.exclusively(async () => undefined);
       });
       rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+      if (dataBefore === undefined) delete process.env.XDG_DATA_HOME;
+      else process.env.XDG_DATA_HOME = dataBefore;
     },
   };
 }

@@ -92,7 +92,7 @@ describe('a turn of the built-in runner', () => {
 
   hostTest('says that it was refused a permission, and Retry Turn runs it with the new ones', async (host) => {
     const { id } = await host.start();
-    await assert.rejects(retryTurn(host.stored(id), CLI, undefined), /Only a turn that failed/);
+    await assert.rejects(retryTurn(host.stored(id), CLI, undefined), /has not ended/);
     const first = await host.callOf(id);
     const { detail } = await host.endTurn(id, { say: 'wayfinder-refused\n', exit: 0 }, 'failed');
     assert.match(detail, /refused a permission.*Retry Turn/);

@@ -30,7 +30,8 @@ describe('the built-in runner’s worktrees', () => {
     assert.ok(existsSync(workspace.directory));
   });
 
-  hostTest('never go inside the checkout', async ({ checkout }) => {
-    await assert.rejects(new Worktrees(join(checkout, 'state'), checkout).check(), /inside the checkout/);
+  hostTest('never go inside the checkout', async ({ state, checkout }) => {
+    process.env.XDG_DATA_HOME = join(checkout, 'data');
+    await assert.rejects(new Worktrees(state, checkout).check(), /inside the checkout/);
   });
 });

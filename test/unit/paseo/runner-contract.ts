@@ -54,7 +54,10 @@ export function describeRunnerContract(name, open) {
       const [workspace] = await runner.workspaces();
       const { labels, prompt } = newSession(workspace);
       assert.deepEqual([session.workspaceId, session.labels, session.state], [workspace.id, labels, 'running']);
-      assert.deepEqual(await only(), session);
+      const listed = await only();
+      assert.deepEqual({ ...listed, turn: undefined }, { ...session, turn: undefined });
+      const { startedAt, lastOutputAt, isAttended } = listed.turn;
+      assert.ok(startedAt > 0 && lastOutputAt >= startedAt && !isAttended, JSON.stringify(listed.turn));
       assert.deepEqual(await host.promptsOf(session.id), [prompt]);
     });
 

@@ -70,7 +70,13 @@ export async function openSite({ tickets = [], files = {}, stateName = 'state', 
   writeFiles(checkout, { [`${EFFORT}/map.md`]: map(), ...Object.fromEntries(written), ...files });
   initRepository(checkout);
   const paseo = await startFakePaseo({ password });
-  const env = { PATH: process.env.PATH, SystemRoot: process.env.SystemRoot, HOME: root, USERPROFILE: root };
+  const env = {
+    PATH: process.env.PATH,
+    SystemRoot: process.env.SystemRoot,
+    HOME: root,
+    USERPROFILE: root,
+    XDG_DATA_HOME: join(root, 'data'),
+  };
   const site = {
     root,
     checkout,

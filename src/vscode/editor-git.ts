@@ -1,0 +1,16 @@
+import * as vscode from 'vscode';
+
+interface GitExtension {
+  enabled: boolean;
+  getAPI(version: 1): { git: { path: string } };
+}
+
+/** The git that the editor's own Git extension found, then those of the user's `git.path`. */
+export function editorGitPaths(): string[] {
+  const setting = vscode.workspace.getConfiguration('git').inspect<unknown>('path');
+  const chosen = [setting?.globalValue].flat().filter((path) => typeof path === 'string');
+  const extension = vscode.extensions.getExtension<GitExtension | undefined>('vscode.git');
+  // An editor that lets a workspace set `git.path` may have found that workspace's program.
+  const isUsable = extension?.isActive && extension.exports?.enabled && setting?.workspaceValue === undefined;
+  return isUsable && extension.exports ? [extension.exports.getAPI(1).git.path, ...chosen] : chosen;
+}
