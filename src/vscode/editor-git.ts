@@ -11,6 +11,6 @@ export function editorGitPaths(): string[] {
   const chosen = [setting?.globalValue].flat().filter((path) => typeof path === 'string');
   const extension = vscode.extensions.getExtension<GitExtension | undefined>('vscode.git');
   // An editor that lets a workspace set `git.path` may have found that workspace's program.
-  const isUsable = extension?.isActive && extension.exports?.enabled && setting?.workspaceValue === undefined;
-  return isUsable && extension.exports ? [extension.exports.getAPI(1).git.path, ...chosen] : chosen;
+  const git = extension?.isActive && setting?.workspaceValue === undefined ? extension.exports : undefined;
+  return git?.enabled ? [git.getAPI(1).git.path, ...chosen] : chosen;
 }

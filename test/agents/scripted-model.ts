@@ -2,12 +2,18 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export const LAST_WORDS = 'That is all for this turn.';
 
 const textOf = ({ content }) => (Array.isArray(content) ? content.map(({ text }) => text).join('\n') : (content ?? ''));
 
-function describeRequest({ messages, tools = [] }) {
+/** opencode 2 does not wait for its MCP servers. It announces their tools between steps, in the user's name. */
+const isAnnouncement = (message) => message.role === 'user' && textOf(message).startsWith('<system-update>');
+const WAITING = 'waiting_';
+
+function describeRequest({ messages: all, tools = [] }) {
+  const messages = all.filter((message) => !isAnnouncement(message) && !message.tool_call_id?.startsWith(WAITING));
   const turn = messages.slice(messages.findLastIndex(({ role }) => role === 'user'));
   const said = (who, among = messages) => among.filter(({ role }) => role === who).map(textOf);
   const prompt = textOf(turn[0]);
@@ -18,6 +24,7 @@ function describeRequest({ messages, tools = [] }) {
     replies: said('assistant'),
     /** What the tools have answered in this turn. */
     results: said('tool', turn),
+    hasCatalog: all.some((message) => message.role !== 'tool' && textOf(message).includes('tools.wayfinder')),
     tools: tools.map((tool) => tool.function.name),
   };
 }
@@ -30,13 +37,18 @@ export async function startScriptedModel(script) {
   const requests = [];
   const answer = async (incoming, response) => {
     const request = describeRequest(await json(incoming));
-    const id = `call_${requests.push(request)}`;
+    const count = requests.push(request);
     const steps = await script(request);
     if (steps.status) {
       response.writeHead(steps.status, { 'content-type': 'application/json' });
       return void response.end(JSON.stringify({ error: steps.error }));
     }
-    const [name, input] = steps[request.results.length] ?? [];
+    const step = steps[request.results.length] ?? [];
+    // Like a real model, it calls no tool that it has not been told of.
+    const waits = step[0] === 'execute' && !request.hasCatalog && count < 30;
+    if (waits) await sleep(500);
+    const [name, input] = waits ? ['execute', { code: `return ${count}` }] : step;
+    const id = `${waits ? WAITING : 'call_'}${count}`;
     const delta = name
       ? { tool_calls: [{ index: 0, id, type: 'function', function: { name, arguments: JSON.stringify(input) } }] }
       : { content: LAST_WORDS };

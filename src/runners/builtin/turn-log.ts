@@ -14,7 +14,6 @@ import { shorten } from '../../model/words';
 import { withoutSecrets } from '../../system/secrets';
 import type { Preset } from '../../agents/agent';
 import { PROVIDER_LIMIT } from '../../agents/output';
-import type { TurnRecord } from './session-store';
 
 const LONGEST_LOG = 1024 * 1024;
 const LONGEST_BUSY_LOG = 8 * LONGEST_LOG;
@@ -92,7 +91,7 @@ export function judgeTurn(
   exit: { code: number | null; fault?: string },
   log: string,
   wasRefused: boolean,
-): Pick<TurnRecord, 'state' | 'detail' | 'cause'> {
+): { state: 'done' | 'failed'; detail?: string; cause?: 'limit' | 'refused' } {
   const { error, errorLine } = readEnding(preset, log);
   const lastLine = shorten(withoutSecrets(error), 200);
   const isLimit = PROVIDER_LIMIT.test(error) || PROVIDER_LIMIT.test(errorLine) || preset.limit?.test(errorLine);
