@@ -1,4 +1,5 @@
 /** From a reservation to a running worker. The ledger is saved before each outside write, and again after it. */
+import { HeldElsewhere } from '../app/held-elsewhere';
 import { messageOf } from '../model/errors';
 import { isFinished } from '../model/ticket';
 import { whyAwaitsApproval, whyMapIsNotDispatched, whyMapWaits, whyNotEligible } from './admission';
@@ -36,7 +37,13 @@ export function claim(tick: TickContext, binding: Binding, seen: LocatedTicket):
     if (!located || reason) return giveUp();
 
     await tick.requireAuthority();
-    await writer.requireWriteAccess(located.ticket);
+    try {
+      await writer.requireWriteAccess(located.ticket);
+    } catch (error) {
+      if (!(error instanceof HeldElsewhere)) throw error;
+      tick.wait(located, { code: 'not-on-frontier', message: error.message });
+      return giveUp();
+    }
     await tick.move(binding, 'claiming');
     const time = new Date(tick.dispatcher.now()).toISOString().replace(/\.\d+/, '');
     let hasWon: boolean;

@@ -8,6 +8,7 @@ import type { Standing } from '../../app/operations/conclude';
 import { findTicket } from '../../app/find-ticket';
 import type { Tracker } from '../../app/tracker';
 import type { Services } from './command';
+import { openRealMap } from './worker-copy';
 
 export interface ClaimInput {
   map?: string;
@@ -40,7 +41,7 @@ export async function findClaimed(
   }
   if (map === undefined || token === undefined)
     throw new InputError('Give the map and the claim’s --token, or --dispatch.');
-  const tracker = await services.openMap(map);
+  const tracker = await openRealMap(map, services);
   const route = new Route(await tracker.read());
   const ticket =
     name === undefined

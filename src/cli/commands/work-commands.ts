@@ -19,6 +19,7 @@ import { command, map, ticket, type Call, type Command, type Reply } from './com
 import { completionReply, executeAsCaller, perform } from './perform';
 import { reviewAtTerminal, reviewInClient } from './review';
 import { show } from './show';
+import { openRealMap } from './worker-copy';
 
 const dispatch = { about: 'A dispatched worker’s id, in place of the map, ticket and token' } as const;
 const token = { about: 'The claim’s token' } as const;
@@ -100,7 +101,7 @@ export const WORK_COMMANDS: Record<string, Command> = {
       if (own && own.ticket.claim?.token !== renew)
         throw new Blocked(`“${own.ticket.title}” is not claimed with that token.`);
       const input = own ? { ticket: own.ticket.handle, owner, replaces: { token: renew } } : { ticket: name, owner };
-      const tracker = own?.tracker ?? (await services.openMap(location));
+      const tracker = own?.tracker ?? (await openRealMap(location, services));
       const held = await execute(tracker, { kind: 'agent', name: owner }, claim, input);
       return {
         json: { handle: held.ticket.handle, token: held.token },
