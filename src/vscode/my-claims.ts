@@ -1,8 +1,8 @@
 import type * as vscode from 'vscode';
-import { isAssignedWithoutClaim, type AwaitsUser } from '../model/groups';
+import { groupTickets, isAssignedWithoutClaim, type AwaitsUser, type Groups } from '../model/groups';
+import type { Route } from '../model/route';
 import type { Ticket } from '../model/ticket';
 import type { Dispatch } from './dispatch/dispatch';
-import { whyItNeedsUser } from '../dispatch/needs';
 import type { OpenMap } from './maps';
 
 const KEY = 'claimTokens';
@@ -24,13 +24,22 @@ export class MyClaims {
     return (ticket) => isAssignedWithoutClaim(ticket, map.login) && !this.dispatch.bindingOf(map.location, ticket);
   }
 
-  /** Those, and the tickets whose session is waiting for the user. */
+  /** Those, and the tickets for which dispatch waits for the user. */
   awaitingUserIn(map: OpenMap): AwaitsUser {
     const isUnaccounted = this.unaccountedIn(map);
-    return (ticket) => {
-      const binding = this.dispatch.bindingOf(map.location, ticket);
-      return binding ? whyItNeedsUser(binding, ticket) !== undefined : isUnaccounted(ticket);
-    };
+    return (ticket) =>
+      this.dispatch.needAt({ map: map.location, handle: ticket.handle }) !== undefined || isUnaccounted(ticket);
+  }
+
+  /** Even a finished ticket needs the user when a result came for it too late. */
+  groupsIn(map: OpenMap, route: Route): Groups {
+    const groups = groupTickets(route, this.awaitingUserIn(map));
+    const needed = new Set(this.dispatch.needsIn(map).map(({ handle }) => handle));
+    for (const group of ['decided', 'outOfScope', 'superseded'] as const) {
+      groups.needsYou.push(...groups[group].filter(({ handle }) => needed.has(handle)));
+      groups[group] = groups[group].filter(({ handle }) => !needed.has(handle));
+    }
+    return groups;
   }
 
   async remember(token: string): Promise<void> {

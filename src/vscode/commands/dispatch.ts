@@ -1,7 +1,8 @@
 /** The commands about dispatch as a whole. */
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { restoreLedger } from '../../dispatch/actions';
-import type { Config } from '../../dispatch/config';
+import type { Config, Scope } from '../../dispatch/config';
 import { LedgerUnusable } from '../../dispatch/ledger';
 import { SetupChanged } from '../../dispatch/setup-changed';
 import { Blocked, messageOf } from '../../model/errors';
@@ -10,7 +11,7 @@ import type { App } from '../app';
 import { askPassword, connect, pickOne } from '../dispatch/choose-daemon';
 import { isIn } from '../dispatch/service';
 import { requireBranch, setUp, withoutMissingSkills } from '../dispatch/set-up';
-import { enabledSetups, failuresOf } from '../dispatch/state';
+import { enabledSetups, failuresOf, needsLoop } from '../dispatch/state';
 import { inert } from '../inert';
 import { confirm, offer } from '../notices';
 import { chooseMap, pick, type Target } from '../target';
@@ -49,10 +50,21 @@ async function turnOn(app: App, target: Target): Promise<void> {
     return;
   }
   const branch = await requireBranch(config.checkout);
+  const moved = service.sourceOf(config.scope).onBranch?.(config.scope, branch) ?? config.scope;
+  const scope = isDeepStrictEqual(moved, config.scope) ? undefined : await chooseBranch(config.scope, moved);
   await service.dispatcher.configs.change(config.checkout, (changed) => {
     changed.enabled = true;
-    changed.scope = service.sourceOf(changed.scope).onBranch?.(changed.scope, branch) ?? changed.scope;
+    changed.scope = scope ?? changed.scope;
   });
+}
+
+async function chooseBranch(kept: Scope, moved: Scope): Promise<Scope> {
+  const [was, now] = [inert(String(kept.branch)), inert(String(moved.branch))];
+  const { scope } = await pickOne(`Dispatch is for the branch ${was}, and ${now} is checked out`, [
+    { label: `Keep It on ${was}`, detail: 'It is paused until that branch is checked out.', scope: kept },
+    { label: `Move It to ${now}`, detail: 'Tickets are claimed and answered in this branch’s map.', scope: moved },
+  ]);
+  return scope;
 }
 
 export async function setUpAgain(app: App, target: Target): Promise<void> {
@@ -62,7 +74,7 @@ export async function setUpAgain(app: App, target: Target): Promise<void> {
 export async function reconcileNow(app: App): Promise<void> {
   const service = await app.dispatch.service();
   await vscode.window.withProgress({ location: { viewId: 'wayfinder.sessions' } }, () => service.tickNow());
-  if (enabledSetups(app.dispatch.state).length === 0)
+  if (app.dispatch.state.setups.every((setup) => !needsLoop(app.dispatch.state, setup)))
     throw new Blocked('Dispatch is off. Turn it on from the status bar.');
 }
 

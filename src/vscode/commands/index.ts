@@ -79,7 +79,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   openWorktree: async () => (await sessions()).openWorktree,
   adoptSession: async () => (await sessions()).adopt,
   forgetBinding: async () => (await sessions()).forget,
-  recoverBinding: async () => (await sessions()).recover,
+  recoverBinding: async () => (await import('./recover')).recover,
   approveDispatch: async () => (await import('./approve')).approve,
   copyText: async () => (await sessions()).copyText,
   bringIntoCheckout: async () => (await workerFiles()).bringFiles,

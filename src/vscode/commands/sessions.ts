@@ -12,17 +12,14 @@ import { StoredSession } from '../../runners/builtin/session-store';
 import { sessionLink } from '../../runners/paseo/paseo-runner';
 import type { App } from '../app';
 import { setUp } from '../dispatch/set-up';
-import { describeBinding, reportOf, ticketOf } from '../dispatch/state';
+import { bindingAt, describeBinding, reportOf } from '../dispatch/state';
 import { openTerminal } from '../dispatch/terminal';
 import { inert } from '../inert';
 import { confirm, copy } from '../notices';
 import { askText, chooseFrontierTicket, chooseMap, chooseTicket, pick, type Target } from '../target';
 import { requireTrust } from '../write-guard';
 import { chooseConfig } from './dispatch';
-
-function findBinding({ dispatch }: App, { map, handle }: Target): Binding | undefined {
-  return dispatch.state.bindings.find((binding) => binding.map === map && binding.handle === handle);
-}
+import { recover } from './recover';
 
 export async function chooseBinding(
   app: App,
@@ -30,13 +27,13 @@ export async function chooseBinding(
   fits: (binding: Binding) => unknown = () => true,
 ): Promise<Binding> {
   await app.dispatch.sync();
-  const named = findBinding(app, target);
+  const named = bindingAt(app.dispatch.state, target);
   if (named && fits(named)) return named;
   const items = app.dispatch.state.bindings
     .filter((binding) => target.handle === undefined && fits(binding))
     .map((binding) => ({
       label: inert(binding.title),
-      description: describeBinding(app.dispatch.state, binding, ticketOf(app.maps, binding)),
+      description: describeBinding(app.dispatch.state, binding, app.dispatch.needAt(binding)),
       binding,
     }));
   return (await pick(items, { placeHolder: 'Which session?', none: 'There is no session to which that applies.' }))
@@ -57,6 +54,8 @@ export async function start(app: App, target: Target): Promise<void> {
   const bound = app.dispatch.bindingOf(map.location, ticket);
   const isReopened = bound?.phase === 'closed' || (bound?.phase === 'active' && bound.revision === CLOSING);
   if (bound && !isReopened) return recover(app, { map: bound.map, handle: bound.handle });
+  const need = app.dispatch.needAt({ map: map.location, handle: ticket.handle });
+  if (need) return recover(app, need);
   const service = await app.dispatch.service();
   const { dispatcher } = service;
   const config = service.configFor(map) ?? (await setUp(app, map, false));
@@ -105,7 +104,7 @@ export async function openWorktree(app: App, target: Target): Promise<void> {
 export async function adopt(app: App, target: Target): Promise<void> {
   requireTrust();
   const { checkout } = await chooseConfig(app, target);
-  const bound = findBinding(app, target);
+  const bound = bindingAt(app.dispatch.state, target);
   const key = bound ?? (await chooseTicketToAdopt(app, target));
   const value = bound?.agentId ?? waitingFor(app, target)?.sessionId;
   const id = await askText({ prompt: 'The session’s exact id. Nothing is sent to it now.', value });
@@ -125,40 +124,10 @@ async function chooseTicketToAdopt(app: App, target: Target): Promise<TicketKey>
 export async function forget(app: App, target: Target): Promise<void> {
   requireTrust();
   const binding = await chooseBinding(app, target);
-  const detail =
-    'Its session, worktree and claim stay as they are, and it gets no more updates. To have the ticket dispatched afresh, archive the session, remove its branch and release the claim.';
+  const removal = binding.runner === BUILT_IN ? 'run git worktree remove on its worktree' : 'archive it in Paseo';
+  const detail = `Its session, worktree and claim stay as they are, and it gets no more updates. To have the ticket dispatched afresh, ${removal}, rename or delete the branch ${binding.branch}, and release the claim.`;
   await confirm(`Forget the binding of “${binding.title}”?`, detail, 'Forget');
   await app.dispatch.changeAndTick((dispatcher) => actions.forgetBinding(dispatcher, binding));
-}
-
-/** Says why a binding is stuck, and lists what the user can do about it. */
-export async function recover(app: App, target: Target): Promise<void> {
-  requireTrust();
-  const binding = await chooseBinding(app, target, (other) => target.handle ?? actions.howToResume(other));
-  const about = { map: binding.map, handle: binding.handle };
-  const resume = () =>
-    app.dispatch.changeAndTick((dispatcher) => actions.resumeBinding(dispatcher, binding.checkout, binding));
-  const howToResume = actions.howToResume(binding);
-  const remedies = [
-    binding.agentId && {
-      label: 'Open Session',
-      detail: 'See what it has been told, and what it has done.',
-      run: () => openSession(app, about),
-    },
-    howToResume && { label: 'Resume', detail: `${howToResume}.`, run: resume },
-    {
-      label: 'Adopt Session',
-      detail: 'Bind a session that exists, by its id, and take it to be up to date.',
-      run: () => adopt(app, about),
-    },
-    { label: 'Forget Binding', detail: 'Stop tracking it. Nothing else is touched.', run: () => forget(app, about) },
-  ].filter((remedy) => typeof remedy === 'object' && remedy !== null);
-  const options = {
-    title: inert(shorten(binding.title, 60)),
-    placeHolder: inert(binding.diagnostic ?? 'It already has a session.'),
-    ignoreFocusOut: true,
-  };
-  await (await pick(remedies, options)).run();
 }
 
 export async function copyText(_: App, { text = '' }: Target): Promise<void> {

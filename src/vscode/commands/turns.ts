@@ -1,6 +1,7 @@
 /** The commands that only the built-in runner has. */
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { whileThereIsRoom } from '../../dispatch/actions';
 import { Blocked, InputError } from '../../model/errors';
 import { plural } from '../../model/words';
 import { BUILT_IN } from '../../runners/builtin/builtin-runner';
@@ -36,10 +37,9 @@ export async function retryTurn(app: App, target: Target): Promise<void> {
   const { session, binding } = await chooseSession(app, target);
   const service = await app.dispatch.service();
   const runner = (await service.dispatcher.configs.get(binding.checkout))?.runner;
-  await turns.retryTurn(
-    session,
-    await installedCli(app.dispatch.stateFolder, service.build),
-    runner?.kind === 'builtin' ? runner : undefined,
+  const cli = await installedCli(app.dispatch.stateFolder, service.build);
+  await whileThereIsRoom(service.dispatcher, binding.checkout, binding, () =>
+    turns.retryTurn(session, cli, runner?.kind === 'builtin' ? runner : undefined),
   );
   await service.tickNow();
 }
@@ -47,10 +47,10 @@ export async function retryTurn(app: App, target: Target): Promise<void> {
 export async function cleanUp(app: App, target: Target): Promise<void> {
   requireTrust();
   const config = await chooseConfig(app, target);
-  if (config.runner.kind !== 'builtin') throw new Blocked('These worktrees are Paseo’s. Archive them there.');
+  if (config.runner.kind !== 'builtin') throw new Blocked('These worktrees are Paseo’s. Remove them in Paseo.');
   await confirm(
     'Remove the worktrees of finished tickets?',
-    'Any with uncommitted work is kept, and so is every branch. Files that git ignores go with their worktree.',
+    'A worktree is kept if it holds uncommitted work, evidence that a ticket cites, or other work that git ignores. Every branch is kept.',
     'Remove',
   );
   const { dispatcher } = await app.dispatch.service();

@@ -1,20 +1,17 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { RUNNABLE_AGENTS } from '../../agents';
 import type { AgentSettings } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
+import { requireAgent } from '../../runners/builtin/agent-process';
 import { findProgram } from '../../system/programs';
 import { inert } from '../inert';
 import { pick } from '../target';
+import { agentCommand } from './agent-command';
 import { pickOne } from './choose-daemon';
 
-/** These settings have machine or application scope, so a repository cannot set them. */
-export function userSetting<Value>(name: string, fallback: Value): Value {
-  return vscode.workspace.getConfiguration('wayfinder').inspect<Value>(name)?.globalValue ?? fallback;
-}
-
-/** One of the agents on PATH, or the user's own command. It does not ask when there is only one. */
+/** One of the agents on PATH, or the user's own command, which must exist. It does not ask when there is only one. */
 export async function chooseAgent(): Promise<AgentSettings> {
-  const command = userSetting<string[]>('agent.command', []);
+  const command = agentCommand();
   const items: (vscode.QuickPickItem & Pick<AgentSettings, 'agent' | 'command'>)[] = [
     ...RUNNABLE_AGENTS.filter(({ name }) => findProgram(name)).map(({ name, title }) => ({
       label: title,
@@ -31,7 +28,15 @@ export async function chooseAgent(): Promise<AgentSettings> {
       `None of ${new Intl.ListFormat('en-GB').format(RUNNABLE_AGENTS.map(({ name }) => name))} is on PATH. Install one, or name your own in the setting wayfinder.agent.command.`,
     );
   const chosen = other ? await pick(items, { placeHolder: 'Which agent?', ignoreFocusOut: true }) : only;
-  return { kind: 'builtin', agent: chosen.agent, command: chosen.command, permissions: 'agent', models: {} };
+  const settings: AgentSettings = {
+    kind: 'builtin',
+    agent: chosen.agent,
+    command: chosen.command,
+    permissions: 'agent',
+    models: {},
+  };
+  requireAgent(settings);
+  return settings;
 }
 
 export async function chooseWorkers(earlier: AgentSettings | undefined): Promise<AgentSettings> {

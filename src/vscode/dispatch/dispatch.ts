@@ -3,18 +3,24 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { keyOf, keyText, type Binding } from '../../dispatch/binding';
+import type { REPORTS_FILE } from '../../dispatch/stores';
 import { messageOf } from '../../model/errors';
 import type { Finding } from '../../model/problem';
 import type { Ticket } from '../../model/ticket';
 import type { OpenMap } from '../maps';
+import type { Target } from '../target';
+import { findNeeds, placeOf } from './needs-you';
 import type { DispatchService, DispatchParts } from './service';
-import type { DispatchState } from './state';
+import { emptyState, type DispatchState, type UserNeed } from './state';
 
 const SETTLE_MS = 100;
+/** Importing the name itself would load the stores' schemas at activation. */
+const WATCHED = ['dispatch.json', 'bindings.sqlite', 'reports.json' satisfies typeof REPORTS_FILE];
 
 /** What the window knows of dispatch. The dispatcher itself is only loaded once there is something for it to do. */
 export class Dispatch implements vscode.Disposable {
-  state: DispatchState = { setups: [], bindings: [] };
+  state = emptyState();
+  private foundNeeds: Map<string, UserNeed> | undefined;
   readonly stateFolder: string;
   private bound = new Map<string, Binding>();
   private readonly changes = new vscode.EventEmitter<void>();
@@ -26,6 +32,21 @@ export class Dispatch implements vscode.Disposable {
 
   constructor(private readonly parts: DispatchParts) {
     this.stateFolder = parts.context.globalStorageUri.fsPath;
+    // This listener comes before those of the views, so they never draw from an old list.
+    this.owned.push(parts.maps.onDidChange(() => (this.foundNeeds = undefined)));
+  }
+
+  /** What waits for the user, by `placeOf`. */
+  get needs(): ReadonlyMap<string, UserNeed> {
+    return (this.foundNeeds ??= findNeeds(this.state, this.parts.maps));
+  }
+
+  needAt(target: Target): UserNeed | undefined {
+    return this.needs.size === 0 ? undefined : this.needs.get(placeOf(target));
+  }
+
+  needsIn({ location }: OpenMap): UserNeed[] {
+    return [...this.needs.values()].filter(({ map }) => map === location);
   }
 
   /** Resumes dispatch that was left on, and watches for changes by other windows and processes. */
@@ -48,7 +69,7 @@ export class Dispatch implements vscode.Disposable {
     try {
       mkdirSync(this.stateFolder, { recursive: true });
       const watcher = watch(this.stateFolder, (_, name) => {
-        if (name === 'dispatch.json' || name === 'bindings.sqlite') syncSoon();
+        if (WATCHED.includes(name ?? '')) syncSoon();
       });
       watcher.on('error', syncSoon);
       this.owned.push({ dispose: watcher.close.bind(watcher) });
@@ -100,6 +121,7 @@ export class Dispatch implements vscode.Disposable {
     // Most ticks change nothing, and a redraw would close the tooltip or menu that the user has open.
     if (isDeepStrictEqual(state, this.state)) return;
     this.state = state;
+    this.foundNeeds = undefined;
     this.bound = new Map(state.bindings.map((binding) => [keyText(binding), binding]));
     this.changes.fire();
   }

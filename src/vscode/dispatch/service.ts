@@ -15,10 +15,15 @@ import { isSamePath, spellingOf } from '../../system/same-path';
 import { checkoutOf } from '../../system/checkout';
 import { runnerOpener } from '../../runners/open-runner';
 import { createDispatcher, providerFor } from '../../dispatch/create-dispatcher';
+import { inert } from '../inert';
 import type { Maps, OpenMap } from '../maps';
 import { keepPolling, type EditorSource, type EditorTracker } from '../trackers';
 import { workspaceRoots } from '../workspace';
-import { failuresOf, reportOf, type DispatchState, type Setup } from './state';
+import { followAgentCommand } from './agent-command';
+import { emptyState, failuresOf, needsLoop, reportOf, type DispatchState, type Setup } from './state';
+import { bindingsInTurn, readTurnAges } from './turn-ages';
+
+const TURN_AGES_MS = 20_000;
 
 export interface DispatchParts {
   context: vscode.ExtensionContext;
@@ -39,16 +44,21 @@ export function isIn({ checkout }: Pick<Config, 'checkout'>, map: OpenMap): bool
   return isSamePath(checkout, checkoutOfMap(map));
 }
 
-/** Runs the dispatcher for each of this window's checkouts where it is on. */
+/** Runs the dispatcher for each of this window's checkouts where it is on, or has something to follow. */
 export class DispatchService implements vscode.Disposable {
   readonly dispatcher;
   readonly build: string;
   /** Reads the configurations and the ledger again, and starts or stops loops to match. */
   readonly sync = coalesce(() => this.matchStoredState());
-  private readonly loops = new Map<string, { loop: DispatchLoop; config: string; polling: vscode.Disposable }>();
+  private readonly loops = new Map<string, { loop: DispatchLoop; inputs: string; polling: vscode.Disposable }>();
   private readonly results = new Map<string, TickResult>();
   private readonly subscription: vscode.Disposable;
-  private state: DispatchState = { setups: [], bindings: [] };
+  private readonly showTurnAges = coalesce(async () => {
+    const turnAges = vscode.workspace.isTrusted ? await readTurnAges(this.dispatcher, this.state) : {};
+    if (!this.isDisposed) this.show((this.state = { ...this.state, turnAges }));
+  });
+  private readonly turnTimer = setInterval(() => void this.showTurnAges(), TURN_AGES_MS);
+  private state = emptyState();
   private isDisposed = false;
 
   constructor(
@@ -65,11 +75,23 @@ export class DispatchService implements vscode.Disposable {
       providers: sources,
       runnerFor: runnerOpener(stateFolder, this.build, async (url) => context.secrets.get(passwordKey(url))),
     });
-    this.subscription = maps.onDidChange((map) => {
-      const setup = this.state.setups.find(({ config }) => config?.enabled && this.covers(config, map));
-      if (setup && map.assessment) this.loops.get(setup.checkout)?.loop.noticeMap(map.location, map.assessment.effort);
-      else this.noteClosings(map);
-    });
+    const followSetting = () => {
+      followAgentCommand(context.globalState, this.dispatcher.configs).catch((error: unknown) => {
+        void vscode.window.showWarningMessage(inert(messageOf(error)));
+      });
+    };
+    followSetting();
+    this.subscription = vscode.Disposable.from(
+      maps.onDidChange((map) => {
+        const config = this.configFor(map);
+        if (config && map.assessment)
+          this.loops.get(config.checkout)?.loop.noticeMap(map.location, map.assessment.effort);
+        if (!config?.enabled) this.noteClosings(map);
+      }),
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (change.affectsConfiguration('wayfinder.agent.command')) followSetting();
+      }),
+    );
     // After an update of the extension or the editor, the launcher must point at the new one.
     if (existsSync(launcherPath(stateFolder))) {
       this.dispatcher.launcher().catch((error: unknown) => {
@@ -78,7 +100,7 @@ export class DispatchService implements vscode.Disposable {
     }
   }
 
-  /** Resolves once every checkout where dispatch is on has had a tick. */
+  /** Resolves once every checkout that has a loop has had a tick. */
   async tickNow(): Promise<void> {
     await this.sync();
     await Promise.all([...this.loops.values()].map(({ loop }) => loop.tick()));
@@ -101,32 +123,42 @@ export class DispatchService implements vscode.Disposable {
   dispose(): void {
     this.isDisposed = true;
     this.subscription.dispose();
+    clearInterval(this.turnTimer);
     for (const checkout of [...this.loops.keys()]) this.stop(checkout);
   }
 
   private async matchStoredState(): Promise<void> {
-    const { configs, ledger } = this.dispatcher;
-    const state: DispatchState = { setups: [], bindings: [] };
+    const { configs, ledger, reports } = this.dispatcher;
+    const state = emptyState();
     try {
       const checkouts = (await configs.checkouts()).filter(isInWindow);
       for (const checkout of checkouts) state.setups.push(await this.setupOf(checkout));
-      const isOurs = ({ checkout, map }: Binding) => checkouts.includes(checkout) || this.parts.maps.get(map);
-      if (checkouts.length > 0) state.bindings = (await ledger.bindings()).filter(isOurs);
+      const isOurs = ({ checkout, map }: Pick<Binding, 'checkout' | 'map'>) =>
+        checkouts.includes(checkout) || this.parts.maps.get(map);
+      if (checkouts.length > 0) {
+        state.bindings = (await ledger.bindings()).filter(isOurs);
+        state.reports = (await reports.read()).waiting.filter(isOurs);
+      }
     } catch (error) {
       state.failure = error;
     }
     if (this.isDisposed) return;
-    const running = state.setups.filter(({ config }) => config?.enabled && vscode.workspace.isTrusted);
+    const running = state.setups.filter((setup) => needsLoop(state, setup) && vscode.workspace.isTrusted);
+    for (const setup of running) setup.result = this.results.get(setup.checkout);
     for (const checkout of [...this.loops.keys()])
       if (!running.some((setup) => setup.checkout === checkout)) this.stop(checkout);
-    for (const { config } of running) if (config) this.run(config);
+    for (const { config } of running) if (config) this.run(config, state);
     const logged = failuresOf(this.state).map(messageOf);
     for (const failure of failuresOf(state).map(messageOf))
       if (!logged.includes(failure)) this.parts.log.warn(`Dispatch has stopped: ${failure}`);
-    this.show((this.state = state));
+    const turnsOf = (of: DispatchState) =>
+      JSON.stringify(bindingsInTurn(of).map(({ agentId, writtenAt }) => [agentId, writtenAt]));
+    const haveTurnsChanged = turnsOf(state) !== turnsOf(this.state);
+    this.show((this.state = { ...state, turnAges: this.state.turnAges }));
+    if (haveTurnsChanged) void this.showTurnAges();
   }
 
-  /** No tick runs while dispatch is off. Closings are recorded here, so that a session is told if its ticket reopens. */
+  /** While dispatch is off, no tick looks at most tickets. Closings are recorded here, so that a session is told if its ticket reopens. */
   private noteClosings({ location, assessment, error }: OpenMap): void {
     if (!assessment || error !== undefined || !vscode.workspace.isTrusted) return;
     const { route } = assessment;
@@ -146,23 +178,24 @@ export class DispatchService implements vscode.Disposable {
 
   private async setupOf(checkout: string): Promise<Setup> {
     try {
-      const config = await this.dispatcher.configs.get(checkout);
-      return { checkout, config, result: config?.enabled ? this.results.get(checkout) : undefined };
+      return { checkout, config: await this.dispatcher.configs.get(checkout) };
     } catch (error) {
       return { checkout, result: { error } };
     }
   }
 
-  /** Any change to a configuration, such as an approval, is a reason to tick. */
-  private run(config: Config): void {
+  /** A change to the configuration, such as an approval, is a reason to tick. So is a new result or session to follow. */
+  private run(config: Config, { reports, bindings }: DispatchState): void {
     const { checkout } = config;
     const present = this.loops.get(checkout);
-    if (present?.config === JSON.stringify(config)) return;
+    const requested = bindings.filter(({ isRequested }) => isRequested).map(({ dispatchId }) => dispatchId);
+    const inputs = JSON.stringify([config, reports.map(({ id }) => id), requested]);
+    if (present?.inputs === inputs) return;
     const loop =
       present?.loop ?? new DispatchLoop(this.dispatcher, checkout, (result) => this.noteResult(checkout, result));
     present?.polling.dispose();
     const polling = keepPolling(this.parts.trackers.filter(({ kind }) => kind === config.scope.kind));
-    this.loops.set(checkout, { loop, config: JSON.stringify(config), polling });
+    this.loops.set(checkout, { loop, inputs, polling });
     void loop.tick();
   }
 

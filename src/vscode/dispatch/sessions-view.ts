@@ -3,13 +3,23 @@ import * as vscode from 'vscode';
 import type { ReasonCode } from '../../dispatch/admission';
 import type { Binding } from '../../dispatch/binding';
 import type { Waiting } from '../../dispatch/tick-context';
-import { whyItNeedsUser } from '../../dispatch/needs';
 import { messageOf } from '../../model/errors';
+import { plural } from '../../model/words';
 import type { App } from '../app';
 import { pagedRows, type Row } from '../tree/row';
 import { RowProvider } from '../tree/row-provider';
 import { setContext } from '../workspace';
-import { describeBinding, failuresOf, reportOf, ticketOf, type Setup } from './state';
+import { commandFor, needRow, placeOf } from './needs-you';
+import {
+  bindingAt,
+  bindingTraits,
+  describeBinding,
+  failuresOf,
+  reportOf,
+  ticketOf,
+  type Setup,
+  type UserNeed,
+} from './state';
 
 /** What a click does about each reason for not starting. Otherwise it opens the ticket. */
 const FIXES: Partial<Record<ReasonCode, string>> = {
@@ -20,25 +30,20 @@ const FIXES: Partial<Record<ReasonCode, string>> = {
   'blocked-label': 'wayfinder.editTicket',
 };
 
-export function bindingTraits({ agentId, directory, phase, runner, sessionState }: Binding): (string | false)[] {
-  const isBuiltIn = runner === 'builtin' && agentId !== null;
-  return [
-    'bound',
-    isBuiltIn && 'logged',
-    isBuiltIn && (sessionState === 'running' || sessionState === 'stalled') && 'stoppable',
-    isBuiltIn && sessionState === 'failed' && 'retryable',
-    agentId !== null && 'withSession',
-    directory !== null && 'withWorktree',
-    ['needs-recovery', 'paused', 'resting'].includes(phase) && 'stuck',
-  ];
-}
+/** Nothing can be done about these in the ticket itself, so they are folded away. */
+const ONLY_WAITING: readonly ReasonCode[] = ['not-on-frontier', 'readiness', 'capacity', 'map'];
 
 function bindingRow({ dispatch, maps }: App, binding: Binding): Row {
-  const { dispatchId: id, map, handle, phase, diagnostic } = binding;
-  const ticket = ticketOf(maps, binding);
-  const needsUser = whyItNeedsUser(binding, ticket) !== undefined;
+  const { dispatchId: id, map, handle, phase } = binding;
+  const need = dispatch.needAt(binding);
+  const needsUser = need !== undefined;
+  const kept = dispatch.state.reports.find(({ dispatchId }) => dispatchId === id);
+  const diagnostic = need?.detail ?? kept?.why ?? binding.diagnostic;
   const traits = bindingTraits(binding);
-  const command = traits.includes('stuck') ? 'wayfinder.recoverBinding' : ticket && 'wayfinder.openTicket';
+  const otherwise = traits.includes('stuck')
+    ? 'wayfinder.recoverBinding'
+    : ticketOf(maps, binding) && 'wayfinder.openTicket';
+  const command = need ? commandFor(need) : otherwise;
   const facts = {
     Phase: phase,
     Branch: binding.branch,
@@ -55,7 +60,7 @@ function bindingRow({ dispatch, maps }: App, binding: Binding): Row {
     map,
     handle,
     label: binding.title,
-    description: [describeBinding(dispatch.state, binding, ticket), diagnostic].filter(Boolean).join(' · '),
+    description: [describeBinding(dispatch.state, binding, need), diagnostic].filter(Boolean).join(' · '),
     icon: needsUser
       ? 'bell-dot'
       : phase === 'closed'
@@ -88,7 +93,18 @@ function waitingRow({ map, handle, title, message, code }: Waiting): Row {
   };
 }
 
-function setupRows(app: App, { checkout, config, result }: Setup, bindings: Binding[]): Row[] {
+/** A reason that holds many tickets back is said once. */
+function sharedReasonRows(checkout: string, waiting: Waiting[]): Row[] {
+  const messages = waiting.filter(({ code }) => code === 'map' || code === 'capacity').map(({ message }) => message);
+  return [...new Set(messages)].map((label) => ({
+    id: `${checkout} reason ${label}`,
+    label,
+    description: plural(messages.filter((message) => message === label).length, 'ticket'),
+    icon: 'clock',
+  }));
+}
+
+function setupRows(app: App, { checkout, config, result }: Setup, all: Binding[], needs: UserNeed[]): Row[] {
   const report = reportOf({ result });
   const group = <Item>(label: string, items: Item[], toRow: (item: Item) => Row, expanded: boolean): Row[] => {
     const id = `${checkout} ${label}`;
@@ -100,7 +116,15 @@ function setupRows(app: App, { checkout, config, result }: Setup, bindings: Bind
   // The report is of the last tick, and the one that is under way may have started a ticket since.
   const isStillWaiting = ({ map, handle, code }: Waiting) =>
     code !== 'capacity' ||
-    !bindings.some((bound) => bound.map === map && bound.handle === handle && bound.phase !== 'closed');
+    !all.some((bound) => bound.map === map && bound.handle === handle && bound.phase !== 'closed');
+  const isFree = (target: Binding | Waiting) => !app.dispatch.needs.has(placeOf(target));
+  const bindings = all.filter(isFree);
+  const waiting = report?.waiting.filter(isFree).filter(isStillWaiting) ?? [];
+  const onlyWaits = ({ code }: Waiting) => ONLY_WAITING.includes(code);
+  const toNeedRow = (need: UserNeed) => {
+    const binding = bindingAt(app.dispatch.state, need);
+    return binding ? toRow(binding) : needRow(need);
+  };
   const off = {
     id: `${checkout} off`,
     label: 'Dispatch is off',
@@ -111,8 +135,16 @@ function setupRows(app: App, { checkout, config, result }: Setup, bindings: Bind
   return [
     ...(config && !config.enabled ? [off] : []),
     ...(report?.notes ?? []).map((label, at) => ({ id: `${checkout} note ${at}`, label, icon: 'info' })),
+    ...group('Needs you', needs, toNeedRow, true),
     ...bindings.filter((binding) => !isClosed(binding)).map(toRow),
-    ...group('Not started', report?.waiting.filter(isStillWaiting) ?? [], waitingRow, true),
+    ...group(
+      'Not started',
+      waiting.filter((entry) => !onlyWaits(entry)),
+      waitingRow,
+      true,
+    ),
+    ...sharedReasonRows(checkout, waiting),
+    ...group('Waiting their turn', waiting.filter(onlyWaits), waitingRow, false),
     ...group('Closed', bindings.filter(isClosed), toRow, false),
   ];
 }
@@ -126,11 +158,12 @@ function rootRows(app: App): Row[] {
     color: 'errorForeground',
     command: 'wayfinder.mendDispatch',
   }));
-  const setupOf = ({ checkout }: Binding) =>
+  const setupOf = ({ checkout }: Binding | UserNeed) =>
     state.setups.find((setup) => setup.checkout === checkout) ?? state.setups[0];
   const setups = state.setups.flatMap((setup) => {
     const bindings = state.bindings.filter((binding) => setupOf(binding) === setup);
-    const rows = setupRows(app, setup, bindings);
+    const needs = [...app.dispatch.needs.values()].filter((need) => setupOf(need) === setup);
+    const rows = setupRows(app, setup, bindings, needs);
     if (state.setups.length === 1) return rows;
     const { checkout } = setup;
     return [{ id: checkout, label: basename(checkout), icon: 'repo', expanded: true, children: () => rows }];

@@ -8,12 +8,16 @@ import { plural } from '../../model/words';
 import { currentBranch, git } from '../../system/git';
 import type { App } from '../app';
 import type { ReadMap } from '../maps';
-import { confirm } from '../notices';
+import { confirm, offer } from '../notices';
 import type { EditorSource } from '../trackers';
 import { requireTrust } from '../write-guard';
-import { chooseWorkers, userSetting } from './choose-agent';
+import { userSetting } from './agent-command';
+import { chooseWorkers } from './choose-agent';
 import { chooseDaemon, pickOne } from './choose-daemon';
 import { checkoutOfMap, isIn } from './service';
+
+const SEPARATE_CLONES =
+  'This map is kept in files, so a claim holds only in this repository and its worktrees. Nothing stops a separate clone from starting the same ticket.';
 
 export async function requireBranch(checkout: string): Promise<string> {
   if ((await git(checkout, '--version')) === undefined)
@@ -136,8 +140,8 @@ export async function setUp(app: App, map: ReadMap, enable: boolean): Promise<Co
           throw error;
         },
       );
-    await confirm('Turn dispatch on?', preview, 'Turn On');
-  }
+    await confirm('Turn dispatch on?', map.server ? preview : `${preview}\n\n${SEPARATE_CLONES}`, 'Turn On');
+  } else if (!map.server) offer('info', SEPARATE_CLONES);
   await dispatcher.configs.put(config);
   await app.dispatch.sync();
   return config;

@@ -1,18 +1,18 @@
 import * as vscode from 'vscode';
-import { whyItNeedsUser } from '../../dispatch/needs';
 import { messageOf } from '../../model/errors';
 import { plural } from '../../model/words';
 import type { App } from '../app';
 import { inert } from '../inert';
-import { enabledSetups, failuresOf, reportOf, ticketOf } from './state';
+import { enabledSetups, failuresOf, reportOf } from './state';
 
 interface Appearance {
   text: string;
   tooltip: string;
   background?: 'error' | 'warning';
+  command?: string;
 }
 
-function appearanceOf({ dispatch: { state }, maps }: App): Appearance {
+function appearanceOf({ dispatch: { state, needs } }: App): Appearance {
   const on = enabledSetups(state);
   const reports = on.flatMap((setup) => reportOf(setup) ?? []);
   const [failure] = failuresOf(state);
@@ -26,14 +26,14 @@ function appearanceOf({ dispatch: { state }, maps }: App): Appearance {
       tooltip: `${messageOf(failure)}\nThe Sessions view has the way out. ${click}`,
       background: 'error',
     };
-  if (on.length === 0) return { text: '$(debug-pause) Dispatch: off', tooltip: click };
-  const needingUser = state.bindings.filter((binding) => whyItNeedsUser(binding, ticketOf(maps, binding))).length;
-  if (needingUser > 0)
+  if (needs.size > 0)
     return {
-      text: `$(bell-dot) Dispatch: ${plural(needingUser, 'needs you', 'need you')}`,
-      tooltip: click,
+      text: `$(bell-dot) Dispatch: ${on.length > 0 ? '' : 'off, '}${plural(needs.size, 'needs you', 'need you')}`,
+      tooltip: `Click to see what needs you, or to turn dispatch ${on.length > 0 ? 'off' : 'on'}.`,
       background: 'warning',
+      command: 'wayfinder.recoverBinding',
     };
+  if (on.length === 0) return { text: '$(debug-pause) Dispatch: off', tooltip: click };
   const paused = reports.find((report) => report.state === 'paused');
   if (paused || !vscode.workspace.isTrusted)
     return {
@@ -48,10 +48,11 @@ function appearanceOf({ dispatch: { state }, maps }: App): Appearance {
 /** The toggle. It shows wherever there is a map to dispatch. */
 export function showDispatchToggle(app: App): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('wayfinder.dispatch', vscode.StatusBarAlignment.Left);
-  Object.assign(item, { name: 'Wayfinder Dispatch', command: 'wayfinder.toggleDispatch' });
+  item.name = 'Wayfinder Dispatch';
   const draw = () => {
-    const { text, tooltip, background } = appearanceOf(app);
+    const { text, tooltip, background, command = 'wayfinder.toggleDispatch' } = appearanceOf(app);
     Object.assign(item, {
+      command,
       text,
       tooltip: inert(tooltip),
       backgroundColor: background && new vscode.ThemeColor(`statusBarItem.${background}Background`),

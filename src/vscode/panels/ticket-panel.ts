@@ -23,7 +23,7 @@ import { findTicket } from '../../app/find-ticket';
 import { editTicket } from '../../app/operations/edit-ticket';
 import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
-import { afterPersonActed } from '../dispatch/user-actions';
+import { afterPersonActed, afterRejecting } from '../dispatch/user-actions';
 import { UnsavedChanges } from '../write-guard';
 import { isRead, type ReadMap } from '../maps';
 import { offer, showFailure } from '../notices';
@@ -207,8 +207,12 @@ class TicketPanel {
         const picked = { ticket: this.handle, comment: message.comment, seenText: message.text };
         await this.finish(map, {}, await perform(map, pickAnswer, picked));
       } else {
+        const binding = this.app.dispatch.bindingOf(this.location, findTicket(map.assessment.effort, this.handle));
         await perform(map, reject, { ticket: this.handle, proposal: message.proposal, reason: message.reason });
         await this.finish(map, { rejection: undefined, proposal: undefined });
+        afterRejecting(this.app, binding).catch((error: unknown) => {
+          showFailure(this.app, error);
+        });
       }
     } catch (error) {
       await this.refuse(error, message);

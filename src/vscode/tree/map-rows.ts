@@ -2,14 +2,14 @@ import { gistOf } from '../../format/read/gist';
 import type { Assessment } from '../../model/assessment';
 import type { MapEntry } from '../../model/effort';
 import type { Action, Condition } from '../../model/exit-gate';
-import { describeStanding, GROUP_TITLES, groupOf, groupTickets, type AwaitsUser, type Group } from '../../model/groups';
+import { describeStanding, GROUP_TITLES, groupOf, type AwaitsUser, type Group } from '../../model/groups';
 import { iconOf } from '../../model/icons';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { shorten } from '../../model/words';
 import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
-import { bindingTraits } from '../dispatch/sessions-view';
-import { describeBinding } from '../dispatch/state';
+import { commandFor, needRow } from '../dispatch/needs-you';
+import { bindingTraits, describeBinding, type UserNeed } from '../dispatch/state';
 import type { OpenMap } from '../maps';
 import { pagedRows, type Row } from './row';
 import { ticketTooltip, tooltip } from './tooltips';
@@ -37,7 +37,8 @@ export class MapRows {
 
   all(): Row[] {
     const { effort, route, gate } = this.assessment;
-    const groups = groupTickets(route, this.awaitsUser);
+    const groups = this.app.claims.groupsIn(this.map, route);
+    const withNoTicket = this.app.dispatch.needsIn(this.map).filter(({ handle }) => !route.ticket(handle));
     const tickets = (group: Group, expanded: boolean, more: MapEntry[] = []) =>
       this.group(group, GROUP_TITLES[group], expanded, [...groups[group], ...more], (item) =>
         'handle' in item ? this.ticket(item) : this.entry(item, group === 'decided' ? 'note' : 'close'),
@@ -48,7 +49,13 @@ export class MapRows {
     return [
       this.next(),
       this.destination(),
-      ...tickets('needsYou', true),
+      ...this.group<Ticket | UserNeed>(
+        'needsYou',
+        GROUP_TITLES.needsYou,
+        true,
+        [...groups.needsYou, ...withNoTicket],
+        (item) => ('why' in item ? needRow(item) : this.ticket(item)),
+      ),
       ...tickets('frontier', true),
       ...tickets('inProgress', true),
       ...tickets('waiting', true),
@@ -85,6 +92,7 @@ export class MapRows {
     const ticket = awaited ?? (next.handle === undefined ? undefined : route.ticket(next.handle));
     const step = ticket && (awaited || next.action === 'advance') ? ticket.title : next.message;
     const done = next.action === 'none';
+    const need = ticket && this.app.dispatch.needAt({ map: this.map.location, handle: ticket.handle });
     return {
       ...this.at('next'),
       handle: ticket?.handle,
@@ -92,7 +100,7 @@ export class MapRows {
       description: awaited && this.ticket(awaited).description,
       icon: done ? 'check' : 'arrow-right',
       color: 'charts.blue',
-      command: this.commandFor(next.action, ticket?.handle),
+      command: need ? commandFor(need) : this.commandFor(next.action, ticket?.handle),
       tooltip: () => tooltip(awaited ? step : next.message, '', [['Question', ticket?.question ?? '']]),
     };
   }
@@ -135,10 +143,12 @@ export class MapRows {
     const group = groupOf(route, ticket, this.awaitsUser);
     const isAssigned = this.app.claims.unaccountedIn(this.map)(ticket);
     const binding = this.app.dispatch.bindingOf(this.map.location, ticket);
+    const need = this.app.dispatch.needAt({ map: this.map.location, handle: ticket.handle });
     const session =
       binding && binding.phase !== 'closed' && !isFinished(ticket)
-        ? describeBinding(this.app.dispatch.state, binding, ticket)
-        : undefined;
+        ? describeBinding(this.app.dispatch.state, binding, need)
+        : need?.why;
+    const command = need ? commandFor(need) : 'wayfinder.openTicket';
     const isInDoubt = route.isInDoubt(ticket);
     return {
       ...this.at(`ticket ${ticket.handle}`),
@@ -151,14 +161,15 @@ export class MapRows {
           describeStanding(route, ticket, Date.now()) ||
           gistOf(ticket.answer || ticket.reason),
       icon: isInDoubt ? 'warning' : iconOf(route, ticket),
-      color: route.heldBecause(ticket) ? 'list.errorForeground' : GROUP_COLORS[isInDoubt ? 'needsYou' : group],
+      color: route.heldBecause(ticket) ? 'list.errorForeground' : GROUP_COLORS[isInDoubt || need ? 'needsYou' : group],
       traits: [
         'ticket',
         ...whileChangeable(route, isAssigned && 'assigned'),
         ...ticketTraits(route, ticket, group),
         ...(binding ? bindingTraits(binding) : []),
+        command === 'wayfinder.recoverBinding' && 'stuck',
       ],
-      command: 'wayfinder.openTicket',
+      command,
       tooltip: () => ticketTooltip(route, ticket),
     };
   }

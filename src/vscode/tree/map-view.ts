@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
-import { groupTickets } from '../../model/groups';
 import { plural } from '../../model/words';
 import type { App } from '../app';
 import { isRead } from '../maps';
 import { paletteContext } from '../palette';
 import { keepPolling } from '../trackers';
 import { setContext } from '../workspace';
-import { rootRows } from './root-rows';
+import { isFolded, rootRows } from './root-rows';
 import { RowProvider } from './row-provider';
 
 /** The Maps view, its badge, and the context keys that decide which commands apply. */
@@ -15,9 +14,17 @@ export function showMapView(app: App): { rows: RowProvider } & vscode.Disposable
   const rows = new RowProvider('wayfinder.maps', () => rootRows(app), true);
   const { view } = rows;
   const draw = () => {
-    const live = maps.all.filter(isRead).filter((map) => !maps.isQuiet(map));
-    const groups = live.map((map) => groupTickets(map.assessment.route, app.claims.awaitingUserIn(map)));
-    const value = groups.reduce((sum, { frontier, needsYou }) => sum + frontier.length + needsYou.length, 0);
+    const live = maps.all.filter(isRead).filter((map) => !isFolded(app, map));
+    const counts = live.map((map) => {
+      const { route } = map.assessment;
+      const { frontier, needsYou } = app.claims.groupsIn(map, route);
+      return (
+        frontier.length +
+        needsYou.length +
+        app.dispatch.needsIn(map).filter(({ handle }) => !route.ticket(handle)).length
+      );
+    });
+    const value = counts.reduce((sum, count) => sum + count, 0);
     view.badge = value > 0 ? { value, tooltip: `${plural(value, 'ticket')} can be worked now` } : undefined;
     setContext({
       hasMap: maps.all.length > 0,

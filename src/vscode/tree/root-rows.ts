@@ -7,10 +7,15 @@ import type { Row } from './row';
 import { tooltip } from './tooltips';
 import { mapTraits } from './traits';
 
+/** A finished map stays in view while dispatch waits for the user in it. */
+export function isFolded({ maps, dispatch }: App, map: OpenMap): boolean {
+  return maps.isQuiet(map) && (maps.isHidden(map) || dispatch.needsIn(map).length === 0);
+}
+
 export function rootRows(app: App): Row[] {
   const { maps } = app;
-  const live = maps.all.filter((map) => !maps.isQuiet(map));
-  const quiet = maps.all.filter((map) => maps.isQuiet(map));
+  const live = maps.all.filter((map) => !isFolded(app, map));
+  const quiet = maps.all.filter((map) => isFolded(app, map));
   const rows = [
     ...live.map((map) => mapRow(app, map, live.length <= 3)),
     ...app.trackers.flatMap((tracker) => tracker.rows?.() ?? []),

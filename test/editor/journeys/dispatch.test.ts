@@ -42,6 +42,7 @@ describe('dispatch', () => {
         titles,
       ),
     );
+  const promptCounts = () => paseo.agents.map(({ prompts }) => prompts.length);
   const sessions = () => editor.sideBar.getByRole('tree', { name: 'Sessions' });
   const session = (label) => sessions().getByRole('treeitem', { name: label });
   const open = (options) =>
@@ -70,12 +71,15 @@ describe('dispatch', () => {
     editor = await open({ folder: scratchRepository(FILES) });
     await editor.openView();
     await setUp();
+    await editor.dialog.getByText('Nothing stops a separate clone').waitFor();
     await editor.screenshot('dispatch-preview');
     assert.deepEqual(paseo.workspaces, []);
     await editor.clickDialogButton('Turn On');
     await started('bakery#01', 'bakery#02');
     await toggle('running 2 of 2').waitFor();
     await session(/^Name the shop, It needs a person/).waitFor();
+    assert.deepEqual(await editor.childrenOf('Not started'), ['Name the shop']);
+    await session('Waiting their turn, 1').waitFor();
 
     const [first] = paseo.agents;
     mkdirSync(join(first.cwd, 'docs'));
@@ -115,6 +119,7 @@ describe('dispatch', () => {
     await editor.screenshot('dispatch-sessions');
 
     await toggle('1 needs you').click();
+    await editor.pick(/Turn Dispatch Off/);
     await toggle('off').waitFor();
     assert.deepEqual(
       paseo.agents.map(({ prompts, archivedAt }) => [prompts.length, archivedAt]),
@@ -144,10 +149,13 @@ describe('dispatch', () => {
     await started('bakery#02', 'bakery#01');
 
     for (const agent of paseo.agents) paseo.finishTurn(agent);
-    await toggle('running 0 of 2').waitFor();
+    await eventually(() => assert.deepEqual(promptCounts(), [2, 2]));
+    for (const agent of paseo.agents) paseo.finishTurn(agent);
+    await toggle('2 need you').waitFor();
+    await session(/^Shop rents, ended with no result/).waitFor();
     await editor.clickContextMenu('Name the shop', 'Start Session');
     await started('bakery#02', 'bakery#01', 'bakery#04');
-    await toggle('running 1 of 2').waitFor();
+    await session(/^Name the shop, session running/).waitFor();
     await editor.clickContextMenu('Shop rents', 'Release Claim');
     await editor.clickDialogButton('Release');
     await session(/^Shop rents, resting/).waitFor();
@@ -186,13 +194,10 @@ describe('dispatch', () => {
     await eventually(async () => assert.equal((await ledger.bindings())[1].revision, 'closing'));
     writeFileSync(join(editor.folder, rents), FILES[rents]);
     await toggle('off').click();
-    await eventually(() =>
-      assert.deepEqual(
-        paseo.agents.map(({ prompts }) => prompts.length),
-        [1, 2],
-      ),
-    );
-    await session(/^Oven prices, session idle/).waitFor();
+    await eventually(() => assert.deepEqual(promptCounts(), [2, 2]));
+    assert.match(paseo.agents[1].prompts[1], /reopened/i);
+    paseo.finishTurn(paseo.agents[0]);
+    await session(/^Oven prices, ended with no result/).waitFor();
 
     const configuration = join(editor.globalStorage, 'dispatch.json');
     writeFileSync(configuration, readFileSync(configuration, 'utf8').replace('"capacity"', '"capasity"'));

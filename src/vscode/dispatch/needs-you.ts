@@ -1,0 +1,62 @@
+/** Everything of dispatch that waits for the user. The trees, the badge and the status bar all draw from here. */
+import type { Binding } from '../../dispatch/binding';
+import { NEEDS, PROPOSAL_WAITS, RESULT_WAITS, whyItNeedsUser } from '../../dispatch/needs';
+import { isFinished, type Ticket } from '../../model/ticket';
+import type { Maps } from '../maps';
+import type { Target } from '../target';
+import type { Row } from '../tree/row';
+import { reportOf, ticketOf, type DispatchState, type UserNeed } from './state';
+
+type Place = Pick<UserNeed, 'checkout' | 'map' | 'handle' | 'title'>;
+
+export const placeOf = ({ map, handle }: Target) => JSON.stringify([map, handle]);
+
+function whyBindingWaits(binding: Binding, ticket: Ticket | undefined): string | undefined {
+  // While dispatch is off, no tick notices that the outcome is back.
+  const isBack = binding.need === 'rewound' && ticket && (isFinished(ticket) || ticket.proposal !== '');
+  return whyItNeedsUser(isBack ? { ...binding, need: null } : binding, ticket);
+}
+
+/** One for each ticket, by `placeOf`. A rewind comes first, because no result is applied until it is settled. */
+export function findNeeds({ setups, bindings, reports }: DispatchState, maps: Maps): Map<string, UserNeed> {
+  const needs = new Map<string, UserNeed>();
+  const add = ({ checkout, map, handle, title }: Place, rest: Omit<UserNeed, keyof Place>) => {
+    const place = placeOf({ map, handle });
+    if (!needs.has(place)) needs.set(place, { checkout, map, handle, title, ...rest });
+  };
+  for (const setup of setups)
+    for (const waiting of reportOf(setup)?.waiting ?? [])
+      if (waiting.code === 'rewound')
+        add({ ...waiting, checkout: setup.checkout }, { why: NEEDS.rewound, detail: waiting.message });
+  for (const report of reports) if (report.needsUser) add(report, { why: RESULT_WAITS, detail: report.why, report });
+  for (const binding of bindings) {
+    const why = whyBindingWaits(binding, ticketOf(maps, binding));
+    if (why) add(binding, { why, detail: binding.diagnostic ?? undefined });
+  }
+  return needs;
+}
+
+/** A proposal is reviewed in its ticket. Anything else has a list of ways out. */
+export function commandFor({ why }: UserNeed): string {
+  return why === PROPOSAL_WAITS ? 'wayfinder.openTicket' : 'wayfinder.recoverBinding';
+}
+
+export function describeNeed({ why, detail }: UserNeed): string {
+  return [why, detail].filter(Boolean).join(' · ');
+}
+
+/** For a need whose ticket or binding has no row of its own. */
+export function needRow(need: UserNeed): Row {
+  const { map, handle, title } = need;
+  return {
+    id: `need ${placeOf(need)}`,
+    map,
+    handle,
+    label: title,
+    description: describeNeed(need),
+    icon: 'bell-dot',
+    color: 'list.warningForeground',
+    traits: ['stuck'],
+    command: 'wayfinder.recoverBinding',
+  };
+}
