@@ -51,7 +51,13 @@ function findSuites() {
 }
 
 async function bundle(suites) {
-  const options = { bundle: true, platform: 'node', external: ['vscode', 'mocha'], logLevel: 'silent' };
+  const options = {
+    bundle: true,
+    platform: 'node',
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    external: ['vscode', 'mocha'],
+    logLevel: 'silent',
+  };
   const contents = suites.map((file) => `import ${JSON.stringify(file)};`).join('\n');
   await build({ ...options, entryPoints: [join(SOURCES, 'runner.ts')], outfile: RUNNER });
   await build({ ...options, stdin: { contents, resolveDir: root }, outfile: join(BUNDLES, 'suites.js') });

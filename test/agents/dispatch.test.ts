@@ -38,7 +38,9 @@ describe(`dispatch with a real ${AGENT}`, () => {
     assert.deepEqual([update.prompts, update.replies], [[opening.prompt, update.prompt], [LAST_WORDS]]);
     assert.ok(update.tools.includes(site.calls.resolve({})[0]), 'A resumed session can still report.');
 
-    assert.equal((await site.turn(SITE)).turn.id, updated.turn.id, 'An unchanged ticket gets no further turn.');
+    const reminded = await site.turn(SITE);
+    assert.notEqual(reminded.turn.id, updated.turn.id, 'A worker that reported nothing is reminded.');
+    assert.equal((await site.turn(SITE)).turn.id, reminded.turn.id, 'An unchanged ticket gets no further turn.');
   });
 
   agentTest('needs no one when research closes itself', reportsRent, async (site) => {
