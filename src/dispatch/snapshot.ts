@@ -6,7 +6,7 @@ import type { Binding } from './binding';
 import type { LocatedTicket } from './source';
 
 /**
- * What a worker is told about its ticket. Only a change to this sends it an update. The ticket's own claim
+ * The part of a worker's briefing that wakes it. Only a change to this sends it an update. The ticket's own claim
  * and answer, the map's index and every timestamp are left out, so that a worker's own writes cause no updates.
  */
 export function snapshotOf({ route, ticket }: Pick<LocatedTicket, 'route' | 'ticket'>) {

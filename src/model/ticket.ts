@@ -72,6 +72,8 @@ export interface Ticket extends TicketFacts {
   /** Each blocker as it stood when this ticket was answered. See `basis.ts`. */
   builtOn: readonly string[];
   question: string;
+  /** The prose and sections of its text that have no meaning to Wayfinder, such as "Context". */
+  otherText?: string;
   answer: string;
   /** Set by a tracker that must find the answer among comments. */
   answerSource?: AnswerSource;

@@ -124,6 +124,7 @@ export function readTicketText(text: string): TicketText {
     answer: parts.answerLine ?? first.answer?.line,
   };
   const { builtOn, passedGate, proposedBy } = readMarks(document, parts);
+  const question = parts.question || questionWithoutHeading(document, fields);
   const explainsItself = status === 'BLOCKED' || status === 'DEFERRED' || status === 'OUT_OF_SCOPE';
   return {
     statedId: statedIdOf(fields),
@@ -143,7 +144,8 @@ export function readTicketText(text: string): TicketText {
     passedGate,
     proposedBy,
     earlierAnswers: parts.earlierAnswers,
-    question: parts.question || questionWithoutHeading(document, fields),
+    question,
+    otherText: otherTextOf(document, fields, question),
     answer,
     details: parts.details,
     constraints: parts.constraints,
@@ -253,14 +255,29 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
 /** Tickets with no Question heading ask it in their opening prose, or under a heading of their own. */
 function questionWithoutHeading(document: Document, fields: TicketFields): string {
   if (document.sections.some((section) => section.name === 'question')) return '';
+  const unnamed = document.sections.find((section) => section.name === undefined);
+  const opening = openingOf(document, fields);
+  return opening || (unnamed ? textOf(document, unnamed, fieldLinesBelowHeader(document, fields)) : '');
+}
+
+function otherTextOf(document: Document, fields: TicketFields, question: string): string {
+  const opening = openingOf(document, fields);
+  let text = opening === question ? '' : opening;
+  for (const section of document.sections) {
+    const body = section.name === undefined ? textOf(document, section, fieldLinesBelowHeader(document, fields)) : '';
+    if (body !== '' && body !== question) text += `${text && '\n\n'}## ${section.heading.text}\n\n${body}`;
+  }
+  return text;
+}
+
+/** The prose between the header's fields and the first section. */
+function openingOf(document: Document, fields: TicketFields): string {
   const fieldEnds = new Set(fields.all.map(({ end }) => end));
   const from = Math.max(
     (document.title?.last ?? -1) + 1,
     document.lines.findLastIndex((line, at) => at < document.headerEnd && fieldEnds.has(line.end)) + 1,
   );
-  const unnamed = document.sections.find((section) => section.name === undefined);
-  const opening = textOf(document, { from, to: document.headerEnd });
-  return opening || (unnamed ? textOf(document, unnamed, fieldLinesBelowHeader(document, fields)) : '');
+  return textOf(document, { from, to: document.headerEnd });
 }
 
 function labelsOf(field: Field | undefined): string[] {

@@ -115,6 +115,7 @@ function toTicket(state: MapState, issue: Issue, issues: IssueIndex): Ticket {
     successor: status === 'SUPERSEDED' && successor ? (issues.handleOf(successor) ?? issueUrl(successor)) : undefined,
     stillHolds: thread.stillHolds.flatMap((url) => issues.handleOf(parseIssueUrl(url)) ?? []),
     question: answer?.question ?? body.question,
+    otherText: body.otherText,
     answer: answer?.answer ?? '',
     details: answer?.details ?? '',
     constraints: answer?.record && answer.details.endsWith(answer.record.constraints) ? answer.record.constraints : '',

@@ -131,6 +131,7 @@ function toRow({ handle, read }: EffortFiles['tickets'][number]): Row {
     successor: undefined,
     stillHolds: [],
     question: read.question,
+    otherText: read.otherText,
     answer: read.answer,
     details: read.details,
     constraints: read.constraints,

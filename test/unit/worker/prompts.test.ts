@@ -59,7 +59,8 @@ describe('a worker’s prompt', () => {
       assert.match(prompt, /Use these skills: grilling, domain-modeling/);
       const { destination, notes, out_of_scope, title, blockers } = JSON.parse(blockOf(prompt, 'json'));
       assert.deepEqual([destination, notes, out_of_scope, title], ['Open a bakery.', 'Small town.', ['Cakes'], 'Oven']);
-      assert.deepEqual(blockers, [{ title: 'Site', status: 'resolved', answer: 'The corner shop.' }]);
+      const [handle] = briefing.located.ticket.blockedBy;
+      assert.deepEqual(blockers, [{ title: 'Site', handle, status: 'resolved', answer: 'The corner shop.' }]);
       assert.equal(blockOf(prompt, 'sh'), '/state/bin/wayfinder resolve --dispatch d-1 --file RESULT.yaml');
     }
   });

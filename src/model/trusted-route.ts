@@ -1,0 +1,33 @@
+import type { MapEntry } from './effort';
+import { Route } from './route';
+import type { Ticket } from './ticket';
+
+/**
+ * The route without the words of anyone who lacks write access. Their tickets go by their ids, and keep the answers,
+ * which only a writer can give. An untrusted map keeps the parts that dispatch has the user approve. So does the
+ * ticket whose handle is `approved`.
+ */
+export function trustedRoute(route: Route, approved?: string): Route {
+  const { effort } = route;
+  const strangers = [...effort.tickets, ...effort.foreign].filter(({ isTrusted }) => !isTrusted);
+  if (effort.isTrusted && strangers.length === 0) return route;
+  const trusted = (ticket: Ticket): Ticket => {
+    if (ticket.isTrusted) return ticket;
+    if (ticket.handle === approved) return { ...ticket, otherText: '' };
+    const problems = ticket.problems.map((problem) => ({ ...problem, message: 'Its text has a fault.' }));
+    return { ...ticket, title: ticket.id, question: '', otherText: '', problems };
+  };
+  // The line that rules a ticket out repeats its title.
+  const withoutTitle = (entry: MapEntry): MapEntry => {
+    const about = strangers.find(({ handle }) => entry.text.includes(`(${handle})`));
+    const text = about && `${about.handle} ${about.reason}`.trim();
+    return text ? { ...entry, title: text, text, plain: text } : entry;
+  };
+  return new Route({
+    ...effort,
+    tickets: effort.tickets.map(trusted),
+    foreign: effort.foreign.map(trusted),
+    outOfScope: effort.outOfScope.map(withoutTitle),
+    ...(!effort.isTrusted && { fog: [], index: [] }),
+  });
+}
