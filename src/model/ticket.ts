@@ -1,4 +1,4 @@
-import type { AnswerSource, Comment } from './discussion';
+import type { AnswerSource, Comment } from './comment';
 import type { Problem } from './problem';
 
 export const TICKET_TYPES = ['DECISION', 'EVIDENCE', 'PROTOTYPE', 'PREREQUISITE'] as const;
