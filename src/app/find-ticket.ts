@@ -1,9 +1,9 @@
-import type { Effort } from '../model/effort';
+import type { Effort, MapEntry } from '../model/effort';
 import { InputError } from '../model/errors';
 import type { Route } from '../model/route';
 import type { Ticket } from '../model/ticket';
 import { idKey } from '../model/ticket-id';
-import { titleKey } from '../model/words';
+import { quoteTitles, titleKey } from '../model/words';
 
 const MOST_NAMED = 8;
 
@@ -43,6 +43,14 @@ export function findTicket({ tickets, title }: Effort, name: string): Ticket {
 export function ticketNamed(route: Route, name: string): Ticket {
   const ticket = route.ticket(name);
   return ticket && !route.effort.foreign.includes(ticket) ? ticket : findTicket(route.effort, name);
+}
+
+export function findFog({ fog }: Effort, name: string): MapEntry {
+  const exact = fog.find(({ text, plain }) => text === name || plain === name);
+  const [entry, other] = exact ? [exact] : fog.filter(({ title }) => titleKey(title) === titleKey(name));
+  if (entry && other) throw new InputError(`Several fog entries are called “${name}”. Give one’s whole text.`);
+  if (entry) return entry;
+  throw new InputError(`The map has no fog “${name}”.${fog.length > 0 ? ` It has ${quoteTitles(fog, 8)}.` : ''}`);
 }
 
 /** A blocker may also be a ticket of another effort that this one already waits for. */

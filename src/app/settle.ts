@@ -8,6 +8,7 @@ import { awaitsOnlyReadiness, checkExitGate, isWorkLeft, readinessTicket, whyApp
 import { isHandedOff, standingHandoff } from '../model/next-step';
 import { Route } from '../model/route';
 import type { Ticket } from '../model/ticket';
+import { hasFollowUps } from '../model/waiting-follow-ups';
 import { strandedByRenames } from './renames';
 import { findTicket } from './find-ticket';
 import { editMapText, followTickets, updateLists, type Following } from './map-index';
@@ -102,6 +103,8 @@ function trueStatus({ effort, route, gate }: Assessment): MapStatus {
   const workLeft = isWorkLeft(gate);
   if (effort.status && !effort.handoff && isHandedOff(effort) && !workLeft) return effort.status;
   const canMove =
-    route.frontier.length > 0 || effort.fog.length > 0 || effort.tickets.some(({ status }) => status === 'CLAIMED');
+    route.frontier.length > 0 ||
+    effort.fog.length > 0 ||
+    effort.tickets.some((ticket) => ticket.status === 'CLAIMED' || hasFollowUps(ticket));
   return workLeft && !canMove ? 'BLOCKED' : 'ACTIVE';
 }

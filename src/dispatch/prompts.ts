@@ -1,7 +1,14 @@
 import { briefingText } from '../app/briefing/briefing-text';
 import type { Tracker } from '../app/tracker';
 import { fenced } from '../markdown/inline';
-import { HANDLER_INSTRUCTIONS, OTHER_RESULTS, RESULT_TEMPLATES, TYPED_RESULT } from '../model/instructions';
+import {
+  ASK_FOR_FOLLOW_UPS,
+  FOLLOW_UPS_TEMPLATE,
+  HANDLER_INSTRUCTIONS,
+  OTHER_RESULTS,
+  RESULT_TEMPLATES,
+  TYPED_RESULT,
+} from '../model/instructions';
 import type { Route } from '../model/route';
 import type { KnownType, Mode, Ticket } from '../model/ticket';
 import type { Binding } from './binding';
@@ -70,7 +77,8 @@ function commandLine(launcher: string, dispatchId: string): CommandLine {
 }
 
 function templateFor(ticket: Ticket): string {
-  return `${fenced(RESULT_TEMPLATES[typeOf(ticket)], 'yaml')}\n\n${OTHER_RESULTS}`;
+  const result = fenced(RESULT_TEMPLATES[typeOf(ticket)], 'yaml');
+  return [result, ASK_FOR_FOLLOW_UPS, fenced(FOLLOW_UPS_TEMPLATE, 'yaml'), OTHER_RESULTS].join('\n\n');
 }
 
 function howToUseTools(ticket: Ticket, isWatched: boolean, command: CommandLine): string {

@@ -1,6 +1,7 @@
 /** The JSON schemas that the MCP tools advertise for a result, a plan and tickets. The packet readers enforce them. */
 import { z } from 'zod';
 import { acceptedDecisionSchema, chartInputSchema, draftTicketSchema } from '../model/chart-input';
+import { doubtSchema, followUpsSchema, sharpenedFogSchema } from '../model/follow-ups';
 import { outcomeSchema, type Outcome, type OutcomeOf } from '../model/outcome';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -19,6 +20,8 @@ const PACKET = {
 const BRANCH = 'Whether the prototype is about logic or about the interface';
 const REJECTED = 'Each option that was turned down, with why';
 
+const FOLLOW_UPS = 'What this answer changes on the map. A person chooses which to keep';
+
 const RESULTS: { [Kind in Outcome['kind']]: Descriptions<OutcomeOf<Kind>> } = {
   decision: {
     kind: 'A person’s choice on a DECISION ticket',
@@ -28,6 +31,7 @@ const RESULTS: { [Kind in Outcome['kind']]: Descriptions<OutcomeOf<Kind>> } = {
     evidence: 'The evidence and assumptions that it rests on',
     constraints: 'What it requires or forbids in later work',
     rejected_alternatives: REJECTED,
+    follow_ups: FOLLOW_UPS,
   },
   evidence: {
     kind: 'The finding of an EVIDENCE ticket',
@@ -41,6 +45,7 @@ const RESULTS: { [Kind in Outcome['kind']]: Descriptions<OutcomeOf<Kind>> } = {
     artifact_handle: 'A file with your notes, if there is one',
     ...OUTPUTS,
     parent_verification: 'passed once the sources are inspected, else pending',
+    follow_ups: FOLLOW_UPS,
   },
   prototype: {
     kind: 'What a person decided after trying the prototype of a PROTOTYPE ticket',
@@ -58,6 +63,7 @@ const RESULTS: { [Kind in Outcome['kind']]: Descriptions<OutcomeOf<Kind>> } = {
     ...OUTPUTS,
     prototype_evidence_handles: 'Screenshots or traces that show the variants',
     implementation_authority: 'none, unless building on the prototype was authorised separately',
+    follow_ups: FOLLOW_UPS,
   },
   prerequisite: {
     kind: 'The finished task of a PREREQUISITE ticket',
@@ -66,6 +72,7 @@ const RESULTS: { [Kind in Outcome['kind']]: Descriptions<OutcomeOf<Kind>> } = {
     side_effects: 'Whether the work had side effects. Describe them in done',
     authority: 'Who agreed to the side effects',
     ...OUTPUTS,
+    follow_ups: FOLLOW_UPS,
   },
   readiness: {
     kind: 'A proposal that the product acceptor approve the route',
@@ -94,6 +101,7 @@ function described(
   items: Record<string, JsonSchema> = {},
 ): JsonSchema {
   const properties = Object.entries<z.ZodType>(shape).map(([key, field]): [string, JsonSchema] => {
+    if (key === 'follow_ups') return [key, { ...items[key], description: descriptions[key] }];
     const { type, items: ownItems, enum: choices, const: only } = z.toJSONSchema(field, { io: 'input' });
     const allowed = only === undefined ? choices?.filter(Boolean) : [only];
     return [key, { type, enum: allowed, items: items[key] ?? ownItems, description: descriptions[key] }];
@@ -111,6 +119,26 @@ const ticket = described(
     blockers: 'The titles of the tickets that must finish first',
   } satisfies Descriptions<typeof draftTicketSchema.shape>,
   ['title'],
+);
+
+const followUps = described(
+  followUpsSchema,
+  {
+    tickets: 'New precise questions',
+    fog: 'What is newly in view, but too unclear to be a ticket',
+    cleared_fog: 'The map’s fog that is now answered, or is now tickets',
+    sharpened_fog: 'The map’s fog that can now be put more clearly',
+    doubts: 'Tickets that may no longer hold',
+  } satisfies Descriptions<typeof followUpsSchema.shape>,
+  [],
+  {
+    tickets: ticket,
+    sharpened_fog: described(sharpenedFogSchema, { fog: 'As the map has it', into: 'Its new wording' }, [
+      'fog',
+      'into',
+    ]),
+    doubts: described(doubtSchema, { ticket: 'Its handle', why: 'Why' }, ['ticket', 'why']),
+  },
 );
 
 const decision = described(
@@ -150,7 +178,9 @@ const asText = (description: string): JsonSchema => ({ type: 'string', descripti
 /** The alternatives for each `document` input, by its name. */
 export const DOCUMENT_SCHEMAS: Partial<Record<string, JsonSchema[]>> = {
   result: [
-    ...outcomeSchema.options.map((option) => described(option, RESULTS[option.shape.kind.value], ['kind'])),
+    ...outcomeSchema.options.map((option) =>
+      described(option, RESULTS[option.shape.kind.value], ['kind'], { follow_ups: followUps }),
+    ),
     asText('The result as a YAML or JSON packet'),
   ],
   plan: [plan, asText('A grill-route-v1 packet, or the plan as YAML or JSON')],

@@ -1,3 +1,4 @@
+import { keepOnly, type FollowUps } from './follow-ups';
 import type { Outcome } from './outcome';
 
 const ANSWER_FIELDS: Partial<Record<Outcome['kind'], string>> = {
@@ -17,6 +18,27 @@ export interface Acceptance {
   inspected?: boolean;
   /** The digest of the route that they were shown. */
   route?: string;
+  /** The follow-ups that they ticked, counting from zero. If they were not asked, all of them wait on the ticket. */
+  kept?: readonly number[];
+}
+
+/** A question that an agent put to the person, and their own answer. */
+export interface Exchange {
+  question: string;
+  answer: string;
+}
+
+export function followUpsIn(outcome: Outcome): FollowUps | undefined {
+  return 'follow_ups' in outcome ? outcome.follow_ups : undefined;
+}
+
+export function withFollowUps(outcome: Outcome, followUps: FollowUps | undefined): Outcome {
+  return 'follow_ups' in outcome ? { ...outcome, follow_ups: followUps } : outcome;
+}
+
+/** The outcome with only the follow-ups that were ticked. */
+export function keeping(outcome: Outcome, kept: readonly number[]): Outcome {
+  return withFollowUps(outcome, keepOnly(followUpsIn(outcome), kept));
 }
 
 /** The part of an outcome that a reviewer may put in their own words. */
@@ -29,11 +51,11 @@ export function answerIn(outcome: Outcome): string | undefined {
 export function asAccepted(
   proposed: Outcome,
   by: string,
-  { answer, rationale, inspected, route }: Acceptance,
+  { answer, rationale, inspected, route, kept }: Acceptance,
 ): Outcome {
   const field = ANSWER_FIELDS[proposed.kind];
   const outcome = {
-    ...proposed,
+    ...(kept ? keeping(proposed, kept) : proposed),
     ...('owner' in proposed && { owner: by }),
     ...(rationale && { rationale }),
     ...(field && answer && { [field]: answer }),

@@ -5,6 +5,7 @@ import { chooseNextStep, hasLeftoverClaim, type NextStep } from './next-step';
 import type { Finding } from './problem';
 import { Route } from './route';
 import { isFinished } from './ticket';
+import { hasAcceptedFollowUps, hasFollowUps } from './waiting-follow-ups';
 
 export interface Assessment {
   effort: Effort;
@@ -23,7 +24,9 @@ export function assess(effort: Effort, now: number): Assessment {
   const findings = findFindings(route, now);
   const gate = checkExitGate(route);
   const interrupted =
-    effort.status === 'RECONCILE_REQUIRED' || effort.chartPlan !== undefined || effort.tickets.some(hasLeftoverClaim);
+    effort.status === 'RECONCILE_REQUIRED' ||
+    effort.chartPlan !== undefined ||
+    effort.tickets.some((ticket) => hasLeftoverClaim(ticket) || hasAcceptedFollowUps(ticket));
   return {
     effort,
     route,
@@ -39,7 +42,7 @@ function isMapFinished(effort: Effort): boolean {
   const { status, tickets, fog } = effort;
   if (status === 'SUPERSEDED') return true;
   // A route that moved on after its handoff needs attention again.
-  if (isHandoffStale(effort)) return false;
+  if (isHandoffStale(effort) || tickets.some(hasFollowUps)) return false;
   if (status === 'READY_FOR_SPEC' || status === 'DESTINATION_COMPLETE_WITHOUT_SPEC') return true;
   if (!tickets.every(isFinished)) return false;
   return effort.isClosed || (tickets.length > 0 && fog.length === 0 && whyPartlyUnread(effort) === undefined);

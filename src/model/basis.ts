@@ -4,9 +4,13 @@ import { isFinished, type Ticket } from './ticket';
 
 /** Why an answer may no longer hold. */
 export interface Doubt {
+  /** Where the answer is `questioned`, the ticket whose own answer did so, which need not block it. */
   blocker: Ticket;
-  why: 'superseded' | 'reopened' | 'changed';
+  why: 'superseded' | 'reopened' | 'changed' | 'questioned';
 }
+
+/** The state in an entry that names a ticket whose answer has called this one in doubt. */
+export const QUESTIONED = 'questioned';
 
 export function stateOf({ status, answer }: Pick<Ticket, 'status' | 'answer'>): string {
   return status === 'RESOLVED' ? textDigest(answer) : status.toLowerCase();
@@ -29,6 +33,7 @@ export function doubtAbout(ticket: Ticket, blocker: Ticket, recorded: string[]):
 }
 
 export function describeDoubt({ blocker, why }: Doubt): string {
+  if (why === 'questioned') return `The answer to “${blocker.title}” calls its answer in doubt.`;
   const what = { superseded: 'is superseded', reopened: 'is open again', changed: 'has changed since' }[why];
   return `Its answer rests on “${blocker.title}”, which ${what}.`;
 }

@@ -39,6 +39,8 @@ export type TicketChange =
   | { kind: 'propose'; proposal: string }
   /** With a rejection, the proposal stays as history; without, its content has become the answer. */
   | { kind: 'settle-proposal'; rejection?: string }
+  /** Replaces the follow-ups that the ticket holds. Empty text takes them away. */
+  | { kind: 'follow-ups'; followUps: string }
   /** The one change that is not safe to repeat: the same words said twice are two comments. */
   | ({ kind: 'comment' } & NewComment)
   | { kind: 'release' }

@@ -3,6 +3,7 @@ import type { Effort } from './effort';
 import { whyRouteIsUnknown } from './eligibility';
 import type { Route } from './route';
 import { isFinished, isHumanChoice, type Ticket } from './ticket';
+import { ticketsWithFollowUps } from './waiting-follow-ups';
 import { plural, quoteTitles, sameWordsKey } from './words';
 
 export type Action =
@@ -131,6 +132,9 @@ function checkWorkLeft(route: Route, unfinished: Ticket[]): Verdict {
       route.heldBecause(ticket) !== undefined,
   );
   if (left.length === 0) {
+    const suggesting = ticketsWithFollowUps(route.effort);
+    if (suggesting.length > 0)
+      return unmet(`The follow-ups of ${quoteTitles(suggesting)} are not settled.`, 'review', suggesting[0]);
     const unread = whyPartlyUnread(route.effort);
     return unread ? unmet(unread, 'none') : met('No ticket is on the frontier, claimed, held or deferred.');
   }

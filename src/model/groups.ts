@@ -1,5 +1,6 @@
 import type { Route } from './route';
 import { describeStatus, describeType, isFinished, type Ticket } from './ticket';
+import { hasFollowUps } from './waiting-follow-ups';
 import { describeAge, shorten } from './words';
 
 export const GROUP_TITLES = {
@@ -24,6 +25,7 @@ export function isAssignedWithoutClaim({ status, claim, assignees }: Ticket, log
 export function groupOf(route: Route, ticket: Ticket, awaitsUser?: AwaitsUser): Group {
   if (ticket.status === 'OUT_OF_SCOPE') return 'outOfScope';
   if (ticket.status === 'SUPERSEDED') return 'superseded';
+  if (hasFollowUps(ticket) && route.effort.status !== 'SUPERSEDED') return 'needsYou';
   if (isFinished(ticket)) return 'decided';
   if (ticket.proposal || awaitsUser?.(ticket)) return 'needsYou';
   if (ticket.status === 'CLAIMED') return 'inProgress';
@@ -48,6 +50,7 @@ export function groupTickets(route: Route, awaitsUser?: AwaitsUser): Groups {
 export function describeStanding(route: Route, ticket: Ticket, now: number): string {
   const held = route.heldBecause(ticket);
   if (held) return `held · ${held}`;
+  if (hasFollowUps(ticket)) return 'answered · follow-ups to keep or drop';
   const { claim, status } = ticket;
   const waitsFor = isFinished(ticket) ? [] : route.waitsFor(ticket);
   const after =

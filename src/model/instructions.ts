@@ -32,6 +32,7 @@ export const RESULT_TEMPLATES: Record<KnownType, string> = {
     text('value', 'what the person chose'),
     text('owner', 'their name'),
     text('rationale', 'why'),
+    text('constraints', 'what it requires or forbids in later work; leave this key out if nothing'),
     list('rejected_alternatives', 'one item for each, or none'),
   ].join('\n'),
   EVIDENCE: [
@@ -58,6 +59,10 @@ export const RESULT_TEMPLATES: Record<KnownType, string> = {
     text('human_owner', 'who tried it'),
     text('human_reaction', 'what they said'),
     text('accepted_decision', 'what they chose'),
+    list(
+      'constraints_and_negative_requirements',
+      'one item for each thing that later work must or must not do, or none',
+    ),
   ].join('\n'),
   PREREQUISITE: [
     'kind: prerequisite',
@@ -67,6 +72,37 @@ export const RESULT_TEMPLATES: Record<KnownType, string> = {
     text('authority', 'who agreed to them'),
   ].join('\n'),
 };
+
+export const FOLLOW_UPS_TEMPLATE = `follow_ups:
+  tickets:
+    - title: |
+        <a short name>
+      question: |
+        <one precise question>
+      type: <DECISION, EVIDENCE, PROTOTYPE or PREREQUISITE>
+      blockers:
+        - |
+          <the handle of a ticket, or the title of a new one, or none>
+  fog:
+    - |
+      <something new that is too unclear to be a ticket>
+  cleared_fog:
+    - |
+      <a patch of the map’s fog that is now answered, or is now tickets>
+  sharpened_fog:
+    - fog: |
+        <a patch of the map’s fog>
+      into: |
+        <its clearer wording>
+  doubts:
+    - ticket: |
+        <the handle of a ticket that may no longer hold>
+      why: |
+        <why>`;
+
+export const ASK_FOR_FOLLOW_UPS =
+  'Before you hand it in, consider what this answer changes on the map. Add that to the result as `follow_ups`, with ' +
+  'only the parts that apply. A person chooses which to keep, so change nothing yourself.';
 
 export const OTHER_RESULTS =
   'Other results are `kind: blocked` or `kind: deferred`, each with a `reason`, and for a decision ' +
@@ -84,7 +120,7 @@ const READINESS_INSTRUCTIONS =
 export function howToWork({ type, isReadinessGate }: Pick<Ticket, 'type' | 'isReadinessGate'>): string {
   if (isReadinessGate) return READINESS_INSTRUCTIONS;
   if (type === 'OTHER') return 'It has no type yet. Ask the user to give it one.';
-  return `${HANDLER_INSTRUCTIONS[type]}\n\nThe result has this form:\n\n${RESULT_TEMPLATES[type]}\n\n${OTHER_RESULTS} ${TYPED_RESULT}`;
+  return `${HANDLER_INSTRUCTIONS[type]}\n\nThe result has this form:\n\n${RESULT_TEMPLATES[type]}\n\n${ASK_FOR_FOLLOW_UPS}\n\n${FOLLOW_UPS_TEMPLATE}\n\n${OTHER_RESULTS} ${TYPED_RESULT}`;
 }
 
 const CHOOSING_A_LEVEL =

@@ -11,6 +11,7 @@ import {
 import { isHandoffStale } from './findings';
 import type { Route } from './route';
 import { isFinished, type Ticket } from './ticket';
+import { hasAcceptedFollowUps, hasFollowUps } from './waiting-follow-ups';
 
 export interface NextStep {
   action: Action;
@@ -69,6 +70,8 @@ function bookkeepingStep(effort: Effort, gate: ExitGate): NextStep | undefined {
   if (effort.status === 'RECONCILE_REQUIRED' || effort.tickets.some(hasLeftoverClaim)) {
     return { action: 'reconcile', message: 'Reconcile the map: a change to a ticket did not reach it.' };
   }
+  if (effort.tickets.some(hasAcceptedFollowUps))
+    return { action: 'reconcile', message: 'Reconcile the map: applying an answer’s follow-ups was interrupted.' };
   const { handoff, status } = effort;
   if (handoff?.route !== undefined && status) {
     const standing = standingHandoff(effort, gate);
@@ -89,6 +92,8 @@ function ticketStep(route: Route, gate: ExitGate): NextStep | undefined {
   const { tickets } = route.effort;
   const proposed = tickets.find((ticket) => ticket.proposal && !isFinished(ticket));
   if (proposed) return about('review', proposed, `Accept or reject the proposal for “${proposed.title}”.`);
+  const suggesting = tickets.find(hasFollowUps);
+  if (suggesting) return about('review', suggesting, `Keep or drop the follow-ups of “${suggesting.title}”.`);
   const inDoubt = tickets.find((ticket) => route.canStillHold(ticket));
   const first = firstOnFrontier(route, gate);
   // Other questions may bear on whether it holds, so it comes after them, and before the acceptor is asked.

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { followUpsSchema } from './follow-ups';
 
 export const CONFIDENCES = [
   'Confirmed',
@@ -17,6 +18,7 @@ const choice = <const Values extends readonly string[]>(values: Values) => z.enu
 
 /** Besides the ticket's own evidence, each output of the work is one of these. */
 const outputs = { durable_context_handles: list, disposable_handles: list, implementation_handles: list };
+const followUps = { follow_ups: followUpsSchema.optional() };
 const packet = {
   outcome: z.enum(['RESOLVED', 'BLOCKED', 'RECONCILE_REQUIRED']).default('RESOLVED'),
   ticket_handle: text,
@@ -33,6 +35,7 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
     evidence: text,
     constraints: text,
     rejected_alternatives: list,
+    ...followUps,
   }),
   z.object({
     kind: z.literal('evidence'),
@@ -46,6 +49,7 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
     artifact_handle: text,
     ...outputs,
     parent_verification: choice(['passed', 'failed', 'pending']),
+    ...followUps,
   }),
   z.object({
     kind: z.literal('prototype'),
@@ -63,6 +67,7 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
     ...outputs,
     prototype_evidence_handles: list,
     implementation_authority: z.enum(['none', 'separately-authorized']).default('none'),
+    ...followUps,
   }),
   z.object({
     kind: z.literal('prerequisite'),
@@ -71,6 +76,7 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
     side_effects: z.boolean().default(false),
     authority: text,
     ...outputs,
+    ...followUps,
   }),
   /** `route` is the digest of the route that the acceptor was shown. */
   z.object({ kind: z.literal('readiness'), owner: text, rationale: text, route: text }),

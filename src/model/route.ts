@@ -1,4 +1,4 @@
-import { doubtAbout, recordedStates, stateOf, type Doubt } from './basis';
+import { doubtAbout, QUESTIONED, recordedStates, stateOf, type Doubt } from './basis';
 import { findCycles } from './cycles';
 import type { Effort } from './effort';
 import type { Problem } from './problem';
@@ -50,12 +50,20 @@ export class Route {
     return this.blockersOf(ticket).filter((blocker) => !isFinished(blocker));
   }
 
-  /** The blockers of a resolved ticket that no longer say what its answer was built on. */
+  /** The blockers of a resolved ticket that no longer say what its answer was built on, and the answers that question it. */
   doubtsAbout(ticket: Ticket): Doubt[] {
     if (ticket.status !== 'RESOLVED') return [];
-    return this.blockersOf(ticket).flatMap(
+    const doubts = this.blockersOf(ticket).flatMap(
       (blocker) => doubtAbout(ticket, blocker, this.recordOf(blocker, ticket)) ?? [],
     );
+    if (!ticket.builtOn.some((entry) => entry.endsWith(`=${QUESTIONED}`))) return doubts;
+    const questioners = this.effort.tickets.filter(
+      (other) =>
+        other.status === 'RESOLVED' &&
+        this.recordOf(other, ticket).includes(QUESTIONED) &&
+        !doubts.some(({ blocker }) => blocker === other),
+    );
+    return [...doubts, ...questioners.map((blocker): Doubt => ({ blocker, why: 'questioned' }))];
   }
 
   isInDoubt(ticket: Ticket): boolean {

@@ -94,6 +94,8 @@ export interface Ticket extends TicketFacts {
   /** An agent's resolution that waits for a person. */
   proposal: string;
   proposedBy?: string;
+  /** What its answer suggests for the map, as JSON, until that is applied or dropped. See `follow-ups.ts`. */
+  followUps?: string;
   /** Its answer was recorded through the closing gate, and not written by hand. */
   passedGate: boolean;
   /** The last proposal that was rejected, and why. */

@@ -2,6 +2,11 @@ import { CONFIDENCES, type Outcome, type OutcomeOf } from '../../src/model/outco
 
 export type Values = Record<string, string | string[] | boolean>;
 
+/** The fields that a form shows. Follow-ups have a list of their own. */
+export function valuesOf(outcome: Outcome): Values {
+  return Object.fromEntries(Object.entries(outcome).filter(([name]) => name !== 'follow_ups')) as Values;
+}
+
 export interface FieldSpec {
   label: string;
   /** `passed` is a check box for a field whose value is "passed" or not. */
@@ -175,14 +180,14 @@ export function fieldsOf(outcome: Outcome): [string, FieldSpec][] {
     ...FORMS[outcome.kind].fields,
     ...(hasNoSource && { parent_verification: UNSOURCED }),
   });
-  return fields.filter(([, { when }]) => when?.(outcome) ?? true);
+  return fields.filter(([, { when }]) => when?.(valuesOf(outcome)) ?? true);
 }
 
 const PREFILLED = ['owner', 'human_owner', 'freshness_checked_at'];
 
 /** Whether the form holds any words of the user's. */
 export function hasText(outcome: Outcome): boolean {
-  const values: Values = outcome;
+  const values = valuesOf(outcome);
   return fieldsOf(outcome).some(
     ([name, { control }]) =>
       (control === 'text' || control === 'line' || control === 'list') &&

@@ -2,7 +2,7 @@ import type { FieldErrors } from '../../src/model/closing-gate';
 import type { Outcome } from '../../src/model/outcome';
 import { Icon, Notice } from '../shared/basics';
 import { Button, Checkbox, ListField, Select, TextField } from '../shared/controls';
-import { fieldsOf, type FieldSpec, type Values } from './forms';
+import { fieldsOf, valuesOf, type FieldSpec, type Values } from './forms';
 import { sending } from './send';
 
 /** A packet's `schema` key in YAML or JSON. A sentence that only names the schema does not match. */
@@ -56,7 +56,7 @@ interface FormProps {
 }
 
 export function OutcomeForm({ outcome, errors, onChange, onPacket }: FormProps) {
-  const values: Values = outcome;
+  const values = valuesOf(outcome);
   const fields = fieldsOf(outcome);
   const optional = fields.filter(([, spec]) => spec.optional);
   const takesPacket = 'outcome' in outcome;
@@ -110,7 +110,7 @@ export function OutcomeForm({ outcome, errors, onChange, onPacket }: FormProps) 
 
 /** An outcome to read rather than fill in. */
 export function OutcomeSummary({ outcome }: { outcome: Outcome }) {
-  const values: Values = outcome;
+  const values = valuesOf(outcome);
   const filled = fieldsOf(outcome).filter(([name]) => !['', 'false', 'none', 'pending'].includes(String(values[name])));
   return (
     <dl>

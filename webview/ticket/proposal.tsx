@@ -1,7 +1,8 @@
 import { useState } from 'preact/hooks';
-import { asAccepted } from '../../src/model/acceptance';
+import { asAccepted, followUpsIn, keeping } from '../../src/model/acceptance';
 import type { Outcome } from '../../src/model/outcome';
 import { Button, Checkbox, TextField } from '../shared/controls';
+import { FollowUpTicks, useTicks } from './follow-ups';
 import { fieldsOf, FORMS } from './forms';
 import { OutcomeSummary, RunButton } from './outcome-form';
 import { Refusal } from './refusal';
@@ -14,6 +15,7 @@ export function Proposal(page: Page & { proposed: Outcome }) {
   const { proposal, proposedBy, claim } = view.ticket;
   const [inspected, setInspected] = useState(false);
   const accepted = asAccepted(proposed, view.user ?? '', { inspected });
+  const ticks = useTicks(view, followUpsIn(proposed));
   const reason = draft.rejection;
   return (
     <section class="card" aria-label="Proposal">
@@ -29,6 +31,7 @@ export function Proposal(page: Page & { proposed: Outcome }) {
           onChange={setInspected}
         />
       )}
+      <FollowUpTicks {...ticks} />
       <Refusal refusal={refusal} of={reason === undefined ? 'conclude' : 'reject'} shown={['reason']} />
       {!view.traits.includes('editable') ? null : reason === undefined ? (
         <div class="row">
@@ -36,7 +39,7 @@ export function Proposal(page: Page & { proposed: Outcome }) {
             primary
             disabled={Boolean(pending) || (proposed.kind === 'readiness' && hasRouteChanged(page))}
             onClick={() => {
-              conclude(page, accepted, proposal);
+              conclude(page, keeping(accepted, ticks.kept), proposal);
             }}
           >
             Accept

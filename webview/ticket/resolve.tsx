@@ -1,4 +1,5 @@
 import { useEffect, useRef } from 'preact/hooks';
+import { followUpsIn, keeping } from '../../src/model/acceptance';
 import { commentKey } from '../../src/model/discussion';
 import { outcomeSchema, type Outcome } from '../../src/model/outcome';
 import { oneLine } from '../../src/model/words';
@@ -6,7 +7,8 @@ import type { TicketView } from './messages';
 import { Link, Notice } from '../shared/basics';
 import { Button, entriesIn } from '../shared/controls';
 import { newComments, NewComments } from './discussion';
-import { fieldsOf, FORMS, type Values } from './forms';
+import { FollowUpTicks, useTicks } from './follow-ups';
+import { fieldsOf, FORMS, valuesOf } from './forms';
 import { OutcomeForm } from './outcome-form';
 import { Refusal } from './refusal';
 import { hasRouteChanged, RouteSummary } from './route-summary';
@@ -36,7 +38,7 @@ function RefusedPacket({ refusal, pasted, outcome, showOutcome }: Page & { outco
     notice.current?.scrollIntoView({ block: 'nearest' });
   }, [refusal]);
   if (refusal?.of !== 'packet') return null;
-  const values: Values = outcome;
+  const values = valuesOf(outcome);
   const append = ({ field, text }: NonNullable<typeof pasted>) => {
     const value = values[field];
     const added = Array.isArray(value) ? [...value, ...entriesIn(text)] : [value, text].filter(Boolean).join('\n\n');
@@ -74,8 +76,9 @@ export function Resolve(page: Page) {
   const isUnread =
     Boolean(moved) || newComments(page).length > 0 || (outcome.kind === 'readiness' && hasRouteChanged(page));
   const proposal = view.proposed && draft.proposal;
+  const ticks = useTicks(view, followUpsIn(outcome));
   const submit = () => {
-    if (!isUnread) conclude(page, outcome, proposal);
+    if (!isUnread) conclude(page, keeping(outcome, ticks.kept), proposal);
   };
   return (
     <section
@@ -132,6 +135,7 @@ export function Resolve(page: Page) {
         onChange={showOutcome}
         onPacket={readPacket}
       />
+      <FollowUpTicks {...ticks} />
       <NewComments {...page} />
       {newComments(page).length === 0 && (
         <Refusal refusal={refusal} of="conclude" shown={fieldsOf(outcome).map(([name]) => name)} />

@@ -10,7 +10,7 @@ import { backingOf } from './backing';
 import { Room, sizeOf } from './room';
 
 /** With the instructions around it, and the list of what was left out, a briefing stays under 30,000 characters. */
-const MOST_CHARACTERS = 24_000;
+const MOST_CHARACTERS = 23_000;
 const STRANGERS_TEXT = 'Text by someone without write access';
 
 export interface Subject {

@@ -2,6 +2,7 @@ import { formatMark } from '../../format/read/marks';
 import { yamlBlock } from '../../format/packets/packets';
 import { tidy } from '../../format/write/protect';
 import { paragraphs, toRecord } from '../../format/write/records';
+import { followUpsIn, withFollowUps, type Exchange } from '../../model/acceptance';
 import {
   checkOutcome,
   finishesTicket,
@@ -12,16 +13,19 @@ import {
 } from '../../model/closing-gate';
 import { isClaimStale, whyMapIsClosed, whyNotFree, whyUnreadable } from '../../model/eligibility';
 import { Blocked, refusalOf } from '../../model/errors';
+import { storedForm } from '../../model/follow-ups';
 import type { Outcome, OutcomeOf, Resolution } from '../../model/outcome';
 import { unusedTitle } from '../../model/plan';
 import type { Route } from '../../model/route';
 import { describeStatus, isFinished, type Ticket } from '../../model/ticket';
+import { hasFollowUps } from '../../model/waiting-follow-ups';
 import { shorten, titleKey, withoutFormatting } from '../../model/words';
 import { checkArtifacts } from '../artifacts';
 import { recordPresentBasis } from '../basis';
 import { isForAnotherQuestion } from '../claim-token';
 import { orReconcileRequired, type Completion } from '../completion';
 import { findTicket, ticketNamed } from '../find-ticket';
+import { applyFollowUps, checkFollowUps } from '../follow-ups';
 import { refusedIf, type Operation } from '../operation';
 import { pendingPlan } from '../pending-plan';
 import { isResuming, runPlan } from '../plans';
@@ -45,6 +49,10 @@ export interface Conclusion {
   worktree?: string;
   /** Keeps the result for review, even where the actor may close the ticket. */
   onlyProposes?: boolean;
+  /** The conversation that led to a resolution, which its rationale keeps word for word. */
+  exchanges?: readonly Exchange[];
+  /** The person has not chosen among the outcome's follow-ups, so they wait as an agent's do. */
+  leavesFollowUps?: boolean;
 }
 
 /** Who hands in an outcome, and by what right. */
@@ -81,6 +89,8 @@ export const conclude: Operation<Conclusion> = {
     };
     if (Object.keys(errors).length > 0) throw refusalOf(errors);
 
+    outcome = withCheckedFollowUps(route, ticket, outcome, request);
+
     const { worktree } = request;
     if (worktree !== undefined)
       outcome = await keepWorkerFiles(writer, ticket, outcome, { roots: tracker.roots, worktree });
@@ -91,6 +101,15 @@ export const conclude: Operation<Conclusion> = {
     return finish(writer, ticket, outcome);
   },
 };
+
+const keepsFollowUps = ({ actor, leavesFollowUps }: Standing) => actor.kind === 'person' && !leavesFollowUps;
+
+/** Those of a proposal were checked when it was made, and are checked again only when someone keeps them. */
+function withCheckedFollowUps(route: Route, ticket: Ticket, outcome: Outcome, request: Standing): Outcome {
+  const [followUps, isKept] = [followUpsIn(outcome), keepsFollowUps(request)];
+  if (!followUps || isFinished(ticket) || ('proposal' in request.by && !isKept)) return outcome;
+  return withFollowUps(outcome, checkFollowUps(route.effort, ticket, followUps, isKept && 'proposal' in request.by));
+}
 
 /** The outcome as it will be recorded, and whether that is only as a proposal. */
 function weigh(given: Outcome, ticket: Ticket, request: Standing) {
@@ -122,9 +141,10 @@ function normalise(outcome: Outcome, ticket: Ticket, { actor, onlyProposes }: St
 function reasonIn(packet: OutcomeOf<'evidence' | 'prototype'>): string {
   const leading = ['finding', 'contradictions_or_limitations', 'human_reaction', 'rationale'];
   const filled = Object.entries(packet).filter(
-    ([key, value]) => !['kind', 'outcome', 'ticket_handle'].includes(key) && !['', 'none'].includes(String(value)),
+    ([key, value]) =>
+      !['kind', 'outcome', 'ticket_handle'].includes(key) && [value].flat().some((item) => item && item !== 'none'),
   );
-  const said = filled.flatMap(([key, value]) => (leading.includes(key) ? value : []));
+  const said = filled.flatMap(([key, value]) => (leading.includes(key) ? (value as string | string[]) : []));
   const rest = filled.filter(([key]) => !leading.includes(key));
   return paragraphs(...said, said.length > 0 && rest.length > 0 && yamlBlock(Object.fromEntries(rest)));
 }
@@ -191,8 +211,9 @@ async function resolve(
   resolution: Resolution,
   request: Standing,
 ): Promise<void> {
-  const { actor } = request;
-  const record = toRecord(resolution, { by: actor.name, time: timestamp(), selfVerified: actor.kind === 'worker' });
+  const { actor, exchanges } = request;
+  const selfVerified = actor.kind === 'worker';
+  const record = toRecord(resolution, { by: actor.name, time: timestamp(), selfVerified, exchanges });
   if (isFinished(ticket) && (ticket.status !== 'RESOLVED' || ticket.answer !== tidy(record.answer))) {
     throw new Blocked(
       `“${ticket.title}” is already ${describeStatus(ticket)}, with another outcome. Reconcile the map, then reopen it if need be.`,
@@ -206,8 +227,14 @@ async function resolve(
       formatMark('closed-by', actor.kind),
       formatMark('built-on', basis.join(' ')),
     );
+    const followUps = storedForm(followUpsIn(resolution), keepsFollowUps(request));
     // The second change is for an answer that was there already, in the same words.
-    await writer.changeTicket(ticket, { kind: 'answer', ...record, rationale }, { kind: 'built-on', basis });
+    await writer.changeTicket(
+      ticket,
+      { kind: 'answer', ...record, rationale },
+      { kind: 'built-on', basis },
+      ...(followUps || ticket.followUps ? [{ kind: 'follow-ups' as const, followUps }] : []),
+    );
   }
   const written = findTicket(await writer.read(), ticket.handle);
   if (written.answer !== tidy(record.answer))
@@ -246,7 +273,9 @@ async function setAside(
 
 function finish(writer: TrackerWriter, { handle, title }: Ticket, outcome: Outcome): Promise<Completion> {
   const setAsideAs = outcome.kind === 'blocked' || outcome.kind === 'deferred' ? outcome.kind : undefined;
-  return orReconcileRequired(writer, `“${title}” is ${setAsideAs ?? 'resolved'}`, async () => {
+  const done = `“${title}” is ${setAsideAs ?? 'resolved'}`;
+  return orReconcileRequired(writer, done, async () => {
+    const created = followUpsIn(outcome) ? await applyFollowUps(writer, handle) : [];
     const { route, effort } = await settle(writer, [handle]);
     const ticket = findTicket(effort, handle);
     await writer.changeTicket(ticket, { kind: 'release' });
@@ -254,7 +283,14 @@ function finish(writer: TrackerWriter, { handle, title }: Ticket, outcome: Outco
     const unblocked = route.frontier.filter(
       (next) => route.blockersOf(next).includes(ticket) || (next.isReadinessGate && route.frontier.length === 1),
     );
-    return { outcome: 'TICKET_RESOLVED', recorded: setAsideAs, unblocked };
+    const isNew = (next: Ticket) => created.some((other) => other.handle === next.handle);
+    return {
+      outcome: 'TICKET_RESOLVED',
+      recorded: setAsideAs,
+      unblocked: unblocked.filter((next) => !isNew(next)),
+      ...(created.length > 0 && { created }),
+      ...(hasFollowUps(ticket) && { message: `${done}. Its follow-ups wait for a person.` }),
+    };
   });
 }
 

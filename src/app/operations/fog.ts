@@ -1,24 +1,16 @@
 import { addEntries, removeFog } from '../../format/write/list-edits';
 import { escapeInline } from '../../markdown/inline';
-import type { Effort, MapEntry } from '../../model/effort';
-import { Blocked, InputError, required } from '../../model/errors';
+import { Blocked, required } from '../../model/errors';
 import type { DraftTicket } from '../../model/plan';
 import type { Route } from '../../model/route';
-import { oneLine, quoteTitles, titleKey } from '../../model/words';
+import { oneLine } from '../../model/words';
 import { changeMapText } from '../completion';
 import { checkDrafts } from '../drafts';
+import { findFog } from '../find-ticket';
 import { checkEntries } from '../map-entries';
 import { refusedIf, type Operation } from '../operation';
 import { isResuming, runPlan } from '../plans';
 import { settle } from '../settle';
-
-function findFog({ fog }: Effort, name: string): MapEntry {
-  const exact = fog.find(({ text, plain }) => text === name || plain === name);
-  const [entry, other] = exact ? [exact] : fog.filter(({ title }) => titleKey(title) === titleKey(name));
-  if (entry && other) throw new InputError(`Several fog entries are called “${name}”. Give one’s whole text.`);
-  if (entry) return entry;
-  throw new InputError(`The map has no fog “${name}”.${fog.length > 0 ? ` It has ${quoteTitles(fog, 8)}.` : ''}`);
-}
 
 const needsFog = ({ effort }: Route, _: unknown, { fog }: { fog?: string }) =>
   refusedIf(fog === undefined && effort.fog.length === 0 && 'This map has no fog.');

@@ -4,8 +4,10 @@ import type { Effort } from '../../model/effort';
 import { Blocked } from '../../model/errors';
 import { hasLeftoverClaim } from '../../model/next-step';
 import { describeLineChanges } from '../line-changes';
+import { hasAcceptedFollowUps } from '../../model/waiting-follow-ups';
 import { plural } from '../../model/words';
 import type { Completion } from '../completion';
+import { applyFollowUps } from '../follow-ups';
 import type { Operation } from '../operation';
 import { pendingPlan } from '../pending-plan';
 import { finishPlan, type Progress } from '../plans';
@@ -21,6 +23,7 @@ export const reconcile: Operation<{ progress?: Progress }> = {
   async run({ writer, route: { effort: before } }, { progress }) {
     const plan = pendingPlan(before);
     if (plan) await finishPlan(writer, plan, progress);
+    for (const { handle } of withKeptFollowUps(before)) await applyFollowUps(writer, handle);
     const planned = await writer.read();
     await repair(writer, planned);
     const changes = describeChanges(before, planned, (await writer.read()).text);
@@ -60,9 +63,16 @@ export function previewReconcile(effort: Effort): Completion {
   return { outcome: 'MAP_READY', message: changes.length > 0 ? message : AGREES, changes };
 }
 
+function withKeptFollowUps({ status, tickets }: Effort): Effort['tickets'] {
+  return status === 'SUPERSEDED' ? [] : tickets.filter(hasAcceptedFollowUps);
+}
+
 function describePlan(effort: Effort): string[] {
   const titles = pendingPlan(effort)?.tickets.map(({ title }) => `“${title}”`);
-  return titles ? [`Finish the interrupted change${titles.length > 0 ? `, with ${titles.join(', ')}` : ''}.`] : [];
+  return [
+    ...(titles ? [`Finish the interrupted change${titles.length > 0 ? `, with ${titles.join(', ')}` : ''}.`] : []),
+    ...withKeptFollowUps(effort).map(({ title }) => `Finish applying the follow-ups of “${title}”.`),
+  ];
 }
 
 function describeTicketRepairs(effort: Effort): string[] {

@@ -35,12 +35,23 @@ function checkReview(route: Route, actor: Actor, { ticket: name, proposal }: Par
   return { needsPerson: 'Only a person, or an agent other than its author, can verify a finding.' };
 }
 
-/** With `edited`, the reviewer has changed the proposal in a form. */
-export const accept: Operation<Review & Acceptance & Pick<Conclusion, 'seen' | 'worktree'> & { edited?: Outcome }> = {
+/** With `edited`, the reviewer has had the proposal in a form, and it holds only the follow-ups that they kept. */
+export const accept: Operation<
+  Review & Acceptance & Pick<Conclusion, 'seen' | 'worktree' | 'exchanges'> & { edited?: Outcome }
+> = {
   check: checkReview,
-  run(work, { ticket, proposal, edited, seen, worktree, ...acceptance }) {
+  run(work, { ticket, proposal, edited, seen, worktree, exchanges, ...acceptance }) {
     const outcome = edited ?? asAccepted(proposedOutcome(ticketNamed(work.route, ticket)), work.actor.name, acceptance);
-    return executeLocked(work, conclude, { ticket, by: { proposal }, seen, worktree, outcome });
+    const leavesFollowUps = !edited && !acceptance.kept;
+    return executeLocked(work, conclude, {
+      ticket,
+      by: { proposal },
+      seen,
+      worktree,
+      exchanges,
+      leavesFollowUps,
+      outcome,
+    });
   },
 };
 

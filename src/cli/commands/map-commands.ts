@@ -11,7 +11,8 @@ import { Route } from '../../model/route';
 import { plural } from '../../model/words';
 import { command, map, ticket, type Command } from './command';
 import { callerOf, completionReply, executeAsCaller, perform } from './perform';
-import { oneOf, readChartInput, readTickets } from './plan-input';
+import { oneOf } from '../../format/packets/draft-packet';
+import { readChartInput, readTickets } from './plan-input';
 
 const fog = { about: 'The fog entry’s words', positional: true, required: true } as const;
 const DRAFTS = 'each with title, question, type (DECISION, EVIDENCE, PROTOTYPE or PREREQUISITE) and blockers (titles)';

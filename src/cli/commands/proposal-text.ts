@@ -1,9 +1,11 @@
 import { proposedOutcome } from '../../app/operations/review';
 import { toYaml } from '../../format/packets/packets';
 import { paragraphs } from '../../format/write/records';
+import { followUpsIn } from '../../model/acceptance';
 import { describeDoubt } from '../../model/basis';
 import { bylineOf, commentsAfterAnswer, describeSource } from '../../model/discussion';
 import type { Effort } from '../../model/effort';
+import { describeFollowUps, type FollowUps } from '../../model/follow-ups';
 import { Route } from '../../model/route';
 import { summariseRoute } from '../../model/route-summary';
 import { describeStatus, type Ticket } from '../../model/ticket';
@@ -31,17 +33,28 @@ export function describeRoute(route: Route): string[] {
   ];
 }
 
+export function followUpLines({ tickets }: Effort, followUps: FollowUps | undefined): string[] {
+  return describeFollowUps(followUps, (name) => tickets.find(({ handle }) => handle === name)?.title);
+}
+
+export function numbered(lines: string[]): string {
+  return lines.map((line, at) => `${at + 1}. ${line.replaceAll('\n', '\n   ')}`).join('\n');
+}
+
 /** A stored proposal, as it is put to a person. */
 export function describeProposal(effort: Effort, ticket: Ticket): string {
   const outcome = proposedOutcome(ticket);
   const details = Object.entries(outcome).filter(
-    ([key, value]) => !['kind', 'route', 'owner'].includes(key) && String(value) !== '',
+    ([key, value]) =>
+      !['kind', 'route', 'owner', 'follow_ups'].includes(key) && [value].flat().some((item) => item !== ''),
   );
+  const followUps = followUpLines(effort, followUpsIn(outcome));
   return paragraphs(
     `Wayfinder: ${ticket.title}`,
     ticket.question,
     `The proposed result is of kind ${outcome.kind}.`,
     details.length > 0 && toYaml(Object.fromEntries(details)).trimEnd(),
+    followUps.length > 0 && `It suggests these follow-ups:\n${numbered(followUps)}`,
     ...(outcome.kind === 'readiness' ? describeRoute(new Route(effort)) : []),
   );
 }

@@ -5,19 +5,33 @@ import { findTicket } from '../../app/find-ticket';
 import { execute } from '../../app/operation';
 import { conclude } from '../../app/operations/conclude';
 import { accept, proposedOutcome, reject } from '../../app/operations/review';
+import { settleFollowUps } from '../../app/operations/settle-follow-ups';
 import type { Tracker } from '../../app/tracker';
-import { answerIn, asAccepted, type Acceptance } from '../../model/acceptance';
+import { answerIn, asAccepted, followUpsIn, type Acceptance, type Exchange } from '../../model/acceptance';
 import { routeDigest } from '../../model/digest';
 import type { Effort } from '../../model/effort';
 import { Blocked } from '../../model/errors';
+import { followUpsOn } from '../../model/follow-ups';
 import { isFinished, type Ticket } from '../../model/ticket';
+import { hasFollowUps } from '../../model/waiting-follow-ups';
 import { printable } from '../report-text';
 import type { Claimed } from './claimed';
 import type { Call, Reply } from './command';
 import { completionReply } from './perform';
-import { describeProposal } from './proposal-text';
+import { describeProposal, followUpLines, numbered } from './proposal-text';
 
-type Verdict = ({ accepts: true; worktree?: string } & Acceptance) | { accepts: false; reason: string };
+type Ask = (question: string) => Promise<string>;
+
+/** A client that shows `ticks` as check boxes says which were `ticked`. */
+type AskPerson = (
+  message: string,
+  proposedAnswer: string | undefined,
+  ticks: string[],
+) => Promise<{ accepts: boolean; answer?: string; ticked?: number[] } | undefined>;
+
+type Verdict =
+  | ({ accepts: true; worktree?: string; exchanges?: readonly Exchange[] } & Acceptance)
+  | { accepts: false; reason: string };
 
 function record(tracker: Tracker, effort: Effort, seen: Ticket, name: string, verdict: Verdict): Promise<Completion> {
   const person = { kind: 'person', name } as const;
@@ -28,32 +42,63 @@ function record(tracker: Tracker, effort: Effort, seen: Ticket, name: string, ve
 }
 
 /** The questions go to standard error, so that standard output holds only the reply. */
-async function askAtTerminal(effort: Effort, ticket: Ticket, name: string): Promise<Verdict | undefined> {
+async function atTerminal<Result>(talk: (ask: Ask) => Promise<Result>): Promise<Result> {
   const terminal = createInterface({ input: process.stdin, terminal: false });
   const lines = terminal[Symbol.asyncIterator]();
-  const ask = async (question: string) => {
-    process.stderr.write(printable(question));
-    return String((await lines.next()).value ?? '').trim();
-  };
-  const outcome = proposedOutcome(ticket);
-  const hasAnswer = answerIn(outcome) !== undefined;
-  const vouches = outcome.kind === 'evidence' ? 'Accepting says that you have inspected its sources.\n' : '';
-  const choices = hasAnswer ? '[y]es, [n]o or [r]ewrite' : '[y]es or [n]o';
   try {
-    const choice = await ask(
-      `${describeProposal(effort, ticket)}\n\n${vouches}Accept this as ${name}? Type ${choices}, or nothing to leave it: `,
-    );
-    if (/^no?$/i.test(choice)) return { accepts: false, reason: await ask('Why not? ') };
-    const answer = hasAnswer && /^r(?:ewrite)?$/i.test(choice) ? await ask('Your answer: ') : undefined;
-    if (!answer && !/^y(?:es)?$/i.test(choice)) return undefined;
-    const rationale = outcome.kind === 'decision' && !outcome.rationale ? await ask('Why? ') : undefined;
-    return { accepts: true, inspected: true, answer, rationale };
+    return await talk(async (question) => {
+      process.stderr.write(printable(question));
+      return String((await lines.next()).value ?? '').trim();
+    });
   } finally {
     terminal.close();
   }
 }
 
-const awaitsReview = (ticket: Ticket) => ticket.proposal !== '' && !isFinished(ticket);
+/** Nothing, if the person leaves them for later. */
+async function askWhichToKeep(ask: Ask, count: number, lead = ''): Promise<number[] | undefined> {
+  const typed = await ask(
+    `${lead}Which follow-ups do you keep? Type their numbers, all or none, or nothing to leave them: `,
+  );
+  if (typed === '') return undefined;
+  if (/^none$/i.test(typed)) return [];
+  if (/^all$/i.test(typed)) return Array.from({ length: count }, (_, at) => at);
+  const numbers = typed
+    .split(/[\s,]+/)
+    .filter(Boolean)
+    .map(Number);
+  const isValid = numbers.length > 0 && numbers.every((one) => Number.isInteger(one) && one >= 1 && one <= count);
+  return isValid ? numbers.map((one) => one - 1) : askWhichToKeep(ask, count, `They are numbered 1 to ${count}. `);
+}
+
+async function askForVerdict(ask: Ask, effort: Effort, ticket: Ticket, name: string): Promise<Verdict | undefined> {
+  const outcome = proposedOutcome(ticket);
+  const hasAnswer = answerIn(outcome) !== undefined;
+  const vouches = outcome.kind === 'evidence' ? 'Accepting says that you have inspected its sources.\n' : '';
+  const choices = hasAnswer ? '[y]es, [n]o or [r]ewrite' : '[y]es or [n]o';
+  const choice = await ask(
+    `${describeProposal(effort, ticket)}\n\n${vouches}Accept this as ${name}? Type ${choices}, or nothing to leave it: `,
+  );
+  if (/^no?$/i.test(choice)) return { accepts: false, reason: await ask('Why not? ') };
+  const answer = hasAnswer && /^r(?:ewrite)?$/i.test(choice) ? await ask('Your answer: ') : undefined;
+  if (!answer && !/^y(?:es)?$/i.test(choice)) return undefined;
+  const rationale = outcome.kind === 'decision' && !outcome.rationale ? await ask('Why? ') : undefined;
+  const { length } = followUpLines(effort, followUpsIn(outcome));
+  const kept = length > 0 ? await askWhichToKeep(ask, length) : undefined;
+  return { accepts: true, inspected: true, answer, rationale, kept };
+}
+
+async function reviewFollowUps(tracker: Tracker, effort: Effort, ticket: Ticket, name: string): Promise<Completion> {
+  const lines = followUpLines(effort, followUpsOn(ticket));
+  const lead = `Wayfinder: ${ticket.title}\n\n${ticket.answer}\n\nIt suggests these follow-ups:\n${numbered(lines)}\n\n`;
+  const kept = await atTerminal((ask) => askWhichToKeep(ask, lines.length, lead));
+  if (!kept) throw new Blocked(`The follow-ups of “${ticket.title}” are left as they were.`);
+  const settlement = { ticket: ticket.handle, followUps: ticket.followUps ?? '', kept };
+  return execute(tracker, { kind: 'person', name }, settleFollowUps, settlement);
+}
+
+const hasProposal = (ticket: Ticket) => ticket.proposal !== '' && !isFinished(ticket);
+const awaitsReview = (ticket: Ticket) => hasProposal(ticket) || hasFollowUps(ticket);
 
 export async function reviewAtTerminal(
   { map, ticket: name }: { map: string; ticket?: string },
@@ -63,10 +108,14 @@ export async function reviewAtTerminal(
     throw new Blocked('Only a person can review a proposal. Ask them to run this in a terminal, or to use the editor.');
   const tracker = await services.openMap(map);
   const effort = await tracker.read();
-  const ticket = name === undefined ? effort.tickets.find(awaitsReview) : findTicket(effort, name);
+  const ticket =
+    name === undefined
+      ? (effort.tickets.find(hasProposal) ?? effort.tickets.find(hasFollowUps))
+      : findTicket(effort, name);
   if (!ticket || !awaitsReview(ticket)) throw new Blocked(`“${(ticket ?? effort).title}” has no proposal to review.`);
   const person = await services.personAt(tracker);
-  const verdict = await askAtTerminal(effort, ticket, person);
+  if (hasFollowUps(ticket)) return completionReply(await reviewFollowUps(tracker, effort, ticket, person));
+  const verdict = await atTerminal((ask) => askForVerdict(ask, effort, ticket, person));
   if (!verdict) throw new Blocked(`The proposal on “${ticket.title}” is left as it was.`);
   return completionReply(await record(tracker, effort, ticket, person, verdict));
 }
@@ -85,7 +134,9 @@ export async function reviewInClient(
   const needsInspection =
     outcome.kind === 'evidence' && (ticket.mode === 'AFK' || outcome.parent_verification !== 'passed');
   if (!ticket.proposal || needsInspection) return stored;
-  const reply = await askPerson(describeProposal(effort, ticket), answerIn(outcome));
+  const ask: AskPerson = askPerson;
+  const ticks = followUpLines(effort, followUpsIn(outcome));
+  const reply = await ask(describeProposal(effort, ticket), answerIn(outcome), ticks);
   if (!reply) return stored;
 
   const [name, { answer }] = [await services.personAt(tracker), reply];
@@ -98,7 +149,12 @@ export async function reviewInClient(
     return { outcome: 'BLOCKED', message: `${message} ${answer ?? ''}`.trim() };
   }
   try {
-    return await record(tracker, effort, ticket, name, { accepts: true, answer, worktree: standing.worktree });
+    return await record(tracker, effort, ticket, name, {
+      accepts: true,
+      answer,
+      kept: reply.ticked,
+      worktree: standing.worktree,
+    });
   } catch (error) {
     if (!(error instanceof Blocked)) throw error;
     // Their own wording must outlive the refusal, unless the proposal has been dealt with meanwhile.

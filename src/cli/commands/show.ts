@@ -9,6 +9,7 @@ import { Route } from '../../model/route';
 import { summariseRoute } from '../../model/route-summary';
 import { describeStatus, isFinished, type Ticket } from '../../model/ticket';
 import { trustedRoute } from '../../model/trusted-route';
+import { hasFollowUps } from '../../model/waiting-follow-ups';
 import { findClaimed, type ClaimInput } from './claimed';
 import type { Call, Reply, Services } from './command';
 import { describeRoute } from './proposal-text';
@@ -48,6 +49,7 @@ function recordOf(route: Route, ticket: Ticket, roots: readonly string[]): objec
     reason: ticket.reason,
     superseded_by: successor?.handle,
     proposal: ticket.proposal,
+    follow_ups_waiting: hasFollowUps(ticket) && ticket.followUps,
   });
 }
 

@@ -4,10 +4,10 @@ import { addTicket } from '../../app/operations/add-ticket';
 import { editTicket } from '../../app/operations/edit-ticket';
 import { reopen, ruleOut, stillHolds } from '../../app/operations/restate';
 import { supersede } from '../../app/operations/supersede';
+import { readDraft, readTypeAndMode } from '../../format/packets/draft-packet';
 import { InputError } from '../../model/errors';
 import { command, map, ticket, type Command } from './command';
 import { completionReply, executeAsCaller, perform } from './perform';
-import { readDraft, readTypeAndMode } from './plan-input';
 
 const blocker = { about: 'A ticket that must finish first', kind: 'list' } as const;
 const question = { about: 'The one question that the new ticket answers' } as const;

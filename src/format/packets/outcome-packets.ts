@@ -1,6 +1,7 @@
 import { PACKET_SCHEMAS } from '../write/records';
 import { InputError } from '../../model/errors';
 import { CONFIDENCES, outcomeSchema, type Outcome, type Resolution } from '../../model/outcome';
+import { readFollowUps } from './follow-up-packet';
 import { PacketFields, type PacketData } from './packet-fields';
 import { findPacket, type PacketForm } from './packets';
 
@@ -57,7 +58,8 @@ function schemaOf(kind: Outcome['kind']): string | undefined {
 /** The protocol's packets also state their `persistence`, which Wayfinder sets itself once it has stored them. */
 function keysOf(kind: Outcome['kind']): string[] {
   const protocolKeys = schemaOf(kind) ? ['schema', 'persistence'] : [];
-  return [...new Set([...Object.keys(emptyOutcome(kind)), 'ticket_handle', ...protocolKeys])];
+  const shape = outcomeSchema.options.find((option) => option.shape.kind.value === kind)?.shape ?? {};
+  return [...new Set([...Object.keys(shape), 'ticket_handle', ...protocolKeys])];
 }
 
 const resultForm = (): PacketForm => ({
@@ -102,7 +104,12 @@ export function readOutcome(given: unknown): Outcome & { ticket_handle?: string 
   if (persistence && !PERSISTENCE.includes(choiceIn(persistence)))
     throw notOneOf('persistence', persistence, PERSISTENCE);
   const filled = Object.entries(emptyOutcome(kind)).map(([field, empty]) => [field, readField(fields, field, empty)]);
-  const parsed = outcomeSchema.safeParse({ ...Object.fromEntries(filled), kind });
+  const followUps = readFollowUps(fields);
+  const parsed = outcomeSchema.safeParse({
+    ...Object.fromEntries(filled),
+    kind,
+    ...(followUps && { follow_ups: followUps }),
+  });
   if (parsed.success) return { ...parsed.data, ...(handle && { ticket_handle: handle }) };
   const [issue] = parsed.error.issues;
   const field = String(issue?.path[0]);

@@ -138,7 +138,7 @@ function mayHoldFields(line: Line | undefined): boolean {
 
 /** A fence is read as data where it is the header, a proposal or a chart plan. */
 function dataLines(lines: Line[], fencedHeaderEnd: number, sections: Section[]): Set<Line> {
-  const packets = sections.filter(({ name }) => name === 'proposal' || name === 'chartPlan');
+  const packets = sections.filter(({ name }) => name === 'proposal' || name === 'followUps' || name === 'chartPlan');
   return new Set([{ from: 0, to: fencedHeaderEnd }, ...packets].flatMap(({ from, to }) => lines.slice(from, to)));
 }
 

@@ -51,7 +51,7 @@ function family(name: FieldName): FieldName {
 }
 
 function laterFields(document: Document, section: Section): Field[] {
-  if (section.name === 'history' || section.name === 'proposal') return [];
+  if (section.name === 'history' || section.name === 'proposal' || section.name === 'followUps') return [];
   if (section.name === 'status' || section.name === 'type' || section.name === 'parent') {
     const line = statingLine(linesOf(document, section).filter(({ kind }) => kind === 'prose'));
     if (line && !/[:：]/.test(section.heading.text) && !startsWithKey(line)) {

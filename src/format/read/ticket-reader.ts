@@ -153,6 +153,7 @@ export function readTicketText(text: string): TicketText {
     discussion: parts.hasComments ? readComments(document, parts.details) : undefined,
     reason: parts.reason || parts.ruledOut || (explainsItself && !nonBlocking ? statusRemark(statusText) : ''),
     proposal: parts.proposal,
+    followUps: parts.followUps,
     rejection: parts.rejection,
     isReadinessGate: first.gate !== undefined && /^\W*readiness/i.test(first.gate.value),
     decidedBy: first.decidedBy && plainText(first.decidedBy.value),
@@ -221,6 +222,7 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
     reason: '',
     ruledOut: '',
     proposal: '',
+    followUps: '',
     rejection: '',
     answerLine,
     earlierAnswers: [] as string[],
@@ -241,6 +243,7 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
     parts.wasReopened ||= archived === 'answer' || archived === 'ruledOut' || archived === 'reason';
     if (section.name === 'history') parts.historyLength += 1;
     parts.hasComments ||= section.name === 'comments';
+    if (section.name === 'followUps') parts.followUps = fencedIn(textOf(document, section));
     const part = section.name && PART_OF[section.name];
     if (!part) continue;
     const text = part === 'question' ? textOf(document, section, fieldLines) : contentOf(document, section, fieldLines);
@@ -250,6 +253,10 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
   }
   if (parts.constraints) parts.details = parts.details ? `${parts.details}\n\n${parts.constraints}` : parts.constraints;
   return parts;
+}
+
+function fencedIn(text: string): string {
+  return /^(`{3,})json\n([^]*?)\n\1$/m.exec(text)?.[2] ?? text;
 }
 
 /** Tickets with no Question heading ask it in their opening prose, or under a heading of their own. */

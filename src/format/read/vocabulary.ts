@@ -43,6 +43,7 @@ const SECTION_WORDS = {
   proposal: 'proposed resolution',
   rationale: 'rationale and sources|rationale',
   constraints: 'constraints and dependency effects',
+  followUps: 'follow ups to settle',
   ruledOut: 'ruled out',
   reason: 'why blocked|why deferred|why superseded',
   comments: 'comments|comentarios|评论',

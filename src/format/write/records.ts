@@ -1,4 +1,5 @@
 import { escapeInline } from '../../markdown/inline';
+import type { Exchange } from '../../model/acceptance';
 import type { AnswerRecord } from '../../model/changes';
 import type { Outcome, OutcomeOf, Resolution } from '../../model/outcome';
 import { oneLine } from '../../model/words';
@@ -11,6 +12,7 @@ export interface Provenance {
   by: string;
   time: string;
   selfVerified?: boolean;
+  exchanges?: readonly Exchange[];
 }
 
 export const PACKET_SCHEMAS = { evidence: 'wayfinder-evidence-v1', prototype: 'wayfinder-prototype-v1' } as const;
@@ -38,21 +40,35 @@ function facts(entries: Record<string, string | undefined>): string {
     .join('\n');
 }
 
+function conversation(exchanges: readonly Exchange[] = []): string {
+  const said = exchanges.flatMap(({ question, answer }) => [
+    labelled('The agent asked', protect(question)),
+    labelled('The person replied', protect(answer)),
+  ]);
+  return paragraphs(...said);
+}
+
 /** A resolution as the ticket keeps it: the answer alone, then all that backs it. */
 export function toRecord(resolution: Resolution, provenance: Provenance): AnswerRecord {
   const { by, time } = provenance;
+  const talk = conversation(provenance.exchanges);
   switch (resolution.kind) {
     case 'decision':
-      return decisionRecord(resolution, time);
+      return decisionRecord(resolution, time, talk);
     case 'readiness': {
       const decided = facts({ 'Decided by': resolution.owner, 'Decided at': time, 'Approved route': resolution.route });
-      return { answer: READY_ANSWER, rationale: paragraphs(protect(resolution.rationale), decided), constraints: '' };
+      return {
+        answer: READY_ANSWER,
+        rationale: paragraphs(protect(resolution.rationale), talk, decided),
+        constraints: '',
+      };
     }
     case 'prerequisite': {
       const done = facts({ 'Authorised by': resolution.authority, 'Recorded by': by, 'Recorded at': time });
       const rationale = paragraphs(
         labelled('Evidence', protect(resolution.evidence)),
         outputsOf(resolution, true),
+        talk,
         done,
       );
       return { answer: resolution.done, rationale, constraints: '' };
@@ -64,13 +80,13 @@ export function toRecord(resolution: Resolution, provenance: Provenance): Answer
       });
       return {
         answer: resolution.finding,
-        rationale: paragraphs(verified, outputsOf(resolution, false), packetOf(resolution)),
+        rationale: paragraphs(verified, outputsOf(resolution, false), talk, packetOf(resolution)),
         constraints: '',
       };
     }
     case 'prototype': {
       const decided = facts({ 'Decided by': resolution.human_owner, 'Decided at': time });
-      const rationale = paragraphs(decided, outputsOf(resolution, false), packetOf(resolution));
+      const rationale = paragraphs(decided, outputsOf(resolution, false), talk, packetOf(resolution));
       return {
         answer: resolution.accepted_decision,
         rationale,
@@ -80,11 +96,12 @@ export function toRecord(resolution: Resolution, provenance: Provenance): Answer
   }
 }
 
-export function decisionRecord(decision: Omit<OutcomeOf<'decision'>, 'kind'>, time: string): AnswerRecord {
+export function decisionRecord(decision: Omit<OutcomeOf<'decision'>, 'kind'>, time: string, talk = ''): AnswerRecord {
   const rationale = paragraphs(
     protect(decision.rationale),
     labelled('Evidence and assumptions', protect(decision.evidence)),
     labelled('Rejected alternatives', bullets(decision.rejected_alternatives)),
+    talk,
     labelled('Record', facts({ 'Decided by': decision.owner, 'Decided at': time })),
   );
   return { answer: decision.value, rationale, constraints: protect(decision.constraints) };
@@ -101,7 +118,7 @@ function outputsOf(resolution: OutcomeOf<'evidence' | 'prototype' | 'prerequisit
 /** It says `pending` until the write has been read back. */
 function packetOf(resolution: OutcomeOf<'evidence' | 'prototype'>): string {
   const fields = Object.entries(resolution).filter(
-    ([key]) => !['kind', 'disposable_handles', 'implementation_handles'].includes(key),
+    ([key]) => !['kind', 'follow_ups', 'disposable_handles', 'implementation_handles'].includes(key),
   );
   return yamlBlock({ schema: PACKET_SCHEMAS[resolution.kind], ...Object.fromEntries(fields), persistence: 'pending' });
 }

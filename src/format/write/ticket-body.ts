@@ -1,4 +1,5 @@
 import type { EditableText } from '../../markdown/editable-text';
+import { fenced } from '../../markdown/inline';
 import type { AnswerRecord, UnansweredStatus } from '../../model/changes';
 import { contentEnd, linesOf, readDocument, sectionsNamed, type Section } from '../read/document';
 import { liftFields } from './lift-fields';
@@ -26,8 +27,16 @@ export const REASON_HEADINGS: Record<UnansweredStatus, string> = {
 export const RATIONALE_HEADING = 'Rationale and sources';
 export const CONSTRAINTS_HEADING = 'Constraints and dependency effects';
 export const PROPOSAL_HEADING = 'Proposed resolution';
+export const FOLLOW_UPS_HEADING = 'Follow-ups to settle';
 
-const OUTCOME_SECTIONS: readonly SectionName[] = ['answer', 'rationale', 'constraints', 'reason', 'ruledOut'];
+const OUTCOME_SECTIONS: readonly SectionName[] = [
+  'answer',
+  'rationale',
+  'constraints',
+  'followUps',
+  'reason',
+  'ruledOut',
+];
 
 /** An answer that is already there and differs, such as a draft left by hand, is kept as history. */
 export function writeAnswer(text: EditableText, record: AnswerRecord, heading: string): void {
@@ -123,6 +132,16 @@ export function writeProposal(text: EditableText, proposal: string): void {
   if (present && text.text.slice(present.heading.end, end).trim() === tidy(proposal)) return;
   archive(text, ['proposal']);
   fillSection(text, 'proposal', PROPOSAL_HEADING, tidy(proposal));
+}
+
+export function formatFollowUps(followUps: string): string {
+  return `Wayfinder removes this once each has been applied or dropped.\n\n${fenced(followUps, 'json')}`;
+}
+
+export function writeFollowUps(text: EditableText, followUps: string): void {
+  const document = readForEditing(text);
+  for (const section of sectionsNamed(document, 'followUps').reverse()) removeSection(text, document, section);
+  if (followUps) addSection(text, FOLLOW_UPS_HEADING, formatFollowUps(followUps));
 }
 
 export function settleProposal(text: EditableText, rejection: string | undefined): void {

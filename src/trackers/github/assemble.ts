@@ -123,6 +123,7 @@ function toTicket(state: MapState, issue: Issue, issues: IssueIndex): Ticket {
     reason: status === 'OPEN' || status === 'RESOLVED' ? '' : thread.reason,
     proposal: thread.proposal?.text ?? '',
     proposedBy: thread.proposal?.by,
+    followUps: thread.followUps.at(-1)?.text ?? '',
     passedGate: answer?.record?.passedGate === true,
     rejection: thread.rejection,
     isReadinessGate: body.isReadinessGate && trusted,

@@ -4,6 +4,8 @@ import { protect } from '../../format/write/protect';
 import { paragraphs } from '../../format/write/records';
 import {
   CONSTRAINTS_HEADING,
+  FOLLOW_UPS_HEADING,
+  formatFollowUps,
   PROPOSAL_HEADING,
   RATIONALE_HEADING,
   REASON_HEADINGS,
@@ -21,6 +23,7 @@ export type CommentKind =
   | 'comment'
   | 'reason'
   | 'proposal'
+  | 'follow-ups'
   | 'settled'
   | 'reopened'
   | 'successor'
@@ -65,6 +68,7 @@ export const commentText = {
     ),
   reason: (status: UnansweredStatus, reason: string) => `## ${REASON_HEADINGS[status]}\n\n${protect(reason, 2)}`,
   proposal: (proposal: string) => `## ${PROPOSAL_HEADING}\n\n${proposal}`,
+  followUps: (followUps: string) => `## ${FOLLOW_UPS_HEADING}\n\n${formatFollowUps(followUps)}`,
   evidence: (name: string, content: string) => `Evidence from ${escapeInline(name)}:\n\n${fenced(content)}`,
   handoff: (packet: string) => `## Handoff\n\n${fenced(packet, 'yaml')}`,
 };
@@ -77,6 +81,8 @@ export interface Thread {
   answer?: { comment: Comment; read: TicketText };
   reason: string;
   proposal?: { comment: Comment; text: string; by?: string };
+  /** The last of them counts. */
+  followUps: { comment: Comment; text: string }[];
   /** The latest proposal and why it was rejected, if it was. */
   rejection: string;
   successor?: string;
@@ -86,12 +92,12 @@ export interface Thread {
 
 export function readThread(comments: readonly Comment[], stateChanges: readonly StateChange[] = []): Thread {
   const reopenedAt = stateChanges.findLast(({ isReopening }) => isReopening)?.at ?? '';
-  const unanswered = () => ({ reason: '', rejection: '', stillHolds: [], builtOn: [] });
+  const unanswered = () => ({ reason: '', rejection: '', stillHolds: [], builtOn: [], followUps: [] });
   let thread: Thread = { claims: [], ...unanswered() };
   for (const comment of comments) {
     const mark = markOf(comment);
     const claim = mark?.kind === 'claim' ? readClaim(mark.datum) : undefined;
-    const isAboutAnswer = mark && ['answer', 'still-holds', 'built-on'].includes(mark.kind);
+    const isAboutAnswer = mark && ['answer', 'still-holds', 'built-on', 'follow-ups'].includes(mark.kind);
     if (mark?.kind === 'comment' || (isAboutAnswer && comment.createdAt < reopenedAt)) continue;
     if (claim) thread.claims.push({ comment, claim });
     else if (mark?.kind === 'reopened') thread = { claims: thread.claims, ...unanswered() };
@@ -109,6 +115,7 @@ export function readThread(comments: readonly Comment[], stateChanges: readonly 
     else if (comment.body.trim() !== '') {
       const read = readTicketText(withRealLines(comment.body));
       if (mark?.kind === 'answer') thread = { ...thread, answer: { comment, read }, builtOn: read.builtOn };
+      else if (mark?.kind === 'follow-ups') thread.followUps.push({ comment, text: read.followUps ?? '' });
       else if (read.proposal)
         thread = { ...thread, proposal: { comment, text: read.proposal, by: read.proposedBy }, rejection: '' };
       else if (read.reason && !read.answer) thread.reason = read.reason;

@@ -45,7 +45,7 @@ export const GITHUB_RULES: DispatchRules = {
     const sources = 'Nobody else can open the files of this machine, so cite URLs, and quote what has none.';
     const proposal = 'the heading `## Proposed resolution`, then a fenced YAML block';
     return mayClose
-      ? `${post}, under the heading \`## Resolution\`, with its evidence under \`## Rationale and sources\`. ${sources} Then close it with \`gh issue close\`.\n\nIf you cannot finish, leave it open, and post ${proposal} with \`kind: blocked\` and a \`reason\`.`
+      ? `${post}, under the heading \`## Resolution\`, with its evidence under \`## Rationale and sources\`. ${sources} Then close it with \`gh issue close\`.\n\nIf you cannot finish, leave it open, and post ${proposal} with \`kind: blocked\` and a \`reason\`. If your answer has follow-ups, also leave it open, and post the whole result in that way, in this form.\n\n${template}`
       : `${post}: ${proposal} in this form. ${sources} Leave the issue open.\n\n${template}`;
   },
 };

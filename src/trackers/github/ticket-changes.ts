@@ -3,6 +3,7 @@ import { confirmPersistence, writeQuestion } from '../../format/write/ticket-bod
 import { readTicketText } from '../../format/read/ticket-reader';
 import { replaceTitleMentions } from '../../format/write/title-mentions';
 import { EditableText } from '../../markdown/editable-text';
+import { QUESTIONED } from '../../model/basis';
 import type { AnswerRecord, StatusChange, TicketChange } from '../../model/changes';
 import { isFinished, type Claim, type Ticket } from '../../model/ticket';
 import { formatReference, issueUrl, keyOf } from './address';
@@ -21,6 +22,12 @@ import {
   statusOfLabel,
 } from './labels';
 import type { Features, Issue } from './state';
+
+function describeBasis(basis: readonly string[]): string {
+  return basis.some((entry) => entry.endsWith(`=${QUESTIONED}`))
+    ? 'This answer is in doubt until it has been checked.'
+    : 'This answer builds on its blockers as they stand now.';
+}
 
 /** Turns an operation's changes into writes to one issue, in an order that is safe to stop anywhere. */
 export class TicketChanges {
@@ -66,6 +73,8 @@ export class TicketChanges {
             change.rejection ? 'rejected' : 'accepted',
           )
         );
+      case 'follow-ups':
+        return this.setFollowUps(change.followUps);
       case 'comment':
         return writes.comment('comment', tidy(change.text), change.isByAgent ? change.author : undefined);
       case 'release':
@@ -92,7 +101,7 @@ export class TicketChanges {
       case 'built-on':
         return (
           thread.builtOn.join(' ') === change.basis.join(' ') ||
-          writes.comment('built-on', 'This answer builds on its blockers as they stand now.', change.basis.join(' '))
+          writes.comment('built-on', describeBasis(change.basis), change.basis.join(' '))
         );
       case 'still-holds': {
         const text = `This answer still holds, though ${formatReference(this.issueOf(change.blocker).address, issue.address)} is superseded.`;
@@ -112,6 +121,15 @@ export class TicketChanges {
     const present = this.writes.thread.answer;
     if (!present || essence(present.read) !== essence(readTicketText(text)))
       await this.writes.comment('answer', text, record.pickedFrom);
+  }
+
+  /** The oldest comment goes first, so that an earlier list never comes to count again. */
+  private async setFollowUps(followUps: string): Promise<void> {
+    const { writes } = this;
+    const present = writes.thread.followUps;
+    const isThere = followUps !== '' && present.at(-1)?.text === followUps;
+    if (followUps !== '' && !isThere) await writes.comment('follow-ups', commentText.followUps(followUps));
+    for (const { comment } of isThere ? present.slice(0, -1) : present) await writes.deleteComment(comment);
   }
 
   private async confirm(): Promise<void> {

@@ -139,6 +139,7 @@ function toRow({ handle, read }: EffortFiles['tickets'][number]): Row {
     discussion: read.discussion,
     reason: read.reason,
     proposal: read.proposal,
+    followUps: read.followUps,
     rejection: read.rejection,
     isReadinessGate: read.isReadinessGate,
     decidedBy: read.decidedBy,

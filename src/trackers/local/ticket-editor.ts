@@ -6,6 +6,7 @@ import {
   confirmPersistence,
   settleProposal,
   writeAnswer,
+  writeFollowUps,
   writeProposal,
   writeQuestion,
   writeReason,
@@ -60,6 +61,9 @@ export class TicketEditor {
         break;
       case 'settle-proposal':
         settleProposal(text, change.rejection);
+        break;
+      case 'follow-ups':
+        writeFollowUps(text, change.followUps);
         break;
       case 'comment':
         addComment(text, change);

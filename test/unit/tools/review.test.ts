@@ -24,6 +24,22 @@ describe('wayfinder review', () => {
   describe('at a terminal', () => {
     skipWithoutTerminal();
 
+    siteTest('keeps the follow-ups that are ticked, then or later', { tickets: [TICKETS.decision] }, async (site) => {
+      await propose(site, ['1'], { ...DECISION, follow_ups: { tickets: ['Flue', 'Power'], fog: ['Night shifts'] } });
+      assert.match((await review(site, 'y', '')).out, /2\. Add the decision ticket “Power”[^]*follow-ups wait/);
+      assert.equal((await review(site, '')).code, 1);
+      assert.match((await review(site, '4', '2, 3')).out, /numbered 1 to 3[^]*2 of 3 kept/);
+      assert.doesNotMatch(site.read('issues/01.md'), /Flue|Follow-ups/);
+
+      await propose(site, ['Power'], {
+        ...DECISION,
+        follow_ups: { tickets: ['Meter'], cleared_fog: ['Night shifts'] },
+      });
+      assert.match((await review(site, 'y', '1')).out, /TICKET_RESOLVED/);
+      const { tickets, fog } = await site.run(['assess', EFFORT, '--json']);
+      assert.deepEqual([tickets.map(({ title }) => title), fog], [['Ticket 1', 'Power', 'Meter'], ['Night shifts']]);
+    });
+
     siteTest('leaves, rejects or rewrites a proposal', { tickets: [TICKETS.decision] }, async (site) => {
       assert.match((await review(site)).out, /no proposal to review/);
       const token = await propose(site, ['1'], DECISION);

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { execute } from '../../../src/app/operation';
+import { settleFollowUps } from '../../../src/app/operations/settle-follow-ups';
 import { Blocked, InputError } from '../../../src/model/errors';
 import { addFog, graduateFog, handOff, reconcile, ruleOutTicket, supersedeTicket } from '../../support/operations';
 import { AGENT, draft, draftOf, onEveryBackend, READINESS, TITLES, withBakery } from './bakery';
@@ -10,6 +12,19 @@ const advancing =
     const end = await b.begin(TITLES[type], actor);
     return () => end(kind, changes);
   };
+
+const FOLLOW_UPS = {
+  tickets: [draft('Flue', { blockers: ['Power'] }), draft('Power')],
+  sharpened_fog: [{ fog: 'Staff', into: 'Who bakes at night' }],
+  doubts: [{ ticket: 'Bread', why: 'Rye needs steam.' }],
+};
+
+async function suggesting(b, actor) {
+  const decisions = [{ title: 'Bread', value: 'Rye.', time: '2026-05-01' }];
+  await b.chart([draftOf('prerequisite', { mode: 'AFK' })], { fog: ['Staff'], decisions });
+  const end = await b.begin('Permit', actor);
+  return () => end('prerequisite', { follow_ups: FOLLOW_UPS });
+}
 
 /** Each sets a map up, and gives the operation that is to be interrupted. */
 const OPERATIONS = {
@@ -26,6 +41,15 @@ const OPERATIONS = {
   'a non-blocking deferral': advancing('decision', 'deferred', { non_blocking: true }),
   'a prototype escalation': advancing('decision', 'prototype-required'),
   'a proposal': advancing('decision', 'decision', {}, AGENT),
+  'an answer with follow-ups': (b) => suggesting(b, b.person),
+  'an answer whose follow-ups wait': (b) => suggesting(b, AGENT),
+  async 'settling follow-ups'(b) {
+    await (
+      await suggesting(b, AGENT)
+    )();
+    const { followUps } = await b.ticket('Permit');
+    return () => execute(b.tracker, b.person, settleFollowUps, { ticket: 'Permit', followUps, kept: [1, 2, 3] });
+  },
   async readiness(b) {
     await b.chart([], { decisions: [{ value: 'Rye.', time: '2026-05-01' }] });
     await reconcile(b.tracker);
@@ -58,7 +82,7 @@ async function meaning(b) {
   b.tracker = tracker;
   const { effort, findings, next, healthy } = await b.assess();
   const tickets = effort.tickets.map(
-    ({ title, type, status, nonBlocking, claim, blockedBy, successor, answer, details, reason, proposal }) => [
+    ({ title, type, status, nonBlocking, claim, blockedBy, successor, answer, details, reason, proposal, ...rest }) => [
       title,
       type,
       status,
@@ -70,6 +94,8 @@ async function meaning(b) {
       details,
       reason,
       proposal,
+      rest.followUps,
+      rest.discussion?.map(({ text }) => text),
     ],
   );
   const map = (await b.mapText()).replace(/<!--.*?-->/g, '');
