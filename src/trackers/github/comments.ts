@@ -34,8 +34,6 @@ export type CommentKind =
 
 const MARK = /^<!-- wayfinder:([a-z-]+) (\w+)(?: (.*?))? -->/;
 
-/^[\s*_#✅]*(?:resolution|resolved|answer|decision|resolución|答案|结论)(?=[*_]*(?:\s*[:：.—–-]|\s*$| by\b|\*\*))[*_:：.—–\s-]*/imu;
-
 /** `key` is new for each comment, so that one whose reply was lost can be found again. */
 export function markedComment(kind: CommentKind, key: string, text: string, datum?: string): string {
   return `<!-- wayfinder:${kind} ${key}${datum === undefined ? '' : ` ${encodeURIComponent(datum).replaceAll('-', '%2D')}`} -->\n${text}`;
