@@ -16,7 +16,18 @@ function servicesFor(state: string | undefined): Services {
     [localProvider, github].find((provider) => provider.owns(location)) ?? localProvider;
   const openMap = async (map: string) => providerOf(map).open(map);
   const stateFolder = async () => resolve(state ?? (await import('./system/state-folder')).defaultStateFolder());
-  return {
+  const installedCli = async () => (await import('./system/launcher')).installedCli(await stateFolder(), __dirname);
+  const ticketSessions = () => import('./runners/builtin/ticket-sessions');
+  const services: Services = {
+    installedCli,
+    async exchangesOf(map, ticket) {
+      const { ledger } = await services.dispatcher();
+      const bindings = await ledger.bindings().catch(() => []);
+      return (await ticketSessions()).exchangesAbout(await stateFolder(), bindings, map, ticket);
+    },
+    async tellOfRejection(map, ticket, reason, by) {
+      await (await ticketSessions()).tellOfRejection(await stateFolder(), installedCli, { map, ticket, reason, by });
+    },
     openMap,
     stateFolder,
     openHome: (where) => providerOf(where).openHome(where),
@@ -60,6 +71,7 @@ function servicesFor(state: string | undefined): Services {
       }).refresh();
     },
   };
+  return services;
 }
 
 // Setting the exit code, where exiting would cut a pipe short, lets a slow reader have all of the output.

@@ -105,7 +105,7 @@ async function reclaim(tick: TickContext, closed: Binding, located: LocatedTicke
 }
 
 async function deliver(tick: TickContext, bound: Binding, stale: LocatedTicket, seen: Session): Promise<unknown> {
-  const need = isSilent(seen, tick.dispatcher.now()) ? 'silent' : null;
+  const need = isSilent(seen, tick.dispatcher.now()) ? 'silent' : seen.hasQuestion ? 'question' : null;
   const note = (diagnostic: string | undefined) => tick.ledger.save(bound, { need, diagnostic: diagnostic ?? null });
   const due = revisionOf(stale, bound);
   // A person made the rejection, so the count of unanswered updates starts again.

@@ -5,6 +5,7 @@ import type { Report } from './stores';
 
 /** What a tick finds and keeps in `Binding.need`, in the words that a row shows. */
 export const NEEDS = {
+  question: 'has a question',
   'no-result': 'ended with no result',
   blocked: 'reported itself blocked',
   silent: 'silent for ten minutes',
@@ -36,7 +37,7 @@ export function whyItNeedsUser(binding: Binding, ticket: TicketStanding | undefi
   if (phase !== 'active') return undefined;
   if (sessionState === 'waiting') return 'waiting for your permission';
   if (sessionState === 'failed' || sessionState === 'stalled') return `session ${sessionState}`;
-  if (need === 'silent') return NEEDS[need];
+  if (need === 'silent' || need === 'question') return NEEDS[need];
   if (ticket && isFinished(ticket)) return undefined;
   if (ticket?.proposal) return PROPOSAL_WAITS;
   if (need === 'no-result') return NEEDS[need];

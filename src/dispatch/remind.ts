@@ -13,9 +13,10 @@ export async function owesResult(
   tick: TickContext,
   binding: Binding,
   { route, ticket }: LocatedTicket,
-  { state }: Session,
+  { state, hasQuestion }: Session,
 ) {
-  if (state !== 'idle' || ticket.mode === 'HITL' || ticket.proposal || !route.isFree(ticket)) return false;
+  if (state !== 'idle' || hasQuestion || ticket.mode === 'HITL' || ticket.proposal || !route.isFree(ticket))
+    return false;
   const reports = await reportsFor(tick.dispatcher, binding.checkout);
   return !reports.some(({ dispatchId }) => dispatchId === binding.dispatchId);
 }

@@ -19,7 +19,7 @@ import type { Dispatcher, TickContext } from './tick-context';
 class NotTaken extends Blocked {}
 
 /** The result itself is at fault, and its worker can mend it. */
-function isInvalid(error: unknown): boolean {
+export function isInvalidResult(error: unknown): error is Error {
   return error instanceof InputError || (error instanceof Blocked && Object.keys(error.fields).length > 0);
 }
 
@@ -44,16 +44,20 @@ export async function handInReport(
     return { completion: await apply(dispatcher, assignment, report), assignment };
   } catch (error) {
     const missing = missingFields(outcome);
-    const fault = assignment && isInvalid(error) ? error : Object.keys(missing).length > 0 && refusalOf(missing);
+    const fault = assignment && isInvalidResult(error) ? error : Object.keys(missing).length > 0 && refusalOf(missing);
     if (fault) {
       await forgetReport(dispatcher, id);
-      throw fault instanceof Error ? fault : error;
+      throw fault;
     }
     await noteFailure(dispatcher, report, error);
     const next = error instanceof NotTaken ? 'The user will be shown it' : 'The dispatcher will record it when it can';
-    const message = `Stored successfully, but not yet in the ticket. ${messageOf(error)} ${next}, so you can stop.`;
-    return { completion: { outcome: 'BLOCKED', recorded: 'kept', message } };
+    return { completion: keptCompletion(error, next) };
   }
+}
+
+export function keptCompletion(cause: unknown, next: string): Completion {
+  const message = `Stored successfully, but not yet in the ticket. ${messageOf(cause)} ${next}, so you can stop.`;
+  return { outcome: 'BLOCKED', recorded: 'kept', message };
 }
 
 /** Returns whether any reached its ticket. */
@@ -123,7 +127,7 @@ function holdsResult({ ticket, route }: LocatedTicket, outcome: Outcome): boolea
 }
 
 async function noteFailure({ reports }: Stores, report: Report, error: unknown): Promise<void> {
-  const failure = { why: messageOf(error), needsUser: error instanceof NotTaken || isInvalid(error) };
+  const failure = { why: messageOf(error), needsUser: error instanceof NotTaken || isInvalidResult(error) };
   if (failure.why === report.why) return;
   await reports.update(({ waiting }) => {
     for (const stored of waiting) if (stored.id === report.id) Object.assign(stored, failure);

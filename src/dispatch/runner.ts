@@ -37,6 +37,8 @@ export interface Session {
   directory?: string;
   /** Its present or latest turn, where the runner can tell. Times are in milliseconds. */
   turn?: { startedAt: number; lastOutputAt: number; isAttended: boolean };
+  /** It has put a question to the person, who has not answered. */
+  hasQuestion?: boolean;
   /** The end of what the agent said in a turn that is over. */
   lastWords?: string;
 }

@@ -2,6 +2,8 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { z } from 'zod';
 import type { Progress } from '../app/plans';
+import { findTalk } from '../cli/commands/claimed';
+import { questionShape } from '../model/conversation';
 import { Blocked, messageOf } from '../model/errors';
 import { GUIDES, SERVER_INSTRUCTIONS, WORKER_SERVER_INSTRUCTIONS } from '../model/instructions';
 import { DOCUMENT_SCHEMAS } from './document-schemas';
@@ -59,6 +61,18 @@ function personAsker({ server }: McpServer, signal: AbortSignal): Call['askPerso
   };
 }
 
+type Served = 'anyone' | 'ticket' | 'chart';
+
+async function servedTo(dispatch: string | undefined, services: Services): Promise<Served> {
+  return dispatch === undefined ? 'anyone' : ((await findTalk(dispatch, services))?.record.talk?.kind ?? 'ticket');
+}
+
+function isServed({ commandLineOnly, onlyInSession, inputs }: Command, served: Served): boolean {
+  if (commandLineOnly) return false;
+  if (onlyInSession) return served === 'chart' || (served === 'ticket' && onlyInSession === 'any');
+  return served === 'anyone' || (served === 'ticket' && 'dispatch' in inputs);
+}
+
 /** Serves the commands on standard input and output. With `dispatch`, only those about that worker's own ticket. */
 export async function serve(
   commands: Record<string, Command>,
@@ -66,7 +80,8 @@ export async function serve(
   version: string,
   dispatch: string | undefined,
 ): Promise<void> {
-  const instructions = dispatch === undefined ? SERVER_INSTRUCTIONS : WORKER_SERVER_INSTRUCTIONS;
+  const served = await servedTo(dispatch, services);
+  const instructions = { anyone: SERVER_INSTRUCTIONS, ticket: WORKER_SERVER_INSTRUCTIONS, chart: undefined }[served];
   const server = new McpServer({ name: 'wayfinder', version }, { instructions });
   const invocation = new Invocation();
   let queue: Promise<unknown> = Promise.resolve();
@@ -87,15 +102,24 @@ export async function serve(
   };
 
   for (const [name, command] of Object.entries(commands)) {
-    if (command.commandLineOnly || (dispatch !== undefined && !('dispatch' in command.inputs))) continue;
+    if (!isServed(command, served)) continue;
     const inputs = Object.entries(command.inputs).filter(([key]) =>
-      dispatch === undefined ? key !== 'dispatch' : !CLAIM_INPUTS.includes(key),
+      // A worker may read any ticket of its map.
+      dispatch === undefined
+        ? key !== 'dispatch'
+        : !CLAIM_INPUTS.includes(key) || (command.readOnly && key === 'ticket'),
     );
     if (command.step === 'claim')
       inputs.push([ANOTHER, { about: 'True only if the user has asked for one more ticket', kind: 'flag' }]);
-    const inputSchema = z.strictObject(Object.fromEntries(inputs.map(([key, spec]) => [key, schemaOf(key, spec)])));
+    // A question's parts are the tool's own arguments, where the command line takes them as one packet.
+    const isAsking = command.inputs.question?.kind === 'document';
+    const shape = isAsking
+      ? questionShape
+      : Object.fromEntries(inputs.map(([key, spec]) => [key, schemaOf(key, spec)]));
+    const inputSchema = z.strictObject(shape);
     const about = { description: command.summary, inputSchema, annotations: annotationsOf(command) };
-    server.registerTool(name.replaceAll('-', '_'), about, (input, { signal, _meta, sendNotification }) => {
+    server.registerTool(name.replaceAll('-', '_'), about, (given, { signal, _meta, sendNotification }) => {
+      const input = isAsking ? { question: given } : given;
       const inTurn = (progress?: Progress) => {
         if (command.readOnly) return run(command, input as Arguments, signal, progress);
         // One at a time, or two claims sent together would both pass as the first.

@@ -7,6 +7,7 @@ import type { Ticket } from '../../model/ticket';
 import type { Standing } from '../../app/operations/conclude';
 import { findTicket } from '../../app/find-ticket';
 import type { Tracker } from '../../app/tracker';
+import type { FoundSession } from '../../runners/builtin/talks';
 import type { Services } from './command';
 import { openRealMap } from './worker-copy';
 
@@ -25,6 +26,13 @@ export interface Claimed {
   standing: Standing;
 }
 
+/** The session with this id, if a person started it and not the dispatcher. */
+export async function findTalk(dispatchId: string, services: Services): Promise<FoundSession | undefined> {
+  const { sessionOfDispatch } = await import('../../runners/builtin/talks');
+  const found = await sessionOfDispatch(await services.stateFolder(), dispatchId);
+  return found?.record.talk && found;
+}
+
 export function requireOnlyDispatch({ map, token }: ClaimInput): void {
   if (map !== undefined || token !== undefined)
     throw new InputError('With --dispatch, the ledger names the map, the ticket and the claim.');
@@ -36,6 +44,8 @@ export async function findClaimed(
 ): Promise<Claimed> {
   if (dispatch !== undefined) {
     requireOnlyDispatch({ map, token });
+    const { talk } = (await findTalk(dispatch, services))?.record ?? {};
+    if (talk?.kind === 'ticket') return findClaimed({ map: talk.map, token: talk.token }, services);
     const assignment = await findAssignment(await services.dispatcher(), dispatch);
     return { ...assignment, standing: workerRequest(assignment) };
   }

@@ -3,6 +3,7 @@ import type { Progress } from '../../app/plans';
 import type { MapHome, Tracker } from '../../app/tracker';
 import type { Dispatcher } from '../../dispatch/tick-context';
 import type { Assessment } from '../../model/assessment';
+import type { Ticket } from '../../model/ticket';
 
 export type FoundMap = { map: string } & ({ assessment: Assessment } | { error: string });
 
@@ -14,6 +15,12 @@ export interface Services {
   openHome(where: string | undefined): Promise<MapHome>;
   /** The name of the person at this machine, as that tracker knows them. */
   personAt(tracker: Tracker): Promise<string>;
+  /** The questions that agents have put to the person about this ticket, with the answers. */
+  exchangesOf(map: string, ticket: Ticket): Promise<{ question: string; answer: string }[]>;
+  /** Passes a rejection on to the ticket's talk. A dispatched worker hears of it from the next tick. */
+  tellOfRejection(map: string, ticket: Ticket, reason: string, by: string): Promise<void>;
+  /** The installed copy of the command line, which supervises turns. */
+  installedCli: () => Promise<string>;
   stateFolder(): Promise<string>;
   /** Returns the repository's URL. */
   setGrant(repository: string, granted: boolean): Promise<string>;
@@ -75,6 +82,8 @@ export interface Command<Specs extends Record<string, InputSpec> = Record<string
   idempotent?: boolean;
   /** Its part in an invocation of the protocol, of which a connection gets one. */
   step?: 'chart' | 'claim' | 'release' | 'outcome';
+  /** As a tool, it is only for the sessions that Wayfinder starts: any of them, or those that chart. */
+  onlyInSession?: 'any' | 'chart';
   /** It is the user's or our own, and no agent's tool. */
   commandLineOnly?: boolean;
   run(input: Input<Specs>, call: Call): Promise<Reply>;

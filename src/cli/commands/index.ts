@@ -3,13 +3,14 @@ import { InputError } from '../../model/errors';
 import { isFinished } from '../../model/ticket';
 import { ASSESS } from './assess';
 import { MAP_COMMANDS } from './map-commands';
-import { command, type Command } from './command';
+import { command, map, ticket, type Command } from './command';
 import { DISCUSSION_COMMANDS } from './discussion-commands';
 import { TICKET_COMMANDS } from './ticket-commands';
 import { WORK_COMMANDS } from './work-commands';
 import { takingPaths } from './ticket-paths';
 
 const dispatching = () => import('./dispatching');
+const conversing = () => import('./conversing');
 const running = () => import('./running');
 
 const SILENCE = { json: {}, text: () => '' };
@@ -48,6 +49,45 @@ export const COMMANDS: Record<string, Command> = {
   }),
   assess: ASSESS,
   ...takingPaths({ ...WORK_COMMANDS, ...TICKET_COMMANDS, ...DISCUSSION_COMMANDS, ...MAP_COMMANDS }),
+  ask: command({
+    summary: 'Put one question to the person, with options. Then end your turn: their answer begins the next.',
+    onlyAdds: true,
+    idempotent: true,
+    inputs: {
+      dispatch: { about: 'The id of your session, from your prompt', required: true },
+      question: { about: 'The question, its options and the recommended label', kind: 'document', required: true },
+    },
+    onlyInSession: 'any',
+    run: async (input, call) => (await conversing()).ask(input, call),
+  }),
+  'propose-map': command({
+    summary: 'In a conversation that charts, show the person your plan. Nothing is written until they confirm it.',
+    onlyAdds: true,
+    idempotent: true,
+    inputs: {
+      dispatch: { about: 'The id of your session, from your prompt', required: true },
+      plan: { about: 'The plan, as chart takes it', kind: 'document', required: true },
+    },
+    onlyInSession: 'chart',
+    run: async (input, call) => (await conversing()).proposeMap(input, call),
+  }),
+  inbox: command({
+    summary: 'List all that needs you, across maps, most unblocking first.',
+    inputs: {},
+    readOnly: true,
+    commandLineOnly: true,
+    run: async (_, call) => (await conversing()).inbox(call),
+  }),
+  answer: command({
+    summary: 'As a person at a terminal, answer an agent’s question, or write to it.',
+    inputs: {
+      map,
+      ticket,
+      text: { about: 'An option’s number or label, or your own words', positional: true, required: true },
+    },
+    commandLineOnly: true,
+    run: async (input, call) => (await conversing()).answer(input, call),
+  }),
   grant: command({
     summary: 'Allow writing to a GitHub repository, or take that back.',
     inputs: {
@@ -110,7 +150,7 @@ export const COMMANDS: Record<string, Command> = {
     },
     commandLineOnly: true,
     run: async ({ id, turn }, { services }) =>
-      (await running()).runTurn(await services.stateFolder(), id, turn).then(() => SILENCE),
+      (await running()).runTurn(services, await services.stateFolder(), id, turn).then(() => SILENCE),
   }),
   agent: command({
     summary: '',

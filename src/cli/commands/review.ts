@@ -117,7 +117,16 @@ export async function reviewAtTerminal(
   if (hasFollowUps(ticket)) return completionReply(await reviewFollowUps(tracker, effort, ticket, person));
   const verdict = await atTerminal((ask) => askForVerdict(ask, effort, ticket, person));
   if (!verdict) throw new Blocked(`The proposal on “${ticket.title}” is left as it was.`);
-  return completionReply(await record(tracker, effort, ticket, person, verdict));
+  const exchanges = await services.exchangesOf(tracker.location, ticket);
+  const completion = await record(
+    tracker,
+    effort,
+    ticket,
+    person,
+    verdict.accepts ? { ...verdict, exchanges } : verdict,
+  );
+  if (!verdict.accepts) await services.tellOfRejection(tracker.location, ticket, verdict.reason, person);
+  return completionReply(completion);
 }
 
 /** What the person says in the agent's client is theirs. If they cannot be asked, or do not answer, it stays a proposal. */

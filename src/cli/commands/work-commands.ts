@@ -14,7 +14,7 @@ import { routeDigest } from '../../model/digest';
 import { Blocked, InputError, messageOf } from '../../model/errors';
 import type { Outcome } from '../../model/outcome';
 import { oneLine } from '../../model/words';
-import { findClaimed, requireOnlyDispatch, type ClaimInput } from './claimed';
+import { findClaimed, findTalk, requireOnlyDispatch, type ClaimInput } from './claimed';
 import { command, map, ticket, type Call, type Command, type Reply } from './command';
 import { completionReply, executeAsCaller, perform } from './perform';
 import { reviewAtTerminal, reviewInClient } from './review';
@@ -38,6 +38,11 @@ async function concludeClaim(input: HandedIn, given: Outcome, { services }: Call
 
 async function reportAsWorker(input: HandedIn, dispatchId: string, outcome: Outcome, { services }: Call) {
   requireOnlyDispatch(input);
+  const talk = await findTalk(dispatchId, services);
+  if (talk) {
+    const { handInFromTalk } = await import('../../runners/builtin/talks');
+    return { held: undefined, completion: await handInFromTalk(talk.session, outcome, (at) => services.openMap(at)) };
+  }
   const { completion, assignment } = await handInReport(
     await services.dispatcher(),
     dispatchId,

@@ -16,6 +16,7 @@ import { defaultStateFolder } from '../../system/state-folder';
 import { requireAgent } from './agent-process';
 import { needsSupervisor, settleInterrupted } from './interrupted';
 import { moveWorktrees } from './move-worktrees';
+import { deliverReplies, observeConversation } from './replies';
 import { FAILURES_THAT_PAUSE, StoredSession, recentResultsOf } from './session-store';
 import { settingsFor, startTurn } from './turns';
 import { Worktrees } from './worktrees';
@@ -51,7 +52,7 @@ class BuiltinConnection implements RunnerConnection {
 
   async sessions(): Promise<Session[]> {
     const observe = (session: StoredSession) =>
-      session.observe().catch((error: unknown): Session => ({
+      observeConversation(session).catch((error: unknown): Session => ({
         id: session.id,
         workspaceId: undefined,
         labels: {},
@@ -119,6 +120,12 @@ class BuiltinConnection implements RunnerConnection {
         if (!(error instanceof LockBusyError))
           notes.push(`The interrupted session ${session.id} could not be tidied up: ${messageOf(error)}`);
       }
+    }
+    for (const { session } of own) {
+      // A crash may have come between storing a reply and sending it.
+      await deliverReplies(session, () => this.options.cli()).catch((error: unknown) =>
+        notes.push(`Your answer to the session ${session.id} could not be sent: ${messageOf(error)}`),
+      );
     }
     // The command line's own state folder does not go with the extension.
     if (isSamePath(this.options.stateFolder, defaultStateFolder())) return notes;

@@ -11,6 +11,7 @@ import { LockBusyError, withLock } from '../../system/lock';
 import { isRunning } from '../../system/processes';
 import { withoutSecrets } from '../../system/secrets';
 import { presetOf } from './agent-process';
+import { openPermission } from './permissions';
 import { lastWordsIn, readLogEnd } from './turn-log';
 
 /** A supervisor that has not begun its turn by then gives it up, so that it cannot start beside a retry. */
@@ -40,6 +41,13 @@ const turnSchema = z.object({
   lastWords: z.string().optional(),
 });
 
+/** What a session that a person started is about. A ticket's talk holds the claim with this token. */
+const talkSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('ticket'), map: z.string(), handle: z.string(), token: z.string() }),
+  z.object({ kind: z.literal('chart'), sentence: z.string() }),
+]);
+export type Talk = z.infer<typeof talkSchema>;
+
 const recordSchema = z.object({
   id: z.string(),
   checkout: z.string(),
@@ -55,6 +63,9 @@ const recordSchema = z.object({
   agentSessionId: z.string().optional(),
   /** Of the last headless turn, for Retry Turn. */
   prompt: z.string(),
+  talk: talkSchema.optional(),
+  /** The ids of the person's replies that a turn has been requested for. */
+  sentReplies: z.array(z.string()).optional(),
   turn: turnSchema,
   /** The last few finished turns before this one. They are kept so that beginning a new turn does not lift a pause. */
   earlier: z.array(turnSchema).optional(),
@@ -195,6 +206,8 @@ function describe(stored: StoredSession, record: SessionRecord, isLocked: boolea
       'Its supervisor died while starting the agent, which may be running. Check, then use Stop Turn.',
     );
   }
+  const asked = isLocked && openPermission(stored, turn.id);
+  if (asked) return session('waiting', `It asks for permission: ${asked.title}`);
   if (isLocked || mayStillRun(turn))
     return session('running', turn.kind === 'terminal' ? 'It is open in a terminal, so updates wait.' : undefined);
   if (!existsSync(directory)) return session('archived', 'Its worktree has been removed.');

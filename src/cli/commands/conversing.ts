@@ -1,0 +1,119 @@
+/** The agent's side of a conversation, and the person's side where there is no editor. */
+import { randomUUID } from 'node:crypto';
+import { findTicket } from '../../app/find-ticket';
+import { inboxOf, type InboxItem } from '../../dispatch/inbox';
+import { readQuestion } from '../../format/packets/question';
+import { requireStorable } from '../../format/write/protect';
+import { openQuestionIn } from '../../model/conversation';
+import { Blocked, InputError, messageOf } from '../../model/errors';
+import { inDependencyOrder } from '../../model/plan';
+import { Route } from '../../model/route';
+import { plural, titleKey } from '../../model/words';
+import { conversationOf, storeQuestion } from '../../runners/builtin/conversation-store';
+import { answerPermission, openPermission } from '../../runners/builtin/permissions';
+import { deliverReplies, reply } from '../../runners/builtin/replies';
+import { readSessions, sessionOfDispatch, type FoundSession } from '../../runners/builtin/talks';
+import { sessionsAbout, waitsInConversations } from '../../runners/builtin/ticket-sessions';
+import type { Call, Reply } from './command';
+import { readChartInput } from './plan-input';
+
+const said = (message: string, more = {}): Reply => ({ json: { message, ...more }, text: () => message });
+
+async function ownSession(dispatch: string, { services }: Call): Promise<FoundSession> {
+  const found = await sessionOfDispatch(await services.stateFolder(), dispatch);
+  if (found) return found;
+  const bindings = await (await services.dispatcher()).ledger.bindings();
+  if (!bindings.some(({ dispatchId }) => dispatchId === dispatch))
+    throw new InputError(`There is no session with the dispatch id ${dispatch}.`);
+  throw new Blocked('This conversation is kept by its own runner. Ask your question there, and end your turn.');
+}
+
+export async function ask(input: { dispatch: string; question: unknown }, call: Call): Promise<Reply> {
+  const question = readQuestion(input.question);
+  requireStorable(question);
+  await storeQuestion((await ownSession(input.dispatch, call)).session, question);
+  return said(
+    'Your question is with the person. End your turn now, and do nothing more. Their answer begins the next.',
+  );
+}
+
+export async function proposeMap({ dispatch, plan }: { dispatch: string; plan: unknown }, call: Call): Promise<Reply> {
+  const { session, record } = await ownSession(dispatch, call);
+  if (record.talk?.kind !== 'chart') throw new Blocked('This conversation is about one ticket, and charts no map.');
+  const reading = readChartInput(plan);
+  if ('outcome' in reading) throw new Blocked(`${reading.message} Tell the person that.`);
+  const { tickets, decisions } = reading.input;
+  inDependencyOrder(tickets, (name) => decisions.some(({ title }) => titleKey(title) === titleKey(name)));
+  await conversationOf(session).update((conversation) => (conversation.plan = reading.input));
+  return said('The person now sees your plan, and may change it before anything is written. End your turn.');
+}
+
+function describeItem({ title, map, why, unblocks, question }: InboxItem): string {
+  const options = (question?.options ?? []).map(({ label, detail }, at) => {
+    const mark = label === question?.recommended ? ' (recommended)' : '';
+    return `  ${at + 1}. ${label}${mark}${detail && `: ${detail}`}`;
+  });
+  const lead = `${title}: ${why}${unblocks > 0 ? `, and unblocks ${plural(unblocks, 'ticket')}` : ''} (${map})`;
+  return [lead, ...(question ? [`  ${question.question}`] : []), ...options].join('\n');
+}
+
+/** It looks at the maps under this folder, and at every map that has a session. */
+export async function inbox({ services }: Call): Promise<Reply> {
+  const dispatcher = await services.dispatcher();
+  const [bindings, sessions] = [await dispatcher.ledger.bindings(), await readSessions(await services.stateFolder())];
+  const routes = new Map<string, Route>();
+  const unread: { map: string; error: string }[] = [];
+  for (const found of await services.findMaps('.', { onGitHub: false })) {
+    if ('error' in found) unread.push(found);
+    else routes.set(found.map, found.assessment.route);
+  }
+  const inSessions = [
+    ...bindings.filter(({ phase, need }) => phase !== 'closed' || need !== null).map(({ map }) => map),
+    ...sessions.flatMap(({ record: { talk } }) => (talk?.kind === 'ticket' ? talk.map : [])),
+  ];
+  for (const map of new Set(inSessions.filter((one) => !routes.has(one)))) {
+    try {
+      routes.set(map, new Route(await (await services.openMap(map)).read()));
+    } catch (error) {
+      unread.push({ map, error: messageOf(error) });
+    }
+  }
+  // An answer that a crash left unsent would otherwise wait with nothing to show for it.
+  for (const { session } of sessions) await deliverReplies(session, services.installedCli);
+  const conversations = await waitsInConversations(sessions, bindings, routes);
+  const items = inboxOf({ routes, bindings, reports: (await dispatcher.reports.read()).waiting, conversations });
+  const lines = [...items.map(describeItem), ...unread.map(({ map, error }) => `${map} was not read: ${error}`)];
+  return {
+    json: { schema: 'wayfinder-inbox-v1', items, unread },
+    text: () => lines.join('\n') || 'Nothing needs you.',
+  };
+}
+
+export async function answer(input: { map: string; ticket: string; text: string }, call: Call): Promise<Reply> {
+  const { services, isAtTerminal } = call;
+  if (!isAtTerminal)
+    throw new Blocked('Only a person can answer. Ask them to run this in a terminal, or to use the editor.');
+  const tracker = await services.openMap(input.map);
+  const ticket = findTicket(await tracker.read(), input.ticket);
+  const [sessions, { ledger }] = [await readSessions(await services.stateFolder()), await services.dispatcher()];
+  const { session } = sessionsAbout(sessions, await ledger.bindings(), tracker.location, ticket).at(-1) ?? {};
+  if (!session || ticket.status !== 'CLAIMED') throw new Blocked(`No agent here is working on “${ticket.title}”.`);
+  const asked = openPermission(session, session.read().turn.id);
+  if (asked && (await session.observe()).state === 'waiting') {
+    const word = input.text.trim().toLowerCase();
+    if (word !== 'allow' && word !== 'refuse')
+      throw new Blocked(`The agent asks for permission: ${asked.title}. Answer allow, for this once, or refuse.`);
+    await answerPermission(session, asked.id, word === 'allow');
+    return said(word === 'allow' ? `Allowed once: ${asked.title}` : `Refused: ${asked.title}`);
+  }
+  const open = openQuestionIn((await conversationOf(session).read()).exchanges);
+  const [options = [], text] = [open?.question?.options, input.text.trim()];
+  // A label comes first, since it may itself be a number.
+  const option = (
+    options.find(({ label }) => label === text) ?? (/^\d$/.test(text) ? options[Number(text) - 1] : undefined)
+  )?.label;
+  const given = { option, words: option === undefined ? text : '', by: await services.personAt(tracker) };
+  const hasBegun = await reply(session, services.installedCli, open?.id ?? randomUUID(), given);
+  const what = option === undefined ? 'Your answer' : `Your answer, “${option}”,`;
+  return said(`${what} ${hasBegun ? 'is sent' : 'is stored, and is sent when the agent’s turn ends'}.`);
+}
