@@ -57,6 +57,8 @@ export function readArguments({ inputs }: Command, words: Words): { input: Argum
   positionals.push(...words.literals);
   const input: Record<string, unknown> = {};
   for (const [key, { kind, positional, required }] of specs) {
+    // The session knows its own map and ticket.
+    if (values.dispatch !== undefined && required && (key === 'map' || key === 'ticket')) continue;
     input[key] = positional ? positionals.shift() : kind === 'document' ? file : values[key];
     if (required && input[key] === undefined)
       throw new UsageError(`${positional ? `The ${key}` : `--${key}`} is missing.`);

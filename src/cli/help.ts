@@ -57,6 +57,7 @@ tickets:
       - |
         Find the rent`,
   resolve: 'kind: decision\nvalue: |\n  A deck oven.\nowner: Ann\nrationale: |\n  The crust is better.',
+  ask: 'question: |\n  Which oven?\noptions:\n  - label: Gas\n    detail: |\n      It is already piped in.\n  - label: Wood\nrecommended: Gas',
   'graduate-fog': 'tickets:\n  - title: |\n      Choose the opening hours\n    type: DECISION',
 };
 
@@ -104,9 +105,9 @@ function table(rows: [string, string][]): string {
 
 function groupOf(name: string, { readOnly }: Command): string {
   if (readOnly) return 'Read:';
-  if (name in WORK_COMMANDS) return 'Work a ticket:';
+  if (name in WORK_COMMANDS || name === 'ask' || name === 'answer') return 'Work a ticket:';
   if (name in TICKET_COMMANDS) return 'Add or change a ticket:';
-  return name in MAP_COMMANDS ? 'Shape a map:' : 'Set up and run:';
+  return name in MAP_COMMANDS || name === 'propose-map' ? 'Shape a map:' : 'Set up and run:';
 }
 
 export function overview(): string {

@@ -126,6 +126,17 @@ function parseStored(schema: z.ZodType<Config>, checkout: string, stored: unknow
   return config;
 }
 
+const fileIn = (stateFolder: string) =>
+  // Each is checked apart, so that one bad configuration stops only its own repository.
+  new StoredJson(join(stateFolder, 'dispatch.json'), z.record(z.string(), z.unknown()));
+
+/** The built-in runner's settings for a checkout, for a caller that knows no tracker. */
+export async function configuredAgent(stateFolder: string, checkout: string): Promise<AgentSettings | undefined> {
+  const stored = (await fileIn(stateFolder).read())[checkout];
+  const runner = stored === undefined ? undefined : parseStored(configSchema, checkout, stored).runner;
+  return runner?.kind === 'builtin' ? runner : undefined;
+}
+
 /** Each checkout's configuration, kept beside the ledger where no repository can write it. */
 export class Configs {
   private readonly file;
@@ -133,8 +144,7 @@ export class Configs {
 
   constructor(stateFolder: string, kinds: readonly ScopeKind[]) {
     this.schema = schemaFor(kinds);
-    // Each is checked apart, so that one bad configuration stops only its own repository.
-    this.file = new StoredJson(join(stateFolder, 'dispatch.json'), z.record(z.string(), z.unknown()));
+    this.file = fileIn(stateFolder);
   }
 
   get path(): string {

@@ -54,6 +54,13 @@ export async function deliverUpdates(tick: TickContext, bound: Binding, located:
   if (binding && !binding.agentId) return launch(tick, binding, located);
   if (!binding || !session || binding.phase === 'needs-recovery') return undefined;
   if (binding.pendingRevision !== null) return markDeliveryUncertain(tick, binding);
+  if (session.hasUnsentReply) {
+    await tick.requireAuthority();
+    await tick.runner.sendReplies?.(session.id);
+    await tick.refreshSessions();
+    session = tick.sessions.find(({ id }) => id === bound.agentId) ?? session;
+    binding = await tick.ledger.save(binding, { sessionState: session.state });
+  }
   return deliver(tick, binding, located, session);
 }
 
@@ -117,6 +124,7 @@ async function deliver(tick: TickContext, bound: Binding, stale: LocatedTicket, 
   const hindrance = whyMapIsNotDispatched(stale) ?? unapproved?.message;
   if (unapproved) tick.wait(stale, unapproved);
   if (hindrance) return note(`An update is held back. ${hindrance}`);
+  if (seen.hasQuestion) return note(seen.detail ?? 'An update waits for your answer.');
   if (holdsSlot(seen) || !tick.hasRoom)
     return note(seen.detail ?? `An update waits for ${holdsSlot(seen) ? 'the turn to end' : 'capacity'}.`);
   if (binding.deliveries >= MOST_UNANSWERED_DELIVERIES) {

@@ -35,7 +35,10 @@ export function inboxOf({ routes, bindings, reports, conversations }: InboxSourc
     ...conversations,
     ...reports.filter(({ needsUser }) => needsUser).map((report) => ({ ...report, why: RESULT_WAITS })),
     ...bindings.flatMap((binding) => {
-      const why = whyItNeedsUser(binding, routes.get(binding.map)?.ticket(binding.handle));
+      const ticket = routes.get(binding.map)?.ticket(binding.handle);
+      // With dispatch off, no tick closes the binding of a ticket that someone has finished or released.
+      if (binding.phase === 'active' && binding.need !== 'rewound' && ticket && ticket.status !== 'CLAIMED') return [];
+      const why = whyItNeedsUser(binding, ticket);
       return why === undefined ? [] : { ...binding, why };
     }),
     ...[...routes].flatMap(([map, route]) =>

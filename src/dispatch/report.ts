@@ -116,7 +116,7 @@ function apply(stores: Stores, assigned: Assignment, report: Report): Promise<Co
 }
 
 /** After a crash between the ticket's write and the store's, or when a worker says the same again. */
-function holdsResult({ ticket, route }: LocatedTicket, outcome: Outcome): boolean {
+export function holdsResult({ ticket, route }: Pick<LocatedTicket, 'ticket' | 'route'>, outcome: Outcome): boolean {
   // While the claim is there, concluding again finishes whatever was interrupted.
   if (ticket.claim) return false;
   if (outcome.kind === 'prototype-required')

@@ -37,8 +37,10 @@ export interface Session {
   directory?: string;
   /** Its present or latest turn, where the runner can tell. Times are in milliseconds. */
   turn?: { startedAt: number; lastOutputAt: number; isAttended: boolean };
-  /** It has put a question to the person, who has not answered. */
+  /** It has put a question to the person, and no turn has yet taken their answer. */
   hasQuestion?: boolean;
+  /** The answer is stored, but whoever should have sent it did not. */
+  hasUnsentReply?: boolean;
   /** The end of what the agent said in a turn that is over. */
   lastWords?: string;
 }
@@ -80,6 +82,8 @@ export interface RunnerConnection {
   startSession(session: NewSession): Promise<Session>;
   /** Starts a turn. It would interrupt a busy session, so the caller looks first. */
   send(sessionId: string, text: string, messageId: string): Promise<void>;
+  /** Starts a turn with the person's stored replies, once. The person is waiting, so it needs no free slot. */
+  sendReplies?(sessionId: string): Promise<void>;
   /** Tidies the runner's own files at the start of a tick, under the ledger's lock. Returns what the user should know. */
   maintain?(): Promise<string[]>;
   /** Brings back the worktree of an archived session, so that it can take a turn. Throws `Refused` if it cannot. */

@@ -15,8 +15,8 @@ export function mayDeliver(tick: TickContext, binding: Binding, located: Located
 /** Sending would interrupt a turn or wake an archived session, so the session's state is checked just before it. */
 export async function canTakeTurn(tick: TickContext, seen: Session): Promise<boolean> {
   await tick.refreshSessions();
-  const state = tick.sessions.find(({ id }) => id === seen.id)?.state;
-  return (state === 'idle' || state === 'failed') && tick.hasRoom;
+  const { state, hasQuestion } = tick.sessions.find(({ id }) => id === seen.id) ?? {};
+  return (state === 'idle' || state === 'failed') && !hasQuestion && tick.hasRoom;
 }
 
 /** `before` is saved with the intent to send, so that a crash cannot make it happen twice. */

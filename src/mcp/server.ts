@@ -40,12 +40,14 @@ const reply = (json: object, isError: boolean) => ({
 /** The question is withdrawn with its call, or it would hold up every later write on the connection. */
 function personAsker({ server }: McpServer, signal: AbortSignal): Call['askPerson'] {
   if (!server.getClientCapabilities()?.elicitation) return undefined;
-  return async (message, proposed) => {
+  return async (message, proposed, ticks = []) => {
+    const boxes = ticks.map((title, at) => [`keep_${at + 1}`, { type: 'boolean', title }] as const);
     const properties = {
       accept: { type: 'boolean', title: 'I accept this' },
       ...(proposed !== undefined && {
         answer: { type: 'string' as const, title: 'Your answer, in your words', default: proposed },
       }),
+      ...Object.fromEntries(boxes),
     } as const;
     const asked = server.elicitInput(
       { message, requestedSchema: { type: 'object', properties, required: ['accept'] } },
@@ -54,8 +56,12 @@ function personAsker({ server }: McpServer, signal: AbortSignal): Call['askPerso
     // Clients with nobody at them decline or cancel by themselves, so only a filled-in form is a person's word.
     const { action, content } = await asked.catch(() => ({ action: 'cancel', content: undefined }));
     if (action !== 'accept' || typeof content?.accept !== 'boolean') return undefined;
+    const marks = boxes.map(([key]) => content[key]);
     return {
       accepts: content.accept,
+      ticked: marks.some((mark) => mark !== undefined)
+        ? marks.flatMap((mark, at) => (mark === true ? at : []))
+        : undefined,
       answer: typeof content.answer === 'string' && content.answer !== proposed ? content.answer.trim() : undefined,
     };
   };

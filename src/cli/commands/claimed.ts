@@ -45,7 +45,12 @@ export async function findClaimed(
   if (dispatch !== undefined) {
     requireOnlyDispatch({ map, token });
     const { talk } = (await findTalk(dispatch, services))?.record ?? {};
-    if (talk?.kind === 'ticket') return findClaimed({ map: talk.map, token: talk.token }, services);
+    if (talk?.kind === 'chart') throw new Blocked('This conversation charts a map, and has no ticket.');
+    if (talk) {
+      const held = await findClaimed({ map: talk.map, token: talk.token }, services);
+      const actor = { kind: 'agent', name: `the agent of ${held.standing.actor.name}` } as const;
+      return { ...held, standing: { ...held.standing, actor } };
+    }
     const assignment = await findAssignment(await services.dispatcher(), dispatch);
     return { ...assignment, standing: workerRequest(assignment) };
   }

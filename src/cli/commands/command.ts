@@ -69,7 +69,9 @@ export interface Call {
   askPerson?: (
     message: string,
     proposedAnswer: string | undefined,
-  ) => Promise<{ accepts: boolean; answer?: string } | undefined>;
+    /** Shown as check boxes. `ticked` counts from zero, and is absent if the person left them all alone. */
+    ticks?: readonly string[],
+  ) => Promise<{ accepts: boolean; answer?: string; ticked?: number[] } | undefined>;
 }
 
 export interface Command<Specs extends Record<string, InputSpec> = Record<string, InputSpec>> {
@@ -97,6 +99,10 @@ export const map = {
   required: true,
 } as const;
 export const ticket = { about: 'A ticket’s id, handle or title', positional: true, required: true } as const;
+
+export const dispatch = {
+  about: 'Your session’s id, from your prompt, in place of the map, ticket and token',
+} as const;
 
 /** Types a command's input from its own description. */
 export function command<const Specs extends Record<string, InputSpec>>(definition: Command<Specs>): Command {

@@ -4,16 +4,16 @@ import { findTicket } from '../../app/find-ticket';
 import { inboxOf, type InboxItem } from '../../dispatch/inbox';
 import { readQuestion } from '../../format/packets/question';
 import { requireStorable } from '../../format/write/protect';
-import { openQuestionIn } from '../../model/conversation';
+import { openQuestionIn, textOfReply, type Exchange } from '../../model/conversation';
 import { Blocked, InputError, messageOf } from '../../model/errors';
 import { inDependencyOrder } from '../../model/plan';
 import { Route } from '../../model/route';
-import { plural, titleKey } from '../../model/words';
+import { oneLine, plural, shorten, titleKey } from '../../model/words';
 import { conversationOf, storeQuestion } from '../../runners/builtin/conversation-store';
 import { answerPermission, openPermission } from '../../runners/builtin/permissions';
-import { deliverReplies, reply } from '../../runners/builtin/replies';
+import { reply } from '../../runners/builtin/replies';
 import { readSessions, sessionOfDispatch, type FoundSession } from '../../runners/builtin/talks';
-import { sessionsAbout, waitsInConversations } from '../../runners/builtin/ticket-sessions';
+import { asTheyStand, catchUp, sessionHolding, waitsInConversations } from '../../runners/builtin/ticket-sessions';
 import type { Call, Reply } from './command';
 import { readChartInput } from './plan-input';
 
@@ -31,7 +31,8 @@ async function ownSession(dispatch: string, { services }: Call): Promise<FoundSe
 export async function ask(input: { dispatch: string; question: unknown }, call: Call): Promise<Reply> {
   const question = readQuestion(input.question);
   requireStorable(question);
-  await storeQuestion((await ownSession(input.dispatch, call)).session, question);
+  const { session, record } = await ownSession(input.dispatch, call);
+  await storeQuestion(session, question, record.sentReplies ?? []);
   return said(
     'Your question is with the person. End your turn now, and do nothing more. Their answer begins the next.',
   );
@@ -63,30 +64,69 @@ export async function inbox({ services }: Call): Promise<Reply> {
   const [bindings, sessions] = [await dispatcher.ledger.bindings(), await readSessions(await services.stateFolder())];
   const routes = new Map<string, Route>();
   const unread: { map: string; error: string }[] = [];
+  const talking: string[] = [];
+  const faults: { map: string; error: string }[] = [];
+  for (const found of sessions) {
+    const { id, talk } = found.record;
+    const map = talk?.kind === 'ticket' ? talk.map : bindings.find(({ agentId }) => agentId === id)?.map;
+    if (map === undefined) continue;
+    try {
+      await catchUp(found, services.installedCli, (at) => services.openMap(at));
+      if (!talk || (await conversationOf(found.session).read()).isEnded) continue;
+    } catch (error) {
+      faults.push({ map, error: messageOf(error) });
+    }
+    talking.push(map);
+  }
   for (const found of await services.findMaps('.', { onGitHub: false })) {
     if ('error' in found) unread.push(found);
     else routes.set(found.map, found.assessment.route);
   }
   const inSessions = [
     ...bindings.filter(({ phase, need }) => phase !== 'closed' || need !== null).map(({ map }) => map),
-    ...sessions.flatMap(({ record: { talk } }) => (talk?.kind === 'ticket' ? talk.map : [])),
+    ...talking,
   ];
-  for (const map of new Set(inSessions.filter((one) => !routes.has(one)))) {
+  for (const map of new Set(inSessions.filter((one) => !routes.has(one) && !unread.some(({ map }) => map === one)))) {
     try {
       routes.set(map, new Route(await (await services.openMap(map)).read()));
     } catch (error) {
       unread.push({ map, error: messageOf(error) });
     }
   }
-  // An answer that a crash left unsent would otherwise wait with nothing to show for it.
-  for (const { session } of sessions) await deliverReplies(session, services.installedCli);
-  const conversations = await waitsInConversations(sessions, bindings, routes);
-  const items = inboxOf({ routes, bindings, reports: (await dispatcher.reports.read()).waiting, conversations });
-  const lines = [...items.map(describeItem), ...unread.map(({ map, error }) => `${map} was not read: ${error}`)];
+  const missing = unread.map(({ map }) => map);
+  const items = inboxOf({
+    routes,
+    bindings: await asTheyStand(sessions, bindings),
+    reports: (await dispatcher.reports.read()).waiting,
+    conversations: await waitsInConversations(sessions, bindings, routes, missing),
+  });
+  const stuck = faults.filter(({ map }) => !missing.includes(map));
+  const lines = [
+    ...items.map(describeItem),
+    ...unread.map(({ map, error }) => `${map} was not read: ${error}`),
+    ...stuck.map(({ map, error }) => `A conversation about ${map} cannot go on: ${error}`),
+  ];
   return {
-    json: { schema: 'wayfinder-inbox-v1', items, unread },
+    json: { schema: 'wayfinder-inbox-v1', items, unread, stuck },
     text: () => lines.join('\n') || 'Nothing needs you.',
   };
+}
+
+/** A label comes first, since it may itself be a number. */
+function optionNamed({ question }: Exchange, text: string): string | undefined {
+  const { options = [] } = question ?? {};
+  return (options.find(({ label }) => label === text) ?? (/^\d$/.test(text) ? options[Number(text) - 1] : undefined))
+    ?.label;
+}
+
+/**
+ * The open question, or else the last exchange if `text` repeats or contradicts its answer. So running the command again
+ * after a crash, or beside another answerer, sends nothing twice.
+ */
+function exchangeFor(exchanges: readonly Exchange[], sent: readonly string[], text: string): Exchange {
+  const [open, last] = [openQuestionIn(exchanges), exchanges.at(-1)];
+  const isRepeat = last?.reply && textOfReply(last.reply) === text && (last.question ?? !sent.includes(last.id));
+  return open ?? (last && (isRepeat || optionNamed(last, text) !== undefined) ? last : { id: randomUUID() });
 }
 
 export async function answer(input: { map: string; ticket: string; text: string }, call: Call): Promise<Reply> {
@@ -96,8 +136,8 @@ export async function answer(input: { map: string; ticket: string; text: string 
   const tracker = await services.openMap(input.map);
   const ticket = findTicket(await tracker.read(), input.ticket);
   const [sessions, { ledger }] = [await readSessions(await services.stateFolder()), await services.dispatcher()];
-  const { session } = sessionsAbout(sessions, await ledger.bindings(), tracker.location, ticket).at(-1) ?? {};
-  if (!session || ticket.status !== 'CLAIMED') throw new Blocked(`No agent here is working on “${ticket.title}”.`);
+  const { session } = sessionHolding(sessions, await ledger.bindings(), tracker.location, ticket) ?? {};
+  if (!session) throw new Blocked(`No agent here is working on “${ticket.title}”.`);
   const asked = openPermission(session, session.read().turn.id);
   if (asked && (await session.observe()).state === 'waiting') {
     const word = input.text.trim().toLowerCase();
@@ -106,14 +146,15 @@ export async function answer(input: { map: string; ticket: string; text: string 
     await answerPermission(session, asked.id, word === 'allow');
     return said(word === 'allow' ? `Allowed once: ${asked.title}` : `Refused: ${asked.title}`);
   }
-  const open = openQuestionIn((await conversationOf(session).read()).exchanges);
-  const [options = [], text] = [open?.question?.options, input.text.trim()];
-  // A label comes first, since it may itself be a number.
-  const option = (
-    options.find(({ label }) => label === text) ?? (/^\d$/.test(text) ? options[Number(text) - 1] : undefined)
-  )?.label;
+  const [{ exchanges }, text] = [await conversationOf(session).read(), input.text.trim()];
+  const sent = () => session.read().sentReplies ?? [];
+  const exchange = exchangeFor(exchanges, sent(), text);
+  const option = optionNamed(exchange, text);
   const given = { option, words: option === undefined ? text : '', by: await services.personAt(tracker) };
-  const hasBegun = await reply(session, services.installedCli, open?.id ?? randomUUID(), given);
-  const what = option === undefined ? 'Your answer' : `Your answer, “${option}”,`;
-  return said(`${what} ${hasBegun ? 'is sent' : 'is stored, and is sent when the agent’s turn ends'}.`);
+  const hasBegun = await reply(session, services.installedCli, exchange.id, given);
+  const what = exchange.question
+    ? `Your answer to “${shorten(oneLine(exchange.question.question), 60)}”${option === undefined ? '' : `, “${option}”,`}`
+    : 'No question is open. Your message';
+  const how = sent().includes(exchange.id) ? 'was sent already' : 'is stored, and is sent when the agent’s turn ends';
+  return said(`${what} ${hasBegun ? 'is sent' : how}.`);
 }

@@ -1,13 +1,21 @@
 import { comment, pickAnswer } from '../../app/operations/discuss';
-import { command, map, ticket, type Command } from './command';
-import { perform } from './perform';
+import { execute } from '../../app/operation';
+import { findClaimed } from './claimed';
+import { command, dispatch, map, ticket, type Command } from './command';
+import { completionReply, perform } from './perform';
 
 export const DISCUSSION_COMMANDS: Record<string, Command> = {
   comment: command({
     summary: 'Add a comment to a ticket’s discussion. It does not answer the ticket.',
     onlyAdds: true,
-    inputs: { map, ticket, text: { about: 'The comment, in Markdown', positional: true, required: true } },
-    run: (input, call) => perform(call, input.map, comment, input),
+    inputs: { map, ticket, text: { about: 'The comment, in Markdown', positional: true, required: true }, dispatch },
+    async run(input, call) {
+      if (input.dispatch === undefined) return perform(call, input.map, comment, input);
+      const { tracker, standing } = await findClaimed({ dispatch: input.dispatch }, call.services);
+      return completionReply(
+        await execute(tracker, standing.actor, comment, { ticket: standing.ticket, text: input.text }),
+      );
+    },
   }),
   'pick-answer': command({
     summary: 'Make one of a resolved ticket’s comments its answer. It needs a person at a terminal.',

@@ -138,7 +138,7 @@ export const COMMANDS: Record<string, Command> = {
     async run({ id }, call) {
       const { findSession, listSessions } = await import('./sessions');
       if (id === undefined) return listSessions(call);
-      await (await running()).openSession(await call.services.stateFolder(), await findSession(call, id));
+      await (await running()).openSession(call.services, await findSession(call, id));
       return SILENCE;
     },
   }),

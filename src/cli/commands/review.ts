@@ -7,27 +7,21 @@ import { conclude } from '../../app/operations/conclude';
 import { accept, proposedOutcome, reject } from '../../app/operations/review';
 import { settleFollowUps } from '../../app/operations/settle-follow-ups';
 import type { Tracker } from '../../app/tracker';
+import { toYaml } from '../../format/packets/packets';
 import { answerIn, asAccepted, followUpsIn, type Acceptance, type Exchange } from '../../model/acceptance';
 import { routeDigest } from '../../model/digest';
 import type { Effort } from '../../model/effort';
-import { Blocked } from '../../model/errors';
+import { Blocked, messageOf } from '../../model/errors';
 import { followUpsOn } from '../../model/follow-ups';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { hasFollowUps } from '../../model/waiting-follow-ups';
 import { printable } from '../report-text';
 import type { Claimed } from './claimed';
-import type { Call, Reply } from './command';
+import type { Call, Reply, Services } from './command';
 import { completionReply } from './perform';
 import { describeProposal, followUpLines, numbered } from './proposal-text';
 
 type Ask = (question: string) => Promise<string>;
-
-/** A client that shows `ticks` as check boxes says which were `ticked`. */
-type AskPerson = (
-  message: string,
-  proposedAnswer: string | undefined,
-  ticks: string[],
-) => Promise<{ accepts: boolean; answer?: string; ticked?: number[] } | undefined>;
 
 type Verdict =
   | ({ accepts: true; worktree?: string; exchanges?: readonly Exchange[] } & Acceptance)
@@ -97,6 +91,28 @@ async function reviewFollowUps(tracker: Tracker, effort: Effort, ticket: Ticket,
   return execute(tracker, { kind: 'person', name }, settleFollowUps, settlement);
 }
 
+/** Records what the map's talks have handed in. The person is shown any that a ticket will not take. */
+async function settleKeptResults(tracker: Tracker, handle: string | undefined, services: Services): Promise<boolean> {
+  const { applyKeptResult, readSessions } = await import('../../runners/builtin/talks');
+  const { conversationOf } = await import('../../runners/builtin/conversation-store');
+  for (const { session, record } of await readSessions(await services.stateFolder())) {
+    const { talk } = record;
+    if (talk?.kind !== 'ticket' || talk.map !== tracker.location || (handle ?? talk.handle) !== talk.handle) continue;
+    const store = conversationOf(session);
+    const { kept, isEnded } = await store.read();
+    if (!kept || isEnded) continue;
+    const why = await applyKeptResult(session, () => Promise.resolve(tracker)).then(() => undefined, messageOf);
+    // With no ticket named, it must not keep the person from the map's proposals.
+    if (why === undefined || (handle === undefined && (await tracker.read()).tickets.some(awaitsReview))) continue;
+    const lead = `This result for ${talk.handle} is not in its ticket. ${why}\n\n${toYaml(kept.outcome)}\n`;
+    const choice = await atTerminal((ask) => ask(`${lead}Type discard, or nothing to keep it: `));
+    if (choice !== 'discard') throw new Blocked(`The result is kept, and is not in its ticket. ${why}`);
+    await store.update((conversation) => (conversation.kept = undefined));
+    return true;
+  }
+  return false;
+}
+
 const hasProposal = (ticket: Ticket) => ticket.proposal !== '' && !isFinished(ticket);
 const awaitsReview = (ticket: Ticket) => hasProposal(ticket) || hasFollowUps(ticket);
 
@@ -107,6 +123,9 @@ export async function reviewAtTerminal(
   if (!isAtTerminal)
     throw new Blocked('Only a person can review a proposal. Ask them to run this in a terminal, or to use the editor.');
   const tracker = await services.openMap(map);
+  const named = name === undefined ? undefined : findTicket(await tracker.read(), name);
+  if (await settleKeptResults(tracker, named?.handle, services))
+    return completionReply({ outcome: 'MAP_READY', message: 'The result is discarded.' });
   const effort = await tracker.read();
   const ticket =
     name === undefined
@@ -125,8 +144,12 @@ export async function reviewAtTerminal(
     person,
     verdict.accepts ? { ...verdict, exchanges } : verdict,
   );
-  if (!verdict.accepts) await services.tellOfRejection(tracker.location, ticket, verdict.reason, person);
-  return completionReply(completion);
+  if (verdict.accepts) return completionReply(completion);
+  const message = await services.tellOfRejection(tracker.location, ticket, verdict.reason, person).then(
+    () => completion.message,
+    (error: unknown) => `${completion.message} Its agent has not been told yet. ${messageOf(error)}`,
+  );
+  return completionReply({ ...completion, message });
 }
 
 /** What the person says in the agent's client is theirs. If they cannot be asked, or do not answer, it stays a proposal. */
@@ -143,9 +166,8 @@ export async function reviewInClient(
   const needsInspection =
     outcome.kind === 'evidence' && (ticket.mode === 'AFK' || outcome.parent_verification !== 'passed');
   if (!ticket.proposal || needsInspection) return stored;
-  const ask: AskPerson = askPerson;
   const ticks = followUpLines(effort, followUpsIn(outcome));
-  const reply = await ask(describeProposal(effort, ticket), answerIn(outcome), ticks);
+  const reply = await askPerson(describeProposal(effort, ticket), answerIn(outcome), ticks);
   if (!reply) return stored;
 
   const [name, { answer }] = [await services.personAt(tracker), reply];
@@ -162,6 +184,7 @@ export async function reviewInClient(
       accepts: true,
       answer,
       kept: reply.ticked,
+      exchanges: await services.exchangesOf(tracker.location, ticket),
       worktree: standing.worktree,
     });
   } catch (error) {

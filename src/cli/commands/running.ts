@@ -19,12 +19,23 @@ async function keepingErrorInView(work: () => Promise<void>): Promise<void> {
 }
 
 export const openBrief = (stateFolder: string, id: string) => keepingErrorInView(() => runBrief(stateFolder, id));
-export const openSession = (stateFolder: string, id: string) =>
-  keepingErrorInView(() => openInTerminal(new StoredSession(stateFolder, id)));
 
-/** What the person wrote during the turn begins the next. */
-export async function runTurn({ installedCli }: Services, stateFolder: string, id: string, turn: string) {
+/** What the person wrote during a turn begins the next. Installing this build could replace a newer one. */
+async function sendWhatWaits(session: StoredSession, services: Services): Promise<void> {
+  const thisBuild = () => Promise.resolve(process.argv[1] ?? '');
+  await deliverReplies(session, thisBuild, (map) => services.openMap(map));
+}
+
+export async function openSession(services: Services, id: string): Promise<void> {
+  await keepingErrorInView(async () => {
+    const session = new StoredSession(await services.stateFolder(), id);
+    await openInTerminal(session);
+    await sendWhatWaits(session, services);
+  });
+}
+
+export async function runTurn(services: Services, stateFolder: string, id: string, turn: string) {
   const session = new StoredSession(stateFolder, id);
   await superviseTurn(session, turn);
-  await deliverReplies(session, installedCli);
+  await sendWhatWaits(session, services);
 }

@@ -15,13 +15,12 @@ import { Blocked, InputError, messageOf } from '../../model/errors';
 import type { Outcome } from '../../model/outcome';
 import { oneLine } from '../../model/words';
 import { findClaimed, findTalk, requireOnlyDispatch, type ClaimInput } from './claimed';
-import { command, map, ticket, type Call, type Command, type Reply } from './command';
+import { command, dispatch, map, ticket, type Call, type Command, type Reply } from './command';
 import { completionReply, executeAsCaller, perform } from './perform';
 import { reviewAtTerminal, reviewInClient } from './review';
 import { show } from './show';
 import { openRealMap } from './worker-copy';
 
-const dispatch = { about: 'A dispatched worker’s id, in place of the map, ticket and token' } as const;
 const token = { about: 'The claim’s token' } as const;
 const anyTicket = { ...ticket, required: false } as const;
 const claimed = { map: { ...map, required: false }, ticket: anyTicket, token, dispatch } as const;

@@ -18,7 +18,7 @@ import { needsSupervisor, settleInterrupted } from './interrupted';
 import { moveWorktrees } from './move-worktrees';
 import { deliverReplies, observeConversation } from './replies';
 import { FAILURES_THAT_PAUSE, StoredSession, recentResultsOf } from './session-store';
-import { settingsFor, startTurn } from './turns';
+import { settingsFor, startTurn, withUnreadPrompt } from './turns';
 import { Worktrees } from './worktrees';
 
 export const BUILT_IN = 'builtin';
@@ -50,16 +50,17 @@ class BuiltinConnection implements RunnerConnection {
     await this.worktrees.check();
   }
 
+  /** A talk is the person's own, so it takes no slot. */
   async sessions(): Promise<Session[]> {
-    const observe = (session: StoredSession) =>
-      observeConversation(session).catch((error: unknown): Session => ({
-        id: session.id,
-        workspaceId: undefined,
-        labels: {},
-        state: 'stalled',
-        detail: `Its record in ${session.folder} cannot be read: ${messageOf(error)}`,
-      }));
-    return Promise.all((await StoredSession.all(this.options.stateFolder)).map(observe));
+    const observe = async (session: StoredSession): Promise<Session[]> => {
+      try {
+        return session.read().talk ? [] : [await observeConversation(session)];
+      } catch (error) {
+        const detail = `Its record in ${session.folder} cannot be read: ${messageOf(error)}`;
+        return [{ id: session.id, workspaceId: undefined, labels: {}, state: 'stalled', detail }];
+      }
+    };
+    return (await Promise.all((await StoredSession.all(this.options.stateFolder)).map(observe))).flat();
   }
 
   workspaces() {
@@ -104,10 +105,13 @@ class BuiltinConnection implements RunnerConnection {
   async send(sessionId: string, prompt: string): Promise<void> {
     await startTurn(new StoredSession(this.options.stateFolder, sessionId), await this.options.cli(), (present) => {
       if (!present) throw new Refused(`There is no session ${sessionId}.`);
-      // An agent that never began the conversation has not read the first prompt either.
-      const whole = present.agentSessionId === undefined ? `${present.prompt}\n\n${prompt}` : prompt;
-      return { ...present, prompt: whole, settings: settingsFor(present, this.options.settings) };
+      const settings = settingsFor(present, this.options.settings);
+      return { ...present, ...withUnreadPrompt(present, [prompt]), settings };
     });
+  }
+
+  async sendReplies(sessionId: string): Promise<void> {
+    await deliverReplies(new StoredSession(this.options.stateFolder, sessionId), () => this.options.cli());
   }
 
   async maintain(): Promise<string[]> {
@@ -120,12 +124,6 @@ class BuiltinConnection implements RunnerConnection {
         if (!(error instanceof LockBusyError))
           notes.push(`The interrupted session ${session.id} could not be tidied up: ${messageOf(error)}`);
       }
-    }
-    for (const { session } of own) {
-      // A crash may have come between storing a reply and sending it.
-      await deliverReplies(session, () => this.options.cli()).catch((error: unknown) =>
-        notes.push(`Your answer to the session ${session.id} could not be sent: ${messageOf(error)}`),
-      );
     }
     // The command line's own state folder does not go with the extension.
     if (isSamePath(this.options.stateFolder, defaultStateFolder())) return notes;
@@ -142,12 +140,12 @@ class BuiltinConnection implements RunnerConnection {
     }
   }
 
-  /** Those of this checkout. `sessions` reports any that cannot be read. */
+  /** The dispatched ones of this checkout. `sessions` reports any that cannot be read. */
   private async ownSessions() {
     return (await StoredSession.all(this.options.stateFolder)).flatMap((session) => {
       try {
         const record = session.read();
-        return record.checkout === this.options.checkout ? { session, record } : [];
+        return record.checkout === this.options.checkout && !record.talk ? { session, record } : [];
       } catch {
         return [];
       }

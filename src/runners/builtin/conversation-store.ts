@@ -1,7 +1,9 @@
 /** What was asked and answered in a session. It has a lock of its own, since a supervisor holds the session's all turn. */
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import { requireStorable } from '../../format/write/protect';
 import {
   exchangeSchema,
   openQuestionIn,
@@ -18,7 +20,9 @@ const conversationSchema = z.object({
   exchanges: z.array(exchangeSchema).default([]),
   /** A result that was handed in and has not reached its ticket, with the reason. */
   kept: z.object({ outcome: outcomeSchema, why: z.string().optional() }).optional(),
-  /** The latest map that the agent has proposed, as it gave it. */
+  /** How many of a talk's results have reached its ticket, which tells one rejection from the next. */
+  handedIn: z.number().default(0),
+  /** The latest map that the agent has proposed. */
   plan: z.unknown().optional(),
   /** The person is done with it. */
   isEnded: z.boolean().default(false),
@@ -35,13 +39,20 @@ export function conversationOf({ folder }: InFolder): StoredJson<Conversation> {
   return new StoredJson(join(folder, CONVERSATION_FILE), conversationSchema);
 }
 
-/** Asking the open question again changes nothing, so an agent that lost the reply can repeat itself. */
-export function storeQuestion(session: InFolder, question: Question): Promise<void> {
-  return conversationOf(session).update(({ exchanges }) => {
+const wordsOf = ({ question, options, recommended }: Question) => [question, options, recommended];
+
+/**
+ * Asking the same again changes nothing until the answer is among the `sent`, so an agent that lost the reply can
+ * repeat itself.
+ */
+export function storeQuestion(session: InFolder, question: Question, sent?: readonly string[]): Promise<void> {
+  return conversationOf(session).update(({ exchanges, isEnded }) => {
+    if (isEnded) throw new Blocked('The person has ended this conversation. End your turn.');
+    const waiting = exchanges.filter(({ id, reply }) => !reply || sent?.includes(id) === false);
+    if (waiting.some((one) => one.question && isDeepStrictEqual(wordsOf(one.question), wordsOf(question)))) return;
     const open = openQuestionIn(exchanges)?.question;
-    if (!open) exchanges.push({ id: randomUUID(), question: { ...question, at: Date.now() } });
-    else if (open.question !== question.question)
-      throw new Blocked(`Ask one question at a time. “${open.question}” has no answer yet, so end your turn.`);
+    if (open) throw new Blocked(`Ask one question at a time. “${open.question}” has no answer yet, so end your turn.`);
+    exchanges.push({ id: randomUUID(), question: { ...question, at: Date.now() } });
   });
 }
 
@@ -51,6 +62,7 @@ export function storeQuestion(session: InFolder, question: Question): Promise<vo
  */
 export function storeReply(session: InFolder, id: string, given: Omit<PersonsReply, 'at'>): Promise<void> {
   const reply = { ...given, words: given.words.trim(), at: Date.now() };
+  requireStorable(reply.words, 'The answer');
   if (textOfReply(reply) === '') throw refusal('words', 'Pick an option, or write an answer.');
   return conversationOf(session).update((conversation) => {
     const exchange = conversation.exchanges.find((one) => one.id === id);

@@ -1,13 +1,25 @@
 /** Takes a person's replies to the agent. The record that requests a turn also lists them as sent, in one write. */
+import { configuredAgent } from '../../dispatch/config';
 import { holdsSlot, Refused, type Session } from '../../dispatch/runner';
 import { fenced } from '../../markdown/inline';
 import { openQuestionIn, textOfReply, type Exchange, type PersonsReply } from '../../model/conversation';
+import { Blocked } from '../../model/errors';
 import { conversationOf, storeReply } from './conversation-store';
-import { failureOf, type SessionRecord, type StoredSession } from './session-store';
-import { startTurn } from './turns';
+import { isWorkOver, type OpenMap } from './session-claim';
+import { START_WITHIN_MS, type SessionRecord, type StoredSession } from './session-store';
+import { settingsFor, startTurn, withUnreadPrompt } from './turns';
 
 export function unsentAmong(exchanges: readonly Exchange[], { sentReplies = [] }: SessionRecord): Exchange[] {
   return exchanges.filter(({ id, reply }) => reply && !sentReplies.includes(id));
+}
+
+/** A crash came between requesting the turn and starting its supervisor, and no supervisor will now take it up. */
+function isAbandoned({ promptHasReplies = false, turn }: SessionRecord): boolean {
+  return promptHasReplies && turn.state === 'requested' && Date.now() - turn.at >= START_WITHIN_MS;
+}
+
+function owesReplies(exchanges: readonly Exchange[], record: SessionRecord): boolean {
+  return unsentAmong(exchanges, record).length > 0 || isAbandoned(record);
 }
 
 function describeReply({ question, reply }: Exchange): string {
@@ -19,19 +31,29 @@ function describeReply({ question, reply }: Exchange): string {
 
 /**
  * Starts a turn with every reply that has not been sent. Anyone may call it at any time: it does nothing while a turn
- * runs, whose supervisor calls it at the end. Returns whether it started one.
+ * runs, whose supervisor calls it at the end, or once the work is over. A caller that has not just seen the session's
+ * claim on its ticket gives `openMap`. Returns whether it started a turn.
  */
-export async function deliverReplies(session: StoredSession, cli: () => Promise<string>): Promise<boolean> {
+export async function deliverReplies(
+  session: StoredSession,
+  cli: () => Promise<string>,
+  openMap?: OpenMap,
+): Promise<boolean> {
   const { exchanges } = await conversationOf(session).read();
-  if (unsentAmong(exchanges, session.read()).length === 0) return false;
+  const record = session.read();
+  if (!owesReplies(exchanges, record) || (await isWorkOver(session, openMap))) return false;
+  const configured = record.talk ? undefined : await configuredAgent(session.stateFolder, record.checkout);
   try {
     await startTurn(session, await cli(), (present = session.read()) => {
+      if (!owesReplies(exchanges, present)) throw new Refused('Someone else has sent them.');
       const unsent = unsentAmong(exchanges, present);
-      if (unsent.length === 0) throw new Refused('Someone else has sent them.');
-      const neverRead = present.agentSessionId === undefined || (failureOf(present.turn) && !present.turn.agent);
-      const isOwed = neverRead && present.turn.kind === 'headless';
-      const prompt = [...(isOwed ? [present.prompt] : []), ...unsent.map(describeReply)].join('\n\n');
-      return { ...present, prompt, sentReplies: [...(present.sentReplies ?? []), ...unsent.map(({ id }) => id)] };
+      return {
+        ...present,
+        ...withUnreadPrompt(present, unsent.map(describeReply)),
+        promptHasReplies: true,
+        settings: settingsFor(present, configured),
+        sentReplies: [...(present.sentReplies ?? []), ...unsent.map(({ id }) => id)],
+      };
     });
     return true;
   } catch (error) {
@@ -40,12 +62,19 @@ export async function deliverReplies(session: StoredSession, cli: () => Promise<
   }
 }
 
-/** A session whose reply is on its way still counts as asking, so that it is not reminded in between. */
+/** A session counts as asking until a turn has taken the reply, so that no reminder or update comes in between. */
 export async function observeConversation(session: StoredSession): Promise<Session> {
-  const { exchanges } = await conversationOf(session).read();
-  const hasQuestion = openQuestionIn(exchanges) !== undefined || unsentAmong(exchanges, session.read()).length > 0;
   const seen = await session.observe();
-  return hasQuestion && !holdsSlot(seen) ? { ...seen, hasQuestion } : seen;
+  if (holdsSlot(seen) || seen.state === 'archived') return seen;
+  const { exchanges } = await conversationOf(session).read();
+  if (exchanges.length === 0) return seen;
+  const record = session.read();
+  if ((record.turn.startedAt ?? record.turn.at) !== seen.turn?.startedAt) return observeConversation(session);
+  const hasUnsentReply = owesReplies(exchanges, record);
+  // An update would replace the prompt that Retry Turn sends again.
+  const awaitsRetry = seen.state === 'failed' && record.promptHasReplies === true;
+  const hasQuestion = hasUnsentReply || awaitsRetry || openQuestionIn(exchanges) !== undefined;
+  return hasQuestion ? { ...seen, hasQuestion, hasUnsentReply } : seen;
 }
 
 /** Stores the reply, and sends it unless a turn is running. Returns whether it was sent. */
@@ -55,6 +84,9 @@ export async function reply(
   id: string,
   given: Omit<PersonsReply, 'at'>,
 ): Promise<boolean> {
+  if (await isWorkOver(session)) throw new Blocked('That conversation is over, so nothing was sent.');
+  if ((await session.observe()).state === 'archived')
+    throw new Blocked(`The agent’s folder, ${session.read().directory}, has been removed, so nothing was sent.`);
   await storeReply(session, id, given);
   return deliverReplies(session, cli);
 }

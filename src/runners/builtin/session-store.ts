@@ -63,6 +63,8 @@ const recordSchema = z.object({
   agentSessionId: z.string().optional(),
   /** Of the last headless turn, for Retry Turn. */
   prompt: z.string(),
+  /** The prompt carries replies of the person's. */
+  promptHasReplies: z.boolean().optional(),
   talk: talkSchema.optional(),
   /** The ids of the person's replies that a turn has been requested for. */
   sentReplies: z.array(z.string()).optional(),

@@ -1,21 +1,25 @@
 /** A talk is a session that a person starts, with no dispatch. It runs in the checkout, and may only read unless allowed. */
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { executeLocked } from '../../app/operation';
 import { conclude } from '../../app/operations/conclude';
 import type { Completion } from '../../app/completion';
-import type { Tracker } from '../../app/tracker';
 import type { AgentSettings } from '../../dispatch/config';
-import { isInvalidResult, keptCompletion } from '../../dispatch/report';
+import { holdsResult, isInvalidResult, keptCompletion } from '../../dispatch/report';
 import { Refused } from '../../dispatch/runner';
 import { requireStorable } from '../../format/write/protect';
 import { missingFields, whyWrongHandler } from '../../model/closing-gate';
 import { digestOf } from '../../model/digest';
-import { messageOf, refusalOf } from '../../model/errors';
+import type { Effort } from '../../model/effort';
+import { Blocked, messageOf, refusalOf } from '../../model/errors';
 import type { Outcome } from '../../model/outcome';
+import { Route } from '../../model/route';
 import type { KnownType } from '../../model/ticket';
 import { findTicket } from '../../app/find-ticket';
 import { requireAgent } from './agent-process';
 import { conversationOf } from './conversation-store';
+import { keepMapCopy } from './map-copy';
+import type { OpenMap } from './session-claim';
 import { StoredSession, type SessionRecord, type Talk } from './session-store';
 import { startTurn } from './turns';
 
@@ -25,6 +29,8 @@ export interface NewTalk {
   settings: AgentSettings;
   type: KnownType;
   prompt(dispatchId: string): string;
+  /** The ticket's map. If it takes a sign-in to read, the agent's `show` falls back on a copy of this. */
+  effort?: Effort;
 }
 
 /** One claim has one talk, however many windows start it. */
@@ -33,6 +39,7 @@ export async function startTalk(stateFolder: string, cli: string, wanted: NewTal
   const dispatchId = randomUUID();
   const session = new StoredSession(stateFolder, digestOf(talk.kind === 'ticket' ? talk : dispatchId).slice(0, 16));
   requireAgent(settings);
+  if (wanted.effort?.hasAccounts) await keepMapCopy(session, wanted.effort);
   try {
     await startTurn(session, cli, (present) => {
       if (present) throw new Refused('That conversation has begun already.');
@@ -67,50 +74,60 @@ export async function sessionOfDispatch(stateFolder: string, dispatchId: string)
   return (await readSessions(stateFolder)).findLast(({ record }) => record.dispatchId === dispatchId);
 }
 
+/** The result itself is at fault, and its agent can mend it. */
+class FaultyResult extends Blocked {}
+
 /** The agent gets no token, so where it cannot reach the tracker, its result waits for `applyKeptResult`. */
-export async function handInFromTalk(
-  session: StoredSession,
-  outcome: Outcome,
-  openMap: (map: string) => Promise<Tracker>,
-): Promise<Completion> {
+export async function handInFromTalk(session: StoredSession, outcome: Outcome, openMap: OpenMap): Promise<Completion> {
   requireStorable(outcome);
+  if (session.read().talk?.kind !== 'ticket') throw new Blocked('This conversation charts a map, and has no ticket.');
   const store = conversationOf(session);
+  const { kept: earlier, isEnded } = await store.read();
+  if (isEnded) throw new Blocked('The person has ended this conversation, so it takes no result.');
   await store.update((conversation) => (conversation.kept = { outcome }));
   try {
     return await applyKeptResult(session, openMap);
   } catch (error) {
     const missing = missingFields(outcome);
-    const fault = isInvalidResult(error) ? error : Object.keys(missing).length > 0 && refusalOf(missing);
-    if (!fault) return keptCompletion(error, 'The user’s editor will record it');
-    await store.update((conversation) => (conversation.kept = undefined));
+    const fault = error instanceof FaultyResult ? error : Object.keys(missing).length > 0 && refusalOf(missing);
+    if (!fault) return keptCompletion(error, 'Wayfinder will record it for the user, or show it to them');
+    await store.update((conversation) => (conversation.kept = earlier));
     throw fault;
   }
 }
 
 /** A person is present, so a result that would finish the ticket is always a proposal. */
-export async function applyKeptResult(
-  session: StoredSession,
-  openMap: (map: string) => Promise<Tracker>,
-): Promise<Completion> {
+export async function applyKeptResult(session: StoredSession, openMap: OpenMap): Promise<Completion> {
   const [store, { talk }] = [conversationOf(session), session.read()];
   try {
     if (talk?.kind !== 'ticket') throw refusalOf({ result: 'This conversation is about no ticket.' });
     const tracker = await openMap(talk.map);
     return await tracker.change(async (writer) => {
       const { outcome } = (await store.read()).kept ?? {};
-      if (!outcome) return { outcome: 'MAP_READY', message: 'The result has been recorded already.' };
+      let completion: Completion = { outcome: 'MAP_READY', message: 'The result has been recorded already.' };
+      if (!outcome) return completion;
       const effort = await writer.read();
       const ticket = effort.tickets.find(({ claim }) => claim?.token === talk.token) ?? findTicket(effort, talk.handle);
       const wrongKind = whyWrongHandler(ticket, outcome);
-      if (wrongKind) throw refusalOf({ kind: wrongKind });
+      if (wrongKind) throw new FaultyResult(`kind: ${wrongKind}`, { kind: wrongKind });
       const actor = { kind: 'agent', name: `the agent of ${ticket.claim?.owner ?? 'the user'}` } as const;
       const input = { ticket: ticket.handle, by: { token: talk.token }, outcome, onlyProposes: true };
-      const completion = await executeLocked({ tracker, writer, actor }, conclude, input);
-      await store.update((conversation) => (conversation.kept = undefined));
+      if (!holdsResult({ route: new Route(effort), ticket }, outcome))
+        completion = await executeLocked({ tracker, writer, actor }, conclude, input).catch((error: unknown) => {
+          if (!isInvalidResult(error)) throw error;
+          throw new FaultyResult(error.message, error instanceof Blocked ? error.fields : {});
+        });
+      await store.update((conversation) => {
+        conversation.handedIn++;
+        // The agent may have handed in another meanwhile.
+        if (isDeepStrictEqual(conversation.kept?.outcome, outcome)) conversation.kept = undefined;
+      });
       return completion;
     });
   } catch (error) {
-    await store.update(({ kept }) => kept && (kept.why = messageOf(error)));
+    // A window watches this file, and would try again at each write.
+    const why = messageOf(error);
+    if ((await store.read()).kept?.why !== why) await store.update(({ kept }) => kept && (kept.why = why));
     throw error;
   }
 }

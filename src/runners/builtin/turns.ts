@@ -10,7 +10,14 @@ import { LockBusyError } from '../../system/lock';
 import { endGroup, waitUntil } from '../../system/processes';
 import { workerEnvironment } from '../../system/secrets';
 import { endChildren, settleInterrupted } from './interrupted';
-import { isOver, START_WITHIN_MS, recentResultsOf, type SessionRecord, type StoredSession } from './session-store';
+import {
+  failureOf,
+  isOver,
+  START_WITHIN_MS,
+  recentResultsOf,
+  type SessionRecord,
+  type StoredSession,
+} from './session-store';
 import { agentSessionIdOf, STOPPED, stopMarkPath } from './supervisor';
 
 /** Records the turn under the session's lock, then hands it to a detached supervisor, which outlives this process. */
@@ -51,9 +58,23 @@ export async function startTurn(
   }, START_WITHIN_MS);
 }
 
-/** A conversation belongs to the agent that began it; its permissions and models follow the configuration. */
+/** The next prompt. It begins with the last one if the agent never began the conversation, or never took that turn. */
+export function withUnreadPrompt(record: SessionRecord, texts: string[]) {
+  const { agentSessionId, turn, prompt, promptHasReplies } = record;
+  const neverStarted = turn.kind === 'headless' && failureOf(turn) !== undefined && !turn.agent;
+  const isUnread = agentSessionId === undefined || neverStarted;
+  return {
+    prompt: [...(isUnread ? [prompt] : []), ...texts].join('\n\n'),
+    promptHasReplies: isUnread ? promptHasReplies : undefined,
+  };
+}
+
+/**
+ * A conversation belongs to the agent that began it; its permissions and models follow the configuration. A talk runs
+ * in the user's own checkout, so dispatch's permissions are never its own.
+ */
 export function settingsFor(record: SessionRecord, configured: AgentSettings | undefined): AgentSettings {
-  if (!configured) return record.settings;
+  if (!configured || record.talk) return record.settings;
   return configured.agent === record.settings.agent || !record.agentSessionId
     ? configured
     : { ...record.settings, permissions: configured.permissions };

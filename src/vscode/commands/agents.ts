@@ -1,5 +1,6 @@
 /** The commands that bring the user's own agent to a map, with no dispatch. */
 import * as vscode from 'vscode';
+import { briefedWorkPrompt } from '../../app/briefing/briefing-text';
 import type { AgentSettings } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
 import { chartPrompt, workPrompt } from '../../model/instructions';
@@ -63,6 +64,12 @@ export async function workWithAgent(app: App, target: Target): Promise<void> {
 /** For an agent that runs anywhere else. With no map, it is the prompt for charting one. */
 export async function copyPrompt(app: App, target: Target): Promise<void> {
   const work = app.maps.all.length === 0 ? undefined : await chooseWork(app, target);
-  const prompt = work ? workPrompt(work.map.location, work.ticket, app.claims.tokenFor(work.ticket)) : chartPrompt('');
+  const prompt = work
+    ? briefedWorkPrompt(
+        work.map.tracker,
+        { route: work.map.assessment.route, ticket: work.ticket },
+        app.claims.tokenFor(work.ticket),
+      )
+    : chartPrompt('');
   await copy('Prompt', await withCommandLine(app, prompt));
 }

@@ -202,7 +202,7 @@ describe('wayfinder mcp --dispatch', () => {
     async (site, connect) => {
       const [worker] = await site.start({ capacity: 1 });
       const agent = await connectAs(worker, connect);
-      assert.equal(await toolNames(agent), 'show resolve block defer require_prototype');
+      assert.equal(await toolNames(agent), 'show resolve block defer require_prototype comment ask');
       assert.match(agent.client.getInstructions(), /already claimed for you/);
       writeFiles(worker.cwd, { [`${EFFORT}/issues/01.md`]: '# Only the copy\n' });
       const copy = filesUnder(join(worker.cwd, EFFORT));
