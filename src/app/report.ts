@@ -45,7 +45,12 @@ export function buildReport(assessment: Assessment, now: number, awaitsUser?: Aw
       lines: [
         {
           link: mapLink(effort.handle),
-          text: [effort.backend, effort.status, assessment.healthy ? 'healthy' : 'needs attention']
+          text: [
+            effort.backend,
+            effort.status,
+            effort.isClosed && 'closed',
+            assessment.healthy ? 'healthy' : 'needs attention',
+          ]
             .filter(Boolean)
             .join(' · '),
         },

@@ -6,6 +6,7 @@ import type { Outcome } from '../model/outcome';
 import type { Ticket } from '../model/ticket';
 import { git } from '../system/git';
 import { locateHandle } from '../system/handles';
+import { noteCopy } from '../system/kept-copies';
 import { canonicalPath, isInside } from '../system/paths';
 import type { TrackerWriter } from './tracker';
 
@@ -70,7 +71,11 @@ export async function keepWorkerFiles(
   const kept: Record<string, unknown> = { ...outcome };
   for (const { field, files, isList } of found) {
     const handles: string[] = [];
-    for (const { name, bytes } of files) handles.push(bytes ? await writer.keepEvidence(ticket, name, bytes) : name);
+    for (const { name, bytes } of files) {
+      const handle = bytes ? await writer.keepEvidence(ticket, name, bytes) : name;
+      if (bytes) await noteCopy(places.worktree, bytes, handle);
+      handles.push(handle);
+    }
     kept[field] = isList ? handles : handles[0];
   }
   return kept as Outcome;

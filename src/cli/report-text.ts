@@ -12,11 +12,14 @@ export function reportAsText(assessment: Assessment, map: string, now: number): 
     const place = link && link.text !== link.handle ? ` (${link.handle}${link.line ? `:${link.line}` : ''})` : '';
     return `  ${mark ? `[${mark}] ` : ''}${lead ? `${lead} ` : ''}${[link && link.text + place, text].filter(Boolean).join(' — ')}`;
   };
-  const { title, notices = [] } = assessment.effort;
+  const { title, isClosed, notices = [] } = assessment.effort;
   const [next, ...sections] = buildReport(assessment, now).map(({ heading, lines }) =>
     [heading, ...lines.map(formatLine)].join('\n'),
   );
   const command = nextCommand(assessment, map);
-  const start = [[title, ...notices].join('\n  '), [next, command].filter(Boolean).join('\n  ')];
+  const start = [
+    [isClosed ? `${title} (closed)` : title, ...notices].join('\n  '),
+    [next, command].filter(Boolean).join('\n  '),
+  ];
   return [...start, ...sections, UNSEEN_BY_CODE].join('\n\n');
 }

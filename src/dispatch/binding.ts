@@ -1,4 +1,4 @@
-import type { Ticket, TicketKey } from '../model/ticket';
+import type { Claim, Ticket, TicketKey } from '../model/ticket';
 import type { Need } from './needs';
 import type { SessionState } from './runner';
 
@@ -71,6 +71,15 @@ export const CLOSING = 'closing';
 
 /** Stored as `remindedOf` once the user has seen that the worker is blocked. */
 export const SEEN = 'seen';
+
+export function claimOf({ dispatchId }: Binding, now: number): Required<Claim> {
+  return { owner: DISPATCH_OWNER, time: new Date(now).toISOString().replace(/\.\d+/, ''), token: dispatchId };
+}
+
+/** A session that the user started is followed while dispatch is off. */
+export function isFollowedBinding({ isRequested, phase }: Binding): boolean {
+  return isRequested === 1 && phase !== 'closed' && phase !== 'resting';
+}
 
 export function keyOf(map: string, ticket: Pick<Ticket, 'id' | 'permanentKey'>): TicketKey {
   return ticket.permanentKey ?? { repositoryId: map, issueId: ticket.id };

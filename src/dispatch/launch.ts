@@ -3,7 +3,7 @@ import { HeldElsewhere } from '../app/held-elsewhere';
 import { messageOf } from '../model/errors';
 import { isFinished } from '../model/ticket';
 import { whyAwaitsApproval, whyMapIsNotDispatched, whyMapWaits, whyNotEligible } from './admission';
-import { DISPATCH_OWNER, keyText, type Binding } from './binding';
+import { claimOf, keyText, type Binding } from './binding';
 import { holdsClaim, isHeldUnderOurLogin, readAgain, type LocatedTicket } from './source';
 import { LedgerNotSaved } from './ledger';
 import { firstPrompt } from './prompts';
@@ -45,14 +45,9 @@ export function claim(tick: TickContext, binding: Binding, seen: LocatedTicket):
       return giveUp();
     }
     await tick.move(binding, 'claiming');
-    const time = new Date(tick.dispatcher.now()).toISOString().replace(/\.\d+/, '');
     let hasWon: boolean;
     try {
-      hasWon = await writer.claimForDispatch(located.ticket, {
-        owner: DISPATCH_OWNER,
-        time,
-        token: binding.dispatchId,
-      });
+      hasWon = await writer.claimForDispatch(located.ticket, claimOf(binding, tick.dispatcher.now()));
     } catch (error) {
       if (error instanceof LedgerNotSaved || located.rules.claimsBy === 'token') throw error;
       const diagnostic = `It is not known whether the ticket was assigned. ${messageOf(error)}`;

@@ -1,15 +1,17 @@
 /** The user's ways out for a result that its ticket does not hold: one that git took away, or one that was not taken. */
 import { orReconcileRequired, type Completion } from '../app/completion';
+import { HeldElsewhere } from '../app/held-elsewhere';
 import { execute, type Operation } from '../app/operation';
 import { comment } from '../app/operations/discuss';
 import { propose } from '../app/proposals';
 import { settle } from '../app/settle';
+import type { TrackerWriter } from '../app/tracker';
 import { keepWorkerFiles } from '../app/worker-files';
 import { yamlBlock } from '../format/packets/packets';
 import type { Actor } from '../model/closing-gate';
 import { Blocked } from '../model/errors';
 import { isFinished } from '../model/ticket';
-import { keyText } from './binding';
+import { claimOf, keyText, type Binding } from './binding';
 import { forgetReport, reportsFor } from './report';
 import { changesToRestore, lostOutcome, rememberWrite } from './rewinds';
 import { locateTickets, readAgain, type LocatedTicket } from './source';
@@ -59,15 +61,33 @@ export async function restoreResult(dispatcher: Dispatcher, where: TicketInCheck
   return completion;
 }
 
-function writeBack({ outcomes }: Dispatcher, stale: LocatedTicket): Operation<object> {
+/** Its worker is still on the ticket, and git has taken the claim away. */
+function lacksClaim({ agentId, phase, trouble }: Binding, { rules, route, ticket }: LocatedTicket): boolean {
+  const isAtWork = agentId !== null && (phase === 'active' || phase === 'paused' || trouble === 'claim-lost');
+  return isAtWork && rules.canBeRewound && ticket.status === 'OPEN' && route.isFree(ticket);
+}
+
+/** A proposal stays with its worker, who must hear of a rejection. */
+async function restoreClaim(dispatcher: Dispatcher, stale: LocatedTicket, writer: TrackerWriter): Promise<void> {
+  const located = await readAgain(stale, writer);
+  const binding = (await dispatcher.ledger.bindings()).find((bound) => keyText(bound) === keyText(stale.key));
+  if (!located || !binding || !lacksClaim(binding, located)) return;
+  await writer.claimForDispatch(located.ticket, claimOf(binding, dispatcher.now())).catch((error: unknown) => {
+    // The proposal is safe, and the binding shows that its claim is gone.
+    if (!(error instanceof HeldElsewhere)) throw error;
+  });
+}
+
+function writeBack(dispatcher: Dispatcher, stale: LocatedTicket): Operation<object> {
   return {
     async run({ writer }) {
       const located = await readAgain(stale, writer);
-      const lost = located && lostOutcome(located, (await outcomes.read()).tickets);
+      const lost = located && lostOutcome(located, (await dispatcher.outcomes.read()).tickets);
       if (!lost) throw new Blocked(NOTHING_LOST);
       const { route, ticket } = located;
       const release = lost.status === 'OPEN' ? [] : [{ kind: 'release' } as const];
       await writer.changeTicket(ticket, ...changesToRestore(route, lost), ...release);
+      await restoreClaim(dispatcher, located, writer);
       return orReconcileRequired(writer, `“${ticket.title}” is restored`, async () => {
         await settle(writer, [ticket.handle]);
         return { outcome: 'MAP_READY' };
@@ -92,6 +112,7 @@ function offer(
         : report.outcome;
       if (!isFinished(ticket)) {
         const completion = await propose(writer, ticket, outcome, actor, false);
+        await restoreClaim(dispatcher, stale, writer);
         await rememberWrite(dispatcher, stale, writer);
         return completion;
       }
@@ -105,7 +126,13 @@ function offer(
 export async function discardResult(dispatcher: Dispatcher, where: TicketInCheckout): Promise<void> {
   const located = await locate(dispatcher, where).catch(() => undefined);
   if (located && lostOutcome(located, (await dispatcher.outcomes.read()).tickets)) {
-    await dispatcher.outcomes.update(({ tickets }) => Reflect.deleteProperty(tickets, keyText(located.key)));
+    await dispatcher.ledger.open(async (ledger) => {
+      const binding = ledger.get(located.key);
+      // A closed binding claims its ticket again, for the same session.
+      if (binding && lacksClaim(binding, located))
+        await ledger.save(binding, { phase: 'closed', trouble: null, diagnostic: null });
+      await dispatcher.outcomes.update(({ tickets }) => Reflect.deleteProperty(tickets, keyText(located.key)));
+    });
     return;
   }
   const report = await reportOn(dispatcher, where);

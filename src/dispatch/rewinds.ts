@@ -20,6 +20,7 @@ function outcomeOf(ticket: Ticket): SeenOutcome | undefined {
   return {
     ...{ handle, title, status: status === 'CLAIMED' ? 'OPEN' : status, nonBlocking, ...(successor && { successor }) },
     ...{ answer, rationale: rationaleOf(ticket), constraints, builtOn: [...ticket.builtOn], reason, proposal },
+    ...(ticket.followUps && { followUps: ticket.followUps }),
     historyLength: ticket.historyLength,
   };
 }
@@ -67,13 +68,14 @@ export async function rememberWrite(stores: Stores, written: LocatedTicket, writ
 }
 
 export function changesToRestore(route: Route, was: SeenOutcome): TicketChange[] {
-  const { status, nonBlocking, answer, reason, proposal, builtOn } = was;
+  const { status, nonBlocking, answer, reason, proposal, builtOn, followUps } = was;
   if (status === 'OPEN') return [{ kind: 'propose', proposal }];
   const changes: TicketChange[] = [];
   if (answer) {
     changes.push({ kind: 'answer', answer, rationale: protect(was.rationale), constraints: protect(was.constraints) });
     if (builtOn.length > 0) changes.push({ kind: 'built-on', basis: builtOn });
   }
+  if (followUps) changes.push({ kind: 'follow-ups', followUps });
   if (reason && status !== 'RESOLVED') changes.push({ kind: 'reason', status, reason });
   return [...changes, { kind: 'status', status, nonBlocking, successor: route.ticket(was.successor ?? '') }];
 }

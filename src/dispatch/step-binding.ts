@@ -21,6 +21,14 @@ export async function stepBinding(tick: TickContext, bound: Binding, candidates:
     bound.trouble === 'ticket' ? await tick.move(bound, phaseAfterClaim(bound)) : bound,
     located,
   );
+  await advance(tick, binding, located);
+  // A launch may find the session of an earlier attempt, whose turn ended long ago.
+  const launched = binding.agentId === null ? tick.ledger.get(binding) : undefined;
+  const isFound = launched?.phase === 'active' && !tick.started.includes(located.ticket.handle);
+  return isFound ? deliverUpdates(tick, launched, located) : undefined;
+}
+
+function advance(tick: TickContext, binding: Binding, located: LocatedTicket): Promise<unknown> {
   if (!LAUNCHING.includes(binding.phase)) return deliverUpdates(tick, binding, located);
   if (tick.hasRoom) return launch(tick, binding, located);
   return tick.ledger.save(binding, { diagnostic: 'It waits for capacity.' });

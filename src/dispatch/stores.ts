@@ -38,6 +38,7 @@ const seenOutcomeSchema = z.object({
   builtOn: z.array(z.string()),
   reason: z.string(),
   proposal: z.string(),
+  followUps: z.string().optional(),
   historyLength: z.number(),
 });
 /** A ticket's outcome or proposal as it was last seen. */

@@ -1,5 +1,5 @@
 import { catchFailure } from './catch-failure';
-import { keyText, type Binding } from './binding';
+import { isFollowedBinding, keyText } from './binding';
 import { standingOf, type TicketStanding } from './needs';
 import { haltForRewinds, readAndApplyReports } from './read-scope';
 import { reportsFor } from './report';
@@ -102,9 +102,6 @@ export async function runTick(
     };
   });
 }
-
-const isFollowedBinding = ({ isRequested, phase }: Binding) =>
-  isRequested === 1 && phase !== 'closed' && phase !== 'resting';
 
 /** With dispatch off, a tick still looks after the sessions that the user started, and results that were handed in. */
 async function isFollowed(dispatcher: Dispatcher, checkout: string): Promise<boolean> {

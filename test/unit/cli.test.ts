@@ -53,6 +53,14 @@ describe('the command line', () => {
     return { code, ...JSON.parse(out) };
   }
 
+  it('says that a map is closed, though a ticket is still open', async () => {
+    writeChain();
+    assert.equal((await json('assess', MAP)).closed, false);
+    writeFileSync(join(root, MAP, 'map.md'), '# Bakery\n\nStatus: closed\n\n## Destination\n\nOpen a bakery.\n');
+    assert.match((await run('assess', MAP)).out, /^Bakery \(closed\)\n/);
+    assert.equal((await json('assess', MAP)).closed, true);
+  });
+
   it('lists maps, and passes over a map.md that is something else', async () => {
     writeChain();
     writeFileSync(join(root, 'map.md'), '# Site map\n');

@@ -11,6 +11,7 @@ export function assessmentJson({ effort, route, findings, gate, next, healthy, f
     schema: 'wayfinder-assess-v1',
     title: effort.title,
     status: effort.status,
+    closed: effort.isClosed,
     finished,
     destination: effort.destination,
     acceptor: effort.acceptor,
@@ -47,6 +48,7 @@ export function compactAssessment({ effort, route, findings, gate, next, healthy
   return {
     title: effort.title,
     status: effort.status,
+    ...(effort.isClosed && { closed: true }),
     destination: effort.goal,
     acceptor: effort.acceptor,
     persistence: { backend: effort.backend, healthy },

@@ -69,7 +69,7 @@ export class LocalWriter implements TrackerWriter {
 
   async requireWriteAccess(ticket: Ticket): Promise<void> {
     await this.requireNotHeldElsewhere(ticket);
-    await this.requireWritable(ticket);
+    await this.requireWritable(ticket.handle);
   }
 
   private async requireNotHeldElsewhere({ handle, title }: Ticket): Promise<void> {
@@ -80,9 +80,10 @@ export class LocalWriter implements TrackerWriter {
     this.notHeldElsewhere.add(handle);
   }
 
-  private async requireWritable({ handle }: Ticket): Promise<void> {
+  private async requireWritable(handle: string): Promise<void> {
+    const { effort, map, files } = await this.snapshot();
     const path = join(this.reader.folder, handle);
-    requireUtf8(path, (await this.snapshot()).files.get(handle)?.content);
+    requireUtf8(path, handle === effort.handle ? map : files.get(handle)?.content);
     await this.guard?.(path);
   }
 
@@ -112,12 +113,11 @@ export class LocalWriter implements TrackerWriter {
     const number = await nextNumber(folder, snapshot);
     const to = placeWithNumber(ticket, number);
     const texts = await renumberedTexts({ snapshot, folder, ticket, to, meant });
-    for (const other of effort.tickets)
-      if (texts.has(other.handle) || other.handle === ticket.handle) await this.requireWritable(other);
-
     const mapText = new EditableText(texts.get(effort.handle) ?? map.text);
     rememberNumber(mapText, number);
     texts.set(effort.handle, mapText.raw);
+    for (const handle of [...texts.keys(), ticket.handle]) await this.requireWritable(handle);
+
     for (const [handle, text] of texts) await this.save(handle, text, files.get(handle)?.content ?? map);
     const [from, target] = [join(folder, ticket.handle), join(folder, to.handle)];
     requireInside(folder, target);

@@ -106,13 +106,6 @@ async function runAgain(app: App, need: UserNeed): Promise<void> {
   await discardResult(dispatcher, need);
   // It was asked for, so this does not wait for dispatch to be on.
   await runTick(dispatcher, need.checkout, { only });
-  await service.sync();
-  const binding = bindingAt(app.dispatch.state, need);
-  // Git took its claim along with its proposal.
-  if (binding?.trouble === 'claim-lost') {
-    await actions.resumeBinding(dispatcher, need.checkout, binding);
-    await runTick(dispatcher, need.checkout, { only });
-  }
   await service.tickNow();
 }
 

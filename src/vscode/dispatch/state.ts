@@ -1,4 +1,4 @@
-import type { Binding } from '../../dispatch/binding';
+import { isFollowedBinding, type Binding } from '../../dispatch/binding';
 import type { Config } from '../../dispatch/config';
 import type { TickResult } from '../../dispatch/loop';
 import { PROPOSAL_WAITS } from '../../dispatch/needs';
@@ -51,17 +51,14 @@ export function reportOf({ result }: Pick<Setup, 'result'>): TickReport | undefi
   return result && 'report' in result ? result.report : undefined;
 }
 
-/** A session that the user started is followed while dispatch is off. */
-const isFollowed = ({ isRequested, phase }: Binding) => isRequested === 1 && phase !== 'closed' && phase !== 'resting';
-
 /** Only a tick looks at a session, so one that is not watched may have moved on. */
 export function isWatched(state: DispatchState, binding: Binding): boolean {
-  return isFollowed(binding) || enabledSetups(state).some(({ checkout }) => checkout === binding.checkout);
+  return isFollowedBinding(binding) || enabledSetups(state).some(({ checkout }) => checkout === binding.checkout);
 }
 
 export function needsLoop({ bindings, reports }: DispatchState, { checkout, config }: Setup): boolean {
   if (!config || config.enabled) return config !== undefined;
-  return [...reports, ...bindings.filter(isFollowed)].some((other) => other.checkout === checkout);
+  return [...reports, ...bindings.filter(isFollowedBinding)].some((other) => other.checkout === checkout);
 }
 
 export function bindingAt({ bindings }: DispatchState, { map, handle }: Target): Binding | undefined {

@@ -15,7 +15,7 @@ import { UnclearReference } from '../../../src/model/errors';
 import { LocalHome } from '../../../src/trackers/local/local-home';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
 import { map, open } from '../reader/samples';
-import { writeFiles } from '../worker/site';
+import { filesUnder, writeFiles } from '../worker/site';
 import { draft } from '../workflow/bakery';
 
 const PERSON = { kind: 'person', name: 'Ann' };
@@ -126,8 +126,14 @@ for (const [layout, folder] of [
       [ours, theirs].forEach(commit);
       assert.equal(pull(), 0);
       const finding = (await fixesFor('duplicate-id')).find(({ handle }) => handle === 'issues/03-sign.md');
-      await does(ours, fix, { finding });
       const textOf = (name) => readFileSync(join(ours, folder, name), 'utf8');
+      const before = filesUnder(join(ours, folder));
+      for (const unsaved of ['front.md', '04-paint.md']) {
+        const guarded = new LocalTracker(join(ours, folder), (path) => assert.ok(!path.endsWith(unsaved), 'Unsaved.'));
+        await assert.rejects(execute(guarded, PERSON, fix, { finding }), /Unsaved/);
+        assert.deepEqual(filesUnder(join(ours, folder)), before);
+      }
+      await does(ours, fix, { finding });
       assert.match(textOf('front.md'), /\(issues\/06-sign\.md\)/);
       assert.match(textOf('issues/04-paint.md'), /Blocked by: 06\n/);
       assert.match(textOf('issues/05-bins.md'), /Blocked by: 03\n/);

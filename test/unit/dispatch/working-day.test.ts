@@ -89,10 +89,10 @@ describe('A worker’s result', () => {
 });
 
 describe('A ticket that git takes back', () => {
-  async function stashed(r) {
+  async function stashed(r, result = DONE) {
     const keys = await started(r);
     const lock = r.add('Lock', { blockedBy: [keys] });
-    await r.report(keys, DONE);
+    await r.report(keys, result);
     r.endTurns();
     gitIn(r.checkout, 'stash');
     return { keys, lock, text: readFileSync(keys.path, 'utf8') };
@@ -110,10 +110,11 @@ describe('A ticket that git takes back', () => {
     assert.deepEqual([(await r.tick()).started, await needOf(r, keys)], [[lock.handle], undefined]);
   });
 
-  localTest('can have its answer restored, with its record and its index line', async (r) => {
-    const { keys } = await stashed(r);
+  localTest('can have its answer restored, with its record, follow-ups and index line', async (r) => {
+    const { keys } = await stashed(r, { ...DONE, follow_ups: { fog: ['Spare keys'] } });
     await restoreResult(r.dispatcher, placeOf(r, keys));
-    const { status, answer, details, passedGate } = await r.read(keys);
+    const { status, answer, details, passedGate, followUps } = await r.read(keys);
+    assert.match(followUps, /Spare keys/);
     assert.deepEqual([status, answer, passedGate], ['RESOLVED', DONE.done, true]);
     assert.match(details, /The log shows it\./);
     assert.match(readFileSync(r.scope.map, 'utf8'), /\[Keys\].*It is done/);
@@ -124,6 +125,38 @@ describe('A ticket that git takes back', () => {
     await r.tick();
     await discardResult(r.dispatcher, placeOf(r, keys));
     assert.deepEqual([await woken(r), r.paseo.agents.length], [['Keys'], 1]);
+  });
+
+  async function stashedProposal(r) {
+    const keys = await started(r, { type: 'grilling' });
+    await r.report(keys, CHOSEN);
+    r.endTurns();
+    gitIn(r.checkout, 'stash');
+    await r.tick();
+    return keys;
+  }
+
+  localTest('can have its proposal restored, and its worker hears of a rejection', async (r) => {
+    const keys = await stashedProposal(r);
+    await restoreResult(r.dispatcher, placeOf(r, keys));
+    assert.deepEqual([await woken(r), await needOf(r, keys)], [[], 'proposal to review']);
+    await rejectProposal(r.tracker, await r.read(keys), 'Too dear.', PERSON);
+    assert.deepEqual(await woken(r), ['Keys']);
+  });
+
+  localTest('can be run again without its proposal, in the same session', async (r) => {
+    const keys = await stashedProposal(r);
+    await discardResult(r.dispatcher, placeOf(r, keys));
+    assert.deepEqual([await woken(r), await r.standing(keys), r.paseo.agents.length], [['Keys'], 'active', 1]);
+  });
+
+  localTest('gets its claim back with a result that came meanwhile', async (r) => {
+    const keys = await started(r);
+    gitIn(r.checkout, 'stash');
+    await r.report(keys, DONE);
+    await woken(r);
+    await restoreResult(r.dispatcher, placeOf(r, keys));
+    assert.deepEqual([await woken(r), await needOf(r, keys)], [[], 'proposal to review']);
   });
 
   localTest('is noticed though no worker had answered it, and a real reopening is not mistaken for one', async (r) => {
