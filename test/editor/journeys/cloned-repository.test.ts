@@ -88,10 +88,10 @@ describe('a cloned repository', () => {
     await eventually(() =>
       assert.deepEqual(
         runs().map(({ mode }) => mode),
-        ['interactive', 'start'],
+        ['interactive', 'start', 'resume'],
       ),
     );
-    await editor.sideBar.getByText('session idle').first().waitFor();
+    await editor.sideBar.getByText('ended with no result').first().waitFor();
     assert.deepEqual(clone.harm(), NO_HARM);
   });
 });

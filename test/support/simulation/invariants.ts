@@ -4,6 +4,8 @@ import { OUTSIDE_WRITES } from './process';
 
 export const dataOf = (prompt) => /```json\n(.*?)\n```/s.exec(prompt)[1];
 
+export const isReminder = (prompt) => prompt.startsWith('Your turn ended');
+
 /** After a whole tick, each binding that nothing is working on must say what it waits for. */
 export function unseenWaits(bindings, { state, waiting, tickets }, { daemon }, reports = []) {
   const isWorking = ({ agentId }) => daemon.agents.some((agent) => agent.id === agentId && holdsSlot(agent));
@@ -34,9 +36,8 @@ export function watchWrites({ map, daemon, config }) {
     // A person who starts a turn during a tick is outside the cap.
     const busy = daemon.agents.filter((agent) => holdsSlot(agent) && !agent.startedUnseen);
     if (busy.length >= config.capacity) yield 'the cap is reached';
-    const isReminder = prompt.startsWith('Your turn ended');
-    const news = [agentId, ticket.epoch, dataOf(prompt), isReminder].join();
-    if (told.has(news)) yield `the session already has this ${isReminder ? 'reminder' : 'revision'}`;
+    const news = [agentId, ticket.epoch, dataOf(prompt), isReminder(prompt)].join();
+    if (told.has(news)) yield `the session already has this ${isReminder(prompt) ? 'reminder' : 'revision'}`;
     told.add(news);
   }
 

@@ -82,6 +82,9 @@ describe('dispatch on the built-in runner', () => {
     const first = await host.callOf(ids[0]);
     await host.failTurn(ids[0], 'The oven broke');
     await host.finishTurn(ids[1]);
+    await map.tick();
+    assert.match((await host.callOf(ids[1])).prompt, /^Your turn ended/);
+    await host.finishTurn(ids[1]);
     const turns = () => ids.map((id) => host.stored(id).read().turn.id);
     const before = turns();
     assert.deepEqual([(await map.tick()).started, (await map.tick()).started, turns()], [[], [], before]);

@@ -2,6 +2,7 @@
  * Real conditions to run the product under. Each is given the site, and returns either `{ unavailable: why }` or:
  * - `wrap`, the words that come before `node`, and `nodeOptions`
  * - `view(path)`, where this process sees what the product sees at `path`
+ * - `storesNothing`, if the state folder cannot be written either
  * - `settle()`, to call when files have been arranged, and `close()`
  */
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
@@ -31,7 +32,7 @@ export function withPermissions({ root, paseo }) {
 /** No file may grow at all. */
 export function withSizeLimit() {
   if (process.platform === 'win32') return { unavailable: 'Windows has no limit on the size of a process’s files' };
-  return { wrap: ['sh', '-c', 'ulimit -f 0 && exec "$@"', 'sh'] };
+  return { wrap: ['sh', '-c', 'ulimit -f 0 && exec "$@"', 'sh'], storesNothing: true };
 }
 
 /** `.scratch` is a small file system, in a mount namespace that only the product is in. It ends with its holder. */

@@ -1,6 +1,6 @@
 /**
  * The three ways into the product. Each is opened with `start(script, ...args)`, which says how to run Node there, and
- * has `call(command, input)`, which gives `{ ok, text }`.
+ * has `call(command, input)`, which gives `{ ok, text }`. A worker's result that is only kept for later is not `ok`.
  */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -18,7 +18,8 @@ function commandLine(start) {
       const positionals = [map, ticket, fog].filter((value) => value !== undefined && !worker);
       const { command, args, ...how } = start('cli.js', name, ...positionals, ...flags);
       const { code, out, err } = await execute(command, args, { ...how, input: plan ?? result });
-      return { ok: code === 0, text: out + err };
+      const isKept = code === 0 && out.includes('not yet in the ticket');
+      return { ok: code === 0 && !isKept, isKept, text: out + err };
     },
     close() {},
   };
@@ -42,8 +43,9 @@ function mcpServer(start) {
         name: name.replaceAll('-', '_'),
         arguments: worker ? { result: input.result } : { ...input, ...more },
       });
-      const { reason, message } = JSON.parse(content[0].text);
-      return { ok: !isError, text: reason ?? message ?? content[0].text };
+      const { reason, message, recorded } = JSON.parse(content[0].text);
+      const isKept = !isError && recorded === 'kept';
+      return { ok: !isError && !isKept, isKept, text: reason ?? message ?? content[0].text };
     },
     close: () => Promise.all([...clients.values()].map((client) => client.close())),
   };
@@ -55,6 +57,7 @@ function workflow(start) {
   const exited = once(child, 'exit');
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   return {
+    hasNoDispatcher: true,
     async call(name, { worker, ...input }) {
       child.stdin.write(`${JSON.stringify([name, { ...input, worktree: worker?.cwd }])}\n`);
       return JSON.parse((await lines.next()).value);

@@ -146,6 +146,7 @@ class Shop {
     for (const name of readdirSync(this.path('..'))) rmSync(this.path(`../${name}`), { recursive: true });
     this.write(this.files);
     writeFiles(this.site.state, { 'bindings.sqlite': this.ledger });
+    for (const name of ['reports.json', 'outcomes.json']) rmSync(join(this.site.state, name), { force: true });
     mkdirSync(this.outside());
   }
 
@@ -215,12 +216,20 @@ class Shop {
       assert.equal(this.read(name).match(pattern)?.length, 1, `${write}: ${pattern} in ${name}`);
   }
 
+  /** A worker's result that its ticket did not take waits in the state folder, whole. */
+  #assertKept(write, { isKept = false, text }) {
+    const isWorkers = WRITES[write].input(this).worker && !this.door.hasNoDispatcher && !this.disk.storesNothing;
+    assert.equal(isKept, Boolean(isWorkers) && !/is resolved, but/.test(text), `${write}: ${text}`);
+    if (isKept) assert.match(readFileSync(join(this.site.state, 'reports.json'), 'utf8'), /Rent is 900/);
+  }
+
   /** Each write, in a shop that `spoil` has been at, names the cause and changes no file. */
   async refuses(writes, cause, spoil) {
     for (const write of writes) {
       this.reset();
       spoil(WRITES[write]);
-      const { ok, text, changed } = await this.attempt(write);
+      const { ok, text, changed, isKept } = await this.attempt(write);
+      this.#assertKept(write, { isKept, text });
       assert.match(text, cause, `${write}: ${text}`);
       assert.deepEqual({ write, ok, changed }, { write, ok: false, changed: [] });
     }
@@ -231,7 +240,8 @@ class Shop {
     for (const write of writes) {
       this.reset();
       spoil(WRITES[write]);
-      const { ok, text } = await this.attempt(write);
+      const { ok, text, isKept } = await this.attempt(write);
+      this.#assertKept(write, { isKept, text });
       assert.match(text, cause, `${write}: ${text}`);
       assert.equal(ok, false, write);
       mend();
@@ -246,7 +256,7 @@ class Shop {
   }
 
   #contents() {
-    const skipped = /(?:^|\/)(?:\.git|build|\.filler|bindings[\w.]*\.sqlite)$/;
+    const skipped = /(?:^|\/)(?:\.git|build|\.filler|bindings[\w.]*\.sqlite|state\/(?:reports|outcomes)\.json)$/;
     return {
       ...contentsOf(this.disk.view(this.site.root), skipped),
       ...Object.fromEntries(

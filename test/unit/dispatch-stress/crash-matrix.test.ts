@@ -50,12 +50,13 @@ class Life {
   /** Ticks, each time in a new process, until the binding has that phase and the worker has been told that much. */
   async settle(phase, told) {
     for (let tick = 0; tick < MOST_TICKS; tick++) {
-      for (const agent of this.daemon.agents) agent.state = 'idle';
+      // A worker that has heard it all is still at work. If it stopped, it would be reminded.
+      if (phase === 'closed' || this.heard < told) for (const agent of this.daemon.agents) agent.state = 'idle';
       await runTick(startProcess(this.setting, this.hooks), CHECKOUT).catch((error) =>
         assert.match(error.message, /crash|failure|lost reply|is dead/),
       );
       const [binding] = await this.setting.ledger.bindings();
-      const heard = (this.daemon.agents[0]?.prompts.length ?? 0) + this.passedOnByHand;
+      const { heard } = this;
       assert.ok(heard <= told, 'one revision was delivered twice');
       if (binding?.phase === phase && binding.pendingRevision === null && heard === told) return;
       if (binding?.phase === 'needs-recovery') await this.takeWayOut(binding, heard < told);
@@ -65,10 +66,17 @@ class Life {
     assert.fail(`It never became ${phase}: ${JSON.stringify(await this.setting.ledger.bindings())}`);
   }
 
+  get heard() {
+    return (this.daemon.agents[0]?.prompts.length ?? 0) + this.passedOnByHand;
+  }
+
   async takeWayOut(binding, isBehind) {
     this.troubles.add(binding.trouble);
-    if (binding.trouble === 'send' && isBehind) this.passedOnByHand++;
     const [agent] = this.daemon.visibleAgents;
+    if (binding.trouble === 'send' && isBehind) {
+      this.passedOnByHand++;
+      agent.state = 'running';
+    }
     const user = startProcess(this.setting);
     if (agent && this.plan.adopts && binding.trouble === 'send') await adoptSession(user, CHECKOUT, binding, agent.id);
     else await resumeBinding(user, CHECKOUT, binding);

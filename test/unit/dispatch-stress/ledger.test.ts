@@ -5,6 +5,7 @@ import { restoreLedger, resumeBinding } from '../../../src/dispatch/actions';
 import { Ledger, LEDGER_VERSION, LedgerNotSaved, LedgerUnusable } from '../../../src/dispatch/ledger';
 import { ledgerFile } from '../../../src/dispatch/ledger-file';
 import { runTick } from '../../../src/dispatch/tick';
+import { isReminder } from '../../support/simulation/invariants';
 import { MemoryMap } from '../../support/simulation/memory-map';
 import { OUTSIDE_WRITES, startProcess } from '../../support/simulation/process';
 import { temporaryFolder } from '../../support/simulation/real-maps';
@@ -164,7 +165,10 @@ describe('the ledger', () => {
       }
       assert.equal((await ledger.bindings())[0].phase, 'active');
       assert.deepEqual([map.ticket('1').claims.length, daemon.worktrees.length, daemon.agents.length], [1, 1, 1]);
-      assert.equal(daemon.agents[0].prompts.length, write === 'send' ? 2 : 1);
+      assert.deepEqual(
+        daemon.agents[0].prompts.map(isReminder),
+        write === 'send' ? [false, false, true] : [false, true],
+      );
     });
   }
 

@@ -9,7 +9,7 @@ import { runTick } from '../../../src/dispatch/tick';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
 import { realDispatcher } from '../../support/dispatcher';
 import { startFakePaseo } from '../../support/paseo/fake-paseo';
-import { dataOf } from '../../support/simulation/invariants';
+import { dataOf, isReminder } from '../../support/simulation/invariants';
 import { seeded } from '../../support/simulation/random';
 import { changeTicket, temporaryFolder, writeLocalMap } from '../../support/simulation/real-maps';
 import { MINUTE } from '../../support/simulation/setting';
@@ -67,7 +67,7 @@ describe('real processes that share one ledger', () => {
     assertUnique(paseo.agents.map(({ labels }) => labels[TICKET_LABEL]));
     for (const { slug } of paseo.workspaces) assert.match(slug, /^wayfinder-bakery-\d\d$/);
     for (const { prompts, interruptions } of paseo.agents) {
-      assertUnique(prompts.map(dataOf));
+      assertUnique(prompts.map((prompt) => `${isReminder(prompt)} ${/Which one[^?]*/.exec(dataOf(prompt))[0]}`));
       assert.equal(interruptions, 0);
     }
   }

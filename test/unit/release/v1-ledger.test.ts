@@ -1,14 +1,17 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeScratchFolder, removeFolder } from '../../../scripts/lib/scratch.mjs';
 import { restoreLedger, resumeBinding } from '../../../src/dispatch/actions';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
 import { realDispatcher } from '../../support/dispatcher';
 import { startFakePaseo } from '../../support/paseo/fake-paseo';
+import { isReminder } from '../../support/simulation/invariants';
 import { BUILD, execute, filesUnder } from '../worker/site';
 import { assertReadsAs, copyFixture, copyLedgerToWorkIn, expected } from './v1';
 
 const KITCHEN = '.scratch/kitchen';
+const USER_VERSION_OFFSET = 60;
 
 const dispatcherIn = (stateFolder) => realDispatcher({ stateFolder, build: BUILD });
 const phasesIn = async ({ ledger }) =>
@@ -27,6 +30,21 @@ describe('a ledger from the first release', () => {
     assertReadsAs(await Promise.all(checkouts.map((checkout) => configs.get(checkout))), expected('dispatch'));
     assertReadsAs(await new LocalTracker(join(scratch, 'shop', KITCHEN)).read(), expected('kitchen'));
     assert.deepEqual(filesUnder(scratch), before);
+  });
+
+  it('is saved as version 2 at its first change, whole, with the old file as its previous copy', async () => {
+    const state = join(copyFixture('ledger', scratch), 'state');
+    const bytesOf = (name) => readFileSync(join(state, `${name}.sqlite`));
+    const versionOf = (name) => bytesOf(name).readUInt32BE(USER_VERSION_OFFSET);
+    const { ledger } = dispatcherIn(state);
+    const [old, [first, ...rest]] = [bytesOf('bindings'), await ledger.bindings()];
+    assertReadsAs(first, { need: null, remindedOf: null, isRequested: 0 });
+
+    const added = { need: 'silent', remindedOf: first.revision, isRequested: 1 };
+    await ledger.open((locked) => locked.save(first, added));
+    assert.deepEqual([versionOf('bindings'), versionOf('bindings.previous')], [2, 1]);
+    assert.deepEqual(bytesOf('bindings.previous'), old);
+    assert.deepEqual(await dispatcherIn(state).ledger.bindings(), [{ ...first, ...added }, ...rest]);
   });
 
   it('is restored from its previous copy', async () => {
@@ -68,15 +86,16 @@ describe('a ledger from the first release', () => {
     }
     const tick = async () => (await wayfinder(['dispatch', '--once'])).ticks[0];
 
-    it('starts nothing twice, and wakes no session', async () => {
-      const before = await bindings();
+    it('starts nothing twice, and wakes only the unattended worker that stopped with no result', async () => {
+      const others = async () => (await bindings()).filter(({ title }) => title !== 'Shelves');
+      const before = await others();
       assertReadsAs(await tick(), { state: 'ran', started: [] });
-      assert.deepEqual(await bindings(), before);
+      assert.deepEqual(await others(), before);
       assert.deepEqual(
-        paseo.agents.map(({ prompts }) => prompts),
-        [[], [], [], []],
+        paseo.agents.flatMap(({ id, prompts }) => prompts.map((prompt) => [id, isReminder(prompt)])),
+        [[(await bindingOf('Shelves')).agentId, true]],
       );
-      assert.equal(paseo.workspaces.length, 5);
+      assert.deepEqual([paseo.agents.length, paseo.workspaces.length], [4, 5]);
     });
 
     it('takes a worker’s result under its old dispatch id, and starts what that frees', async () => {

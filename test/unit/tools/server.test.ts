@@ -216,7 +216,7 @@ describe('wayfinder mcp --dispatch', () => {
       assert.match(site.read('issues/01.md'), /Status: resolved/);
       assert.match(site.read('issues/02.md'), /Status: open/);
       assert.deepEqual(filesUnder(join(worker.cwd, EFFORT)), copy);
-      await agent.isRefused('resolve', { result: PREREQUISITE }, /already resolved/);
+      assert.match((await agent.does('resolve', { result: PREREQUISITE })).message, /has that result already/);
     },
   );
 

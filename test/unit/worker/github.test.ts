@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { readProposal } from '../../../src/format/packets/outcome-packets';
+import { readCopies } from '../../../src/system/kept-copies';
 import { LOGIN, openFakePlace } from '../../support/github/place';
 import { withMap } from '../github/shop';
 import { evidence, openSite, writeFiles } from './site';
@@ -32,10 +35,10 @@ describe('a worker on a GitHub map', () => {
     const { proposal, answer, status } = await shop.ticket(issue);
     assert.deepEqual([recorded, answer, status, issue.comments.length], ['proposal', '', 'CLAIMED', 3]);
     assert.match(issue.comments[1].body, /Not the answer/);
-    assert.equal(
-      readProposal(proposal, 'evidence').artifact_handle,
-      `${issue.url}#issuecomment-${issue.comments[1].id}`,
-    );
+    const posted = `${issue.url}#issuecomment-${issue.comments[1].id}`;
+    assert.equal(readProposal(proposal, 'evidence').artifact_handle, posted);
+    const copiesOf = await readCopies(worker.cwd);
+    assert.deepEqual(copiesOf(readFileSync(join(worker.cwd, 'notes.md'))), [posted], 'Clean Up knows of the copy.');
   });
 
   it('closes its research only under the grant, and while it is the assignee', async () => {
@@ -43,25 +46,25 @@ describe('a worker on a GitHub map', () => {
     const [worker] = await site.start({ scope, researchClosesItself: true });
     const report = () => site.report(worker, evidence(issue.url));
     issue.touch({ assignees: ['bob'] });
-    assert.match((await report()).reason, /assigned to bob/);
+    assert.match((await report()).message, /not yet in the ticket.*assigned to bob/);
     issue.touch({ assignees: [LOGIN] });
     await site.run(['grant', 'bakery/shop', '--revoke']);
-    assert.match((await report()).reason, /has not been granted/);
+    assert.match((await report()).message, /not yet in the ticket.*has not been granted/);
     assert.equal(issue.comments.length, 1, 'Only the dispatcher’s claim is there.');
     await site.run(['grant', 'bakery/shop']);
     assert.deepEqual([(await report()).outcome, issue.state], ['TICKET_RESOLVED', 'closed']);
     assert.match(shop.map.body, /Rent is 900/);
   });
 
-  it('is told to try again when its map cannot be read', async () => {
+  it('has its result kept when its map cannot be read', async () => {
     const issue = research();
     const [worker] = await site.start({ scope: { ...scope, map: undefined } });
     shop.github.faults.intercept(
       ({ isGraphql, body }) => isGraphql && body.variables?.number === shop.map.number,
       () => ({ status: 422, body: { message: 'Something went wrong' } }),
     );
-    const { code, reason } = await site.report(worker, evidence(issue.url));
-    assert.match(reason, /cannot be read now.*report it again later/);
-    assert.equal(code, 1);
+    const { code, recorded, message } = await site.report(worker, evidence(issue.url));
+    assert.match(message, /cannot be read now.*will record it when it can/);
+    assert.deepEqual([code, recorded], [0, 'kept']);
   });
 });

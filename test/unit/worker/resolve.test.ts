@@ -23,7 +23,7 @@ describe('wayfinder resolve --dispatch, on a local map', () => {
     assert.match(site.read(FIRST), /Status: resolved[^]*Counted the shelves/);
     assert.match(site.read('map.md'), /\[Ticket 1\]\(issues\/01\.md\)/);
     assert.deepEqual(filesUnder(join(worker.cwd, EFFORT)), copy);
-    assert.match((await site.report(worker, PREREQUISITE)).reason, /already resolved/);
+    assert.match((await site.report(worker, PREREQUISITE)).message, /has that result already/);
   });
 
   siteTest('proposes research, unverified, with its evidence files copied', one('research'), async (site) => {
@@ -74,7 +74,7 @@ describe('wayfinder resolve --dispatch, on a local map', () => {
     assert.ok(site.read(FIRST).includes(join(worker.cwd, 'try/counter.html')));
   });
 
-  siteTest('refuses what the gate refuses, and writes nothing', one('research'), async (site) => {
+  siteTest('refuses what the gate refuses, keeps what must wait, and writes nothing', one('research'), async (site) => {
     const [worker] = await site.start();
     writeFiles(worker.cwd, { 'notes.md': 'Asked around.', 'huge.log': Buffer.alloc(3 * 1024 * 1024, 'x') });
     const before = filesUnder(join(site.checkout, EFFORT));
@@ -89,12 +89,18 @@ describe('wayfinder resolve --dispatch, on a local map', () => {
       /“gone\.md” is not a file.*Say what was found.*not for issues\/01\.md/,
     );
     await refuses(evidence(FIRST, { artifact_handle: 'notes.md', primary_source_handles: ['huge.log'] }), /2 MiB/);
+    assert.deepEqual((await site.tick('--dry-run')).results, []);
+    const keeps = async (why) => {
+      const { code, recorded, message } = await site.report(worker, evidence(FIRST));
+      assert.match(message, why);
+      assert.deepEqual([code, recorded], [0, 'kept']);
+    };
     git(site.checkout, 'switch', '-c', 'other');
-    await refuses(evidence(FIRST), /for the branch main.*Keep your result/);
+    await keeps(/for the branch main.*will record it when it can/);
     git(site.checkout, 'switch', 'main');
     assert.deepEqual(filesUnder(join(site.checkout, EFFORT)), before);
     writeFiles(site.checkout, { [`${EFFORT}/${FIRST}`]: git(site.checkout, 'show', `HEAD:${EFFORT}/${FIRST}`) });
-    await refuses(evidence(FIRST), /is not claimed/);
+    await keeps(/is not claimed.*The user will be shown it/);
   });
 
   siteTest('makes durable files wait for the checkout', one('task', { 'CONTEXT.md': 'Old.' }), async (site) => {
