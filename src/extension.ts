@@ -16,6 +16,7 @@ import { MyClaims } from './vscode/my-claims';
 import { restorePanels } from './vscode/panels/restore';
 import { showProblems } from './vscode/problems';
 import { showMapView } from './vscode/tree/map-view';
+import { prepareWelcome } from './vscode/welcome';
 import { setContext } from './vscode/workspace';
 
 export function activate(context: vscode.ExtensionContext) {
@@ -39,6 +40,7 @@ export function activate(context: vscode.ExtensionContext) {
   const mapsFound = app.refresh();
   void mapsFound.then(() => {
     setContext({ searched: true });
+    context.subscriptions.push(prepareWelcome(app));
     dispatch.start();
   });
   context.subscriptions.push(

@@ -152,6 +152,18 @@ export function updatePrompt(briefing: Briefing): string {
   return compose(opening, briefing);
 }
 
+export function chartTalkPrompt(sentence: string, launcher: string, dispatchId: string): string {
+  const command = commandLine(launcher, dispatchId);
+  return [
+    'A person wants to chart an effort with you as a Wayfinder map: a destination, tickets that each ask one precise question, and fog for what is too unclear to ask yet. You are in their own checkout. This is planning, so change none of its files. They describe the effort as:',
+    fenced(sentence),
+    'First look through the project for whatever can be looked up. Then ask at most three questions: enough to know where the effort ends, what is in and out of scope, and how they will know that it is reached. Put each with the wayfinder `ask` tool, one at a time, with its `options` (each a `label` and its `detail`) and the label that is `recommended`. Then end your turn: their answer comes as the next message. Never answer for them.',
+    'Then call the wayfinder `propose_map` tool with the whole `plan`, and end your turn. Give its `name`, `destination`, `scope`, `acceptance`, `outOfScope`, `decisions`, `tickets` and `fog`. List as `decisions` (each a `title`, `value`, `rationale` and any `constraints`) only what the person really decided, in their words. Make a ticket only of a precise `question`, with a `title`, a `type` (DECISION, EVIDENCE, PROTOTYPE or PREREQUISITE) and the titles of its `blockers`. They see the plan before anything is written. If they ask for a change, propose the whole plan again. If nothing unclear is left, say that it needs no map.',
+    'Without those tools, run these commands. F is a file with the same fields, as YAML or JSON.',
+    fenced([`${command('ask')} --file F`, `${command('propose-map')} --file F`].join('\n'), 'sh'),
+  ].join('\n\n');
+}
+
 /** Where someone without write access wrote the ticket or the map, the caller must first have the person's approval. */
 export function talkPrompt({ tracker, route, ticket, launcher, dispatchId }: Talk): string {
   return [

@@ -160,13 +160,7 @@ export const GUIDES: Record<string, { description: string; text: string }> = {
   ),
 };
 
-export function chartPrompt(idea: string): string {
-  return [
-    `Help me plan this effort with the wayfinder tools. ${idea}`.trim(),
-    CHOOSING_A_LEVEL,
-    OPENING_INTERVIEW,
-  ].join('\n\n');
-}
+export const CHART_PROMPT = `Help me plan this effort with the wayfinder tools.\n\n${CHOOSING_A_LEVEL}\n\n${OPENING_INTERVIEW}`;
 
 /** It names the ticket and quotes none of it. The agent reads that through `show`, where it is marked as data. */
 export function workPrompt(

@@ -42,6 +42,12 @@ export class MyClaims {
     return groups;
   }
 
+  /** How many tickets of these maps are under Needs you, apart from this one. */
+  countWaiting(maps: readonly OpenMap[], except: Ticket): number {
+    const waiting = maps.flatMap((map) => (map.assessment ? this.groupsIn(map, map.assessment.route).needsYou : []));
+    return waiting.filter((ticket) => ticket !== except).length;
+  }
+
   async remember(token: string): Promise<void> {
     await this.state.update(KEY, [...this.state.get<string[]>(KEY, []), token].slice(-MOST));
   }

@@ -2,12 +2,14 @@ import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ChartForm, ChartNotice, ChartPreview, ChartView, ToChart } from './messages';
 import { Notice } from '../shared/basics';
+import { isAboutConversation, useConversation } from '../shared/conversation/use-conversation';
 import { useHostMessages } from '../shared/host';
 import '../shared/page.css';
 import './chart.css';
 import { Form } from './form';
 import { Preview } from './preview';
 import { send } from './send';
+import { BesidePlan, Interview } from './talk';
 
 function Chart() {
   // A form that comes from the extension is drawn afresh, with the sections that it fills unfolded.
@@ -16,7 +18,13 @@ function Chart() {
   const [notice, setNotice] = useState<ChartNotice>();
   const [busy, setBusy] = useState(false);
 
+  const talking = useConversation();
+
   useHostMessages((message: ToChart) => {
+    if (isAboutConversation(message)) {
+      talking.receive(message);
+      return;
+    }
     setBusy(false);
     setNotice(message.type === 'notice' ? message : undefined);
     if (message.type === 'form') setView((before) => ({ ...message, revision: (before?.revision ?? 0) + 1 }));
@@ -60,8 +68,15 @@ function Chart() {
     setNotice(undefined);
     send({ type: 'back' });
   };
-  const banner = notice && Object.keys(notice.fields).length === 0 && (
+  const said = notice && Object.keys(notice.fields).length === 0 && (
     <Notice level={notice.level}>{notice.message}</Notice>
+  );
+  if (view.talk?.plan === 'none') return <Interview sentence={view.talk.sentence} talking={talking} banner={said} />;
+  const banner = (
+    <>
+      {view.talk && <BesidePlan isOffered={view.talk.plan === 'offered'} talking={talking} />}
+      {said}
+    </>
   );
   return preview ? (
     <Preview {...preview} banner={banner} busy={busy} onBack={back} onChart={request('chart')} />

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { acceptedDecisionSchema, chartInputSchema, type ChartInput } from '../../src/model/chart-input';
 import { draftTicketSchema } from '../../src/model/chart-input';
 import type { PlannedWrite } from '../../src/app/tracker';
+import { conversationMessage, type ToConversation } from '../shared/conversation/messages';
 
 /** Blockers are positions in the list, so that they survive a title being retyped. */
 const formTicketSchema = draftTicketSchema.extend({ blockers: z.array(z.number().int().nonnegative()) });
@@ -20,7 +21,8 @@ const packetSource = z.enum(['clipboard', 'selection', 'file']);
 export type PacketSource = z.infer<typeof packetSource>;
 
 export const chartMessages = z.discriminatedUnion('type', [
-  z.object({ type: z.literal(['ready', 'preview', 'back', 'chart', 'sketch', 'clear']) }),
+  z.object({ type: z.literal(['ready', 'preview', 'back', 'chart', 'sketch', 'clear', 'use-plan', 'end-talk']) }),
+  conversationMessage,
   z.object({ type: z.literal('draft'), form: chartFormSchema }),
   z.object({ type: z.literal('import'), source: packetSource }),
 ]);
@@ -41,10 +43,15 @@ export interface ChartNotice {
 export interface ChartView {
   form: ChartForm;
   homes: { id: string; label: string }[];
+  /** Chart with Agent. Until the agent has a plan, the page shows only the conversation. */
+  talk?: { sentence: string; plan: 'none' | 'in-form' | 'offered' };
 }
 
 export type ToChart =
-  ({ type: 'form' } & ChartView) | { type: 'preview'; preview: ChartPreview } | ({ type: 'notice' } & ChartNotice);
+  | ToConversation
+  | ({ type: 'form' } & ChartView)
+  | { type: 'preview'; preview: ChartPreview }
+  | ({ type: 'notice' } & ChartNotice);
 
 export function inputOf(form: ChartForm): ChartInput {
   const tickets = form.tickets.map((ticket) => ({

@@ -1,13 +1,16 @@
 import { render } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { describeAge } from '../../src/model/words';
+import { describeAge, plural } from '../../src/model/words';
 import type { FromTicket } from './messages';
 import { Icon, IconButton, Link, Notice } from '../shared/basics';
 import { Button } from '../shared/controls';
+import { Conversation } from '../shared/conversation/conversation';
 import { Markdown } from '../shared/markdown';
 import '../shared/page.css';
 import { Answer, Discussion } from './discussion';
 import { Edit } from './edit';
+import { WaitingFollowUps } from './follow-ups';
+import { hasText } from './forms';
 import { Neighbours } from './neighbours';
 import { Proposal } from './proposal';
 import { Resolve } from './resolve';
@@ -19,7 +22,7 @@ import { ReplacedDrafts, UnsentDraft } from './unsent-draft';
 const command = (name: Extract<FromTicket, { type: 'command' }>['command']) =>
   sending({ type: 'command', command: name });
 
-function Header({ view: { map, ticket, icon, facts, traits }, startEditing }: Page) {
+function Header({ view: { map, ticket, icon, facts, traits, othersWaiting }, startEditing }: Page) {
   return (
     <header>
       <p class="muted destination" title={map.goal}>
@@ -32,6 +35,11 @@ function Header({ view: { map, ticket, icon, facts, traits }, startEditing }: Pa
       </div>
       <p class="muted facts">
         <Icon name={icon} /> {facts.join(' · ')}
+        {othersWaiting > 0 && (
+          <Link onClick={command('answerNext')}>
+            Answer Next ({plural(othersWaiting, 'other waits', 'others wait')})
+          </Link>
+        )}
       </p>
     </header>
   );
@@ -58,7 +66,7 @@ function Related({ heading, ...list }: { heading: string } & Parameters<typeof N
 }
 
 /** Who holds the ticket, and what can be done with it apart from answering it. */
-function Standing({ view: { ticket, standing, user, proposed, traits } }: Page) {
+function Standing({ view: { ticket, standing, user, proposed, traits, session } }: Page) {
   const { claim, status } = ticket;
   const age = claim?.time ? ` ${describeAge(claim.time, Date.now())}` : '';
   const holder = status === 'CLAIMED' && (
@@ -74,6 +82,13 @@ function Standing({ view: { ticket, standing, user, proposed, traits } }: Page) 
       </p>
     );
   const isChangeable = traits.includes('editable');
+  const canTalk =
+    isChangeable &&
+    ['claimable', 'mine', 'stale'].includes(standing) &&
+    (ticket.mode === 'HITL' || session.canContinue) &&
+    !ticket.isReadinessGate &&
+    !session.isLive &&
+    !proposed;
   return (
     <p class="row standing">
       {holder}
@@ -85,6 +100,12 @@ function Standing({ view: { ticket, standing, user, proposed, traits } }: Page) 
       {isChangeable && standing === 'stale' && (
         <Button primary onClick={command('advance')}>
           Renew Claim
+        </Button>
+      )}
+      {canTalk && (
+        <Button onClick={command('talkItThrough')}>
+          <Icon name="comment-discussion" />
+          &nbsp;{session.canContinue ? 'Continue Talking' : 'Talk It Through'}
         </Button>
       )}
       {isChangeable && standing === 'taken' && !proposed && (
@@ -137,6 +158,24 @@ function Result({ view: { map, traits }, result }: Page & { result: NonNullable<
   );
 }
 
+function SessionNotices({ view: { session } }: Page) {
+  return (
+    <>
+      {session.elsewhere && (
+        <Notice level="info">
+          Its agent works in Paseo: {session.elsewhere}. <Link onClick={command('openSession')}>Open in Paseo</Link>
+        </Notice>
+      )}
+      {session.keptBecause && (
+        <Notice level="warning">
+          The agent handed in a result that is not in the ticket. {session.keptBecause}{' '}
+          <Link onClick={sending({ type: 'take-kept-result' })}>Show it as my draft</Link>
+        </Notice>
+      )}
+    </>
+  );
+}
+
 function TicketEditor() {
   const session = useSession();
   const { view, draft, result, problem } = session;
@@ -177,8 +216,25 @@ function TicketEditor() {
         </details>
       )}
       <Standing {...page} />
+      <Conversation {...session.talking} isQuiet={proposed !== undefined} />
+      <SessionNotices {...page} />
       {proposed && !answers && <Proposal {...page} proposed={proposed} />}
-      {answers && <Resolve {...page} />}
+      {answers &&
+        (view.session.isLive && !editsProposal ? (
+          <details open={draft.outcomes.some(hasText) || undefined}>
+            <summary>Answer it yourself</summary>
+            <Resolve {...page} />
+          </details>
+        ) : (
+          <Resolve {...page} />
+        ))}
+      <WaitingFollowUps
+        {...page}
+        refused={session.refusal?.of === 'settle-follow-ups' ? session.refusal.message : undefined}
+        onSettle={(settlement) => {
+          session.submit({ type: 'settle-follow-ups', ...settlement });
+        }}
+      />
       {!answers && !proposed && session.refusal?.of === 'conclude' && (
         <Notice level="error">{session.refusal.message}</Notice>
       )}

@@ -3,6 +3,7 @@ import type { FieldErrors } from '../../src/model/closing-gate';
 import type { Comment } from '../../src/model/discussion';
 import { outcomeSchema, type Outcome } from '../../src/model/outcome';
 import { TICKET_TYPES, type Ticket } from '../../src/model/ticket';
+import { conversationMessage, type ToConversation } from '../shared/conversation/messages';
 
 const ticketType = z.enum([...TICKET_TYPES, 'OTHER']);
 const answering = z.object({ type: ticketType, question: z.string() });
@@ -42,8 +43,10 @@ const TICKET_COMMANDS = [
   'supersede',
   'ruleOut',
   'stillHolds',
+  'talkItThrough',
+  'openSession',
 ] as const;
-export const MAP_COMMANDS = ['addTicket', 'addFog', 'graduateFog', 'reconcile'] as const;
+export const MAP_COMMANDS = ['addTicket', 'addFog', 'graduateFog', 'reconcile', 'answerNext'] as const;
 
 export const ticketMessages = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
@@ -61,7 +64,11 @@ export const ticketMessages = z.discriminatedUnion('type', [
   z.object({ type: z.literal('save'), editing }),
   /** With no text, the packet is on the clipboard. */
   z.object({ type: z.literal('packet'), text: z.string().optional() }),
+  z.object({ type: z.literal('settle-follow-ups'), followUps: z.string(), kept: z.array(z.number()) }),
+  z.object({ type: z.literal('take-kept-result') }),
+  conversationMessage,
   z.object({ type: z.literal('run'), command: z.string() }),
+  z.object({ type: z.literal(['open-evidence', 'try-prototype']), handle: z.string() }),
   z.object({ type: z.literal('open-link'), target: z.string(), from: z.string().optional() }),
   z.object({ type: z.literal('open-ticket'), handle: z.string() }),
   z.object({ type: z.literal('next-step') }),
@@ -104,6 +111,18 @@ export interface AdvanceResult {
   frontier: Neighbour[];
 }
 
+/** What the page says of the ticket's agent, apart from the conversation itself. */
+export interface SessionView {
+  /** A conversation holds the ticket's claim. */
+  isLive: boolean;
+  /** A talk lost its claim before the ticket was finished. */
+  canContinue: boolean;
+  /** Why a result that the agent handed in is not in the ticket. */
+  keptBecause?: string;
+  /** The state of a session whose conversation is in Paseo. */
+  elsewhere?: string;
+}
+
 export interface TicketView {
   map: { location: string; title: string; goal: string; handle: string; hasFog: boolean; next?: string };
   ticket: Ticket;
@@ -123,6 +142,11 @@ export interface TicketView {
   outcomes: Outcome['kind'][];
   standing: 'claimable' | 'mine' | 'stale' | 'taken' | 'waiting' | 'closed';
   proposed?: Outcome;
+  /** The values in the proposal that name a file or a web page. */
+  handles: string[];
+  session: SessionView;
+  /** How many other tickets of the window wait for the user. */
+  othersWaiting: number;
   readiness?: RouteView;
   canComment: boolean;
   canPickAnswer: boolean;
@@ -134,6 +158,7 @@ export interface TicketView {
 export type ToTicket =
   /** No view means that the ticket is gone, or its map cannot be read. */
   | { type: 'show'; view?: TicketView; problem?: string; draft?: Draft; result?: AdvanceResult }
+  | ToConversation
   | { type: 'edit' }
   | { type: 'packet'; outcome: Outcome }
   | { type: 'refused'; message: string; fields: FieldErrors }

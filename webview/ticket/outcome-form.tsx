@@ -1,6 +1,6 @@
 import type { FieldErrors } from '../../src/model/closing-gate';
 import type { Outcome } from '../../src/model/outcome';
-import { Icon, Notice } from '../shared/basics';
+import { Icon, Link, Notice } from '../shared/basics';
 import { Button, Checkbox, ListField, Select, TextField } from '../shared/controls';
 import { fieldsOf, valuesOf, type FieldSpec, type Values } from './forms';
 import { sending } from './send';
@@ -51,11 +51,12 @@ export function RunButton({ command }: { command: string }) {
 interface FormProps {
   outcome: Outcome;
   errors: FieldErrors;
+  takesFocus: boolean;
   onChange: (outcome: Outcome) => void;
   onPacket: (pasted: { field: string; text: string }) => void;
 }
 
-export function OutcomeForm({ outcome, errors, onChange, onPacket }: FormProps) {
+export function OutcomeForm({ outcome, errors, takesFocus, onChange, onPacket }: FormProps) {
   const values = valuesOf(outcome);
   const fields = fieldsOf(outcome);
   const optional = fields.filter(([, spec]) => spec.optional);
@@ -73,11 +74,14 @@ export function OutcomeForm({ outcome, errors, onChange, onPacket }: FormProps) 
         value={values[name]}
         error={errors[name]}
         // In the readiness form the focus would scroll past the route.
-        autofocus={name === fields[0]?.[0] && outcome.kind !== 'readiness'}
+        autofocus={takesFocus && name === fields[0]?.[0] && outcome.kind !== 'readiness'}
         onChange={(value) => {
           onChange({ ...outcome, [name]: value });
         }}
       />
+      {name === 'artifact_handle' && outcome.kind === 'prototype' && (
+        <TryButton handle={outcome.artifact_handle.trim()} />
+      )}
       {name === 'run_command_or_url' && <RunButton command={String(values[name])} />}
     </div>
   );
@@ -108,8 +112,38 @@ export function OutcomeForm({ outcome, errors, onChange, onPacket }: FormProps) 
   );
 }
 
-/** An outcome to read rather than fill in. */
-export function OutcomeSummary({ outcome }: { outcome: Outcome }) {
+export function TryButton({ handle }: { handle: string }) {
+  if (!/\.html?$/i.test(handle) || /^https?:/i.test(handle)) return null;
+  return (
+    <p class="run">
+      <Button onClick={sending({ type: 'try-prototype', handle })}>
+        <Icon name="browser" />
+        &nbsp;Try It
+      </Button>
+      <span class="muted">It runs beside this page, with no network.</span>
+    </p>
+  );
+}
+
+function Lines({ lines, handles }: { lines: string[]; handles: readonly string[] }) {
+  if (!lines.some((line) => handles.includes(line))) return <>{lines.join('\n')}</>;
+  return (
+    <span class="handles">
+      {lines.map((handle, at) =>
+        handles.includes(handle) ? (
+          <Link key={at} onClick={sending({ type: 'open-evidence', handle })}>
+            {handle}
+          </Link>
+        ) : (
+          <span key={at}>{handle}</span>
+        ),
+      )}
+    </span>
+  );
+}
+
+/** An outcome to read rather than fill in. Its values that are among `handles` open on a click. */
+export function OutcomeSummary({ outcome, handles = [] }: { outcome: Outcome; handles?: readonly string[] }) {
   const values = valuesOf(outcome);
   const filled = fieldsOf(outcome).filter(([name]) => !['', 'false', 'none', 'pending'].includes(String(values[name])));
   return (
@@ -117,7 +151,13 @@ export function OutcomeSummary({ outcome }: { outcome: Outcome }) {
       {filled.map(([name, { label, control }]) => (
         <div key={name}>
           <dt>{label}</dt>
-          <dd>{control === 'check' || values[name] === 'passed' ? 'Yes' : [values[name]].flat().join('\n')}</dd>
+          <dd>
+            {control === 'check' || values[name] === 'passed' ? (
+              'Yes'
+            ) : (
+              <Lines lines={[values[name]].flat().map(String)} handles={handles} />
+            )}
+          </dd>
         </div>
       ))}
     </dl>

@@ -1,10 +1,10 @@
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { asAccepted, followUpsIn, keeping } from '../../src/model/acceptance';
 import type { Outcome } from '../../src/model/outcome';
 import { Button, Checkbox, TextField } from '../shared/controls';
 import { FollowUpTicks, useTicks } from './follow-ups';
 import { fieldsOf, FORMS } from './forms';
-import { OutcomeSummary, RunButton } from './outcome-form';
+import { OutcomeSummary, RunButton, TryButton } from './outcome-form';
 import { Refusal } from './refusal';
 import { conclude } from './resolve';
 import { hasRouteChanged, RouteSummary } from './route-summary';
@@ -17,11 +17,17 @@ export function Proposal(page: Page & { proposed: Outcome }) {
   const accepted = asAccepted(proposed, view.user ?? '', { inspected });
   const ticks = useTicks(view, followUpsIn(proposed));
   const reason = draft.rejection;
+  const card = useRef<HTMLElement>(null);
+  // Below a conversation it may be out of sight.
+  useEffect(() => {
+    if (view.session.isLive) card.current?.scrollIntoView({ block: 'nearest' });
+  }, [proposal]);
   return (
-    <section class="card" aria-label="Proposal">
+    <section ref={card} class="card" aria-label="Proposal">
       <h2>Proposed by {proposedBy ?? claim?.owner ?? 'an agent'}</h2>
       {view.outcomes[0] !== proposed.kind && <p>Outcome: {FORMS[proposed.kind].choice}</p>}
-      <OutcomeSummary outcome={proposed} />
+      <OutcomeSummary outcome={proposed} handles={view.handles} />
+      {proposed.kind === 'prototype' && <TryButton handle={proposed.artifact_handle.trim()} />}
       {proposed.kind === 'prototype' && <RunButton command={proposed.run_command_or_url} />}
       {proposed.kind === 'readiness' && view.readiness && <RouteSummary {...page} route={view.readiness} />}
       {proposed.kind === 'evidence' && (

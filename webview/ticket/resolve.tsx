@@ -132,6 +132,7 @@ export function Resolve(page: Page) {
       <OutcomeForm
         outcome={outcome}
         errors={refusal?.of === 'conclude' ? refusal.fields : {}}
+        takesFocus={!view.session.isLive || proposal !== undefined}
         onChange={showOutcome}
         onPacket={readPacket}
       />

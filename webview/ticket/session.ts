@@ -3,6 +3,7 @@ import type { FieldErrors } from '../../src/model/closing-gate';
 import { commentKey } from '../../src/model/discussion';
 import type { Outcome } from '../../src/model/outcome';
 import type { AdvanceResult, Draft, FromTicket, TicketView, ToTicket } from './messages';
+import { isAboutConversation, useConversation, type Talking } from '../shared/conversation/use-conversation';
 import { host, useHostMessages } from '../shared/host';
 import { hasText } from './forms';
 import { send } from './send';
@@ -36,7 +37,8 @@ export interface SessionActions {
 const contentOf = (outcome: Outcome) => JSON.stringify(outcome, Object.keys(outcome).sort());
 
 /** The page's state. The draft is the page's to change and the extension's to keep; all else comes from the tracker. */
-export function useSession(): Session & SessionActions {
+export function useSession(): Session & SessionActions & { talking: Talking } {
+  const talking = useConversation();
   const [shown, setShown] = useState<Session>({ draft: { outcomes: [] } });
   // Messages and key strokes can come faster than renders.
   const latest = useRef(shown);
@@ -107,7 +109,8 @@ export function useSession(): Session & SessionActions {
 
   useHostMessages((message: ToTicket) => {
     const { draft, pending, refusal } = latest.current;
-    if (message.type === 'show') {
+    if (isAboutConversation(message)) talking.receive(message);
+    else if (message.type === 'show') {
       // A change to the map can arrive before the stored draft, which would then replace whatever had been typed.
       hasStoredDraft.current ||= message.draft !== undefined;
       if (!hasStoredDraft.current) return;
@@ -133,7 +136,17 @@ export function useSession(): Session & SessionActions {
       update({ refusal: { ...message, of: pending?.type ?? 'packet' }, pending: undefined });
     }
   });
-  return { ...shown, changeDraft, showOutcome, replaceOutcome, readPacket, noteCommentsRead, startEditing, submit };
+  return {
+    ...shown,
+    talking,
+    changeDraft,
+    showOutcome,
+    replaceOutcome,
+    readPacket,
+    noteCommentsRead,
+    startEditing,
+    submit,
+  };
 }
 
 export type Page = Session & SessionActions & { view: TicketView };

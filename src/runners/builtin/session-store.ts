@@ -92,11 +92,13 @@ export class StoredSession {
   }
 
   static async all(stateFolder: string): Promise<StoredSession[]> {
+    return (await StoredSession.folders(stateFolder)).filter(({ exists }) => exists);
+  }
+
+  /** Those whose first record has not been written yet, too. */
+  static async folders(stateFolder: string): Promise<StoredSession[]> {
     const ids = await readdir(join(stateFolder, 'sessions')).catch(() => []);
-    return ids
-      .filter((id) => /^[\w-]+$/.test(id))
-      .map((id) => new StoredSession(stateFolder, id))
-      .filter(({ exists }) => exists);
+    return ids.filter((id) => /^[\w-]+$/.test(id)).map((id) => new StoredSession(stateFolder, id));
   }
 
   get exists(): boolean {

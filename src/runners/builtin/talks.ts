@@ -53,6 +53,12 @@ export async function startTalk(stateFolder: string, cli: string, wanted: NewTal
   return session;
 }
 
+/** For a ticket that the person has claimed again, so that the talk goes on with all that was said in it. */
+export async function passClaimTo(session: StoredSession, talk: Talk): Promise<void> {
+  const busy = new Blocked('Its agent is still in a turn. Try again once that has ended.');
+  await session.betweenTurns(busy, () => session.write({ ...session.read(), talk }));
+}
+
 export interface FoundSession {
   session: StoredSession;
   record: SessionRecord;

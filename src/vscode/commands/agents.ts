@@ -3,17 +3,16 @@ import * as vscode from 'vscode';
 import { briefedWorkPrompt } from '../../app/briefing/briefing-text';
 import type { AgentSettings } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
-import { chartPrompt, workPrompt } from '../../model/instructions';
+import { CHART_PROMPT, workPrompt } from '../../model/instructions';
 import { shorten } from '../../model/words';
 import { leaveBrief } from '../../runners/builtin/attended';
 import { claim } from '../../app/operations/claim';
 import type { App } from '../app';
 import { chooseAgent } from '../dispatch/choose-agent';
-import { offerWhenCharted } from '../dispatch/offer';
 import { openTerminal } from '../dispatch/terminal';
 import { copy } from '../notices';
 import { perform } from '../perform';
-import { askText, chooseFrontierTicket, chooseMap, orCancel, type Target } from '../target';
+import { chooseFrontierTicket, chooseMap, orCancel, type Target } from '../target';
 import { workspaceRoots } from '../workspace';
 import { requireTrust } from '../write-guard';
 
@@ -41,13 +40,6 @@ async function startAgent(app: App, name: string, settings: AgentSettings, cwd: 
   return openTerminal(app, name, cwd, 'agent', brief);
 }
 
-export async function chartWithAgent(app: App): Promise<void> {
-  requireTrust();
-  const [cwd, settings] = [await chooseFolder(), await chooseAgent()];
-  const idea = await askText({ prompt: 'What is the effort, in a sentence? The agent will ask you the rest.' });
-  offerWhenCharted(app, await startAgent(app, 'Wayfinder: chart', settings, cwd, chartPrompt(idea)));
-}
-
 export async function workWithAgent(app: App, target: Target): Promise<void> {
   requireTrust();
   const { map, ticket } = await chooseWork(app, target);
@@ -70,6 +62,6 @@ export async function copyPrompt(app: App, target: Target): Promise<void> {
         { route: work.map.assessment.route, ticket: work.ticket },
         app.claims.tokenFor(work.ticket),
       )
-    : chartPrompt('');
+    : CHART_PROMPT;
   await copy('Prompt', await withCommandLine(app, prompt));
 }

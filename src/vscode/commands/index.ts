@@ -22,6 +22,7 @@ const dispatch = () => import('./dispatch');
 const sessions = () => import('./sessions');
 const workerFiles = () => import('./worker-files');
 const agents = () => import('./agents');
+const talk = () => import('./talk');
 const connect = () => import('./connect-agent');
 const turns = () => import('./turns');
 const picture = () => import('../panels/map-panel');
@@ -84,7 +85,9 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   copyText: async () => (await sessions()).copyText,
   bringIntoCheckout: async () => (await workerFiles()).bringFiles,
   installCommand: async () => (await workerFiles()).installCommand,
-  chartWithAgent: async () => (await agents()).chartWithAgent,
+  chartWithAgent: async () => (await talk()).chartWithAgent,
+  talkItThrough: async () => onChangeableMap((await talk()).talkItThrough),
+  answerNext: async () => (await talk()).answerNext,
   workWithAgent: async () => (await agents()).workWithAgent,
   copyPrompt: async () => (await agents()).copyPrompt,
   connectAgent: async () => (await connect()).connectAgent,

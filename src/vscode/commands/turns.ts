@@ -8,7 +8,6 @@ import { BUILT_IN } from '../../runners/builtin/builtin-runner';
 import { cleanUpWorktrees } from '../../runners/builtin/clean-up';
 import { StoredSession } from '../../runners/builtin/session-store';
 import * as turns from '../../runners/builtin/turns';
-import { installedCli } from '../../system/launcher';
 import type { App } from '../app';
 import { confirm, offer } from '../notices';
 import type { Target } from '../target';
@@ -37,7 +36,7 @@ export async function retryTurn(app: App, target: Target): Promise<void> {
   const { session, binding } = await chooseSession(app, target);
   const service = await app.dispatch.service();
   const runner = (await service.dispatcher.configs.get(binding.checkout))?.runner;
-  const cli = await installedCli(app.dispatch.stateFolder, service.build);
+  const cli = await app.dispatch.installedCli();
   await whileThereIsRoom(service.dispatcher, binding.checkout, binding, () =>
     turns.retryTurn(session, cli, runner?.kind === 'builtin' ? runner : undefined),
   );

@@ -3,17 +3,17 @@ import { RUNNABLE_AGENTS } from '../../agents';
 import type { AgentSettings } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
 import { requireAgent } from '../../runners/builtin/agent-process';
-import { findProgram } from '../../system/programs';
 import { inert } from '../inert';
 import { pick } from '../target';
 import { agentCommand } from './agent-command';
 import { pickOne } from './choose-daemon';
+import { agentsOnPath } from './found-agents';
 
 /** One of the agents on PATH, or the user's own command, which must exist. It does not ask when there is only one. */
 export async function chooseAgent(): Promise<AgentSettings> {
   const command = agentCommand();
   const items: (vscode.QuickPickItem & Pick<AgentSettings, 'agent' | 'command'>)[] = [
-    ...RUNNABLE_AGENTS.filter(({ name }) => findProgram(name)).map(({ name, title }) => ({
+    ...agentsOnPath().map(({ name, title }) => ({
       label: title,
       description: name,
       agent: name,

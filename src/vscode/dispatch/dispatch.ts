@@ -3,19 +3,21 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { keyOf, keyText, type Binding } from '../../dispatch/binding';
+import type { Wait } from '../../dispatch/inbox';
 import type { REPORTS_FILE } from '../../dispatch/stores';
 import { messageOf } from '../../model/errors';
 import type { Finding } from '../../model/problem';
 import type { Ticket } from '../../model/ticket';
 import type { OpenMap } from '../maps';
 import type { Target } from '../target';
+import type { Conversations } from './conversations';
 import { findNeeds, placeOf } from './needs-you';
 import type { DispatchService, DispatchParts } from './service';
 import { emptyState, type DispatchState, type UserNeed } from './state';
 
 const SETTLE_MS = 100;
 /** Importing the name itself would load the stores' schemas at activation. */
-const WATCHED = ['dispatch.json', 'bindings.sqlite', 'reports.json' satisfies typeof REPORTS_FILE];
+const WATCHED = ['dispatch.json', 'bindings.sqlite', 'sessions', 'reports.json' satisfies typeof REPORTS_FILE];
 
 /** What the window knows of dispatch. The dispatcher itself is only loaded once there is something for it to do. */
 export class Dispatch implements vscode.Disposable {
@@ -28,6 +30,8 @@ export class Dispatch implements vscode.Disposable {
   private readonly owned: vscode.Disposable[] = [this.changes];
   private loading: Promise<DispatchService> | undefined;
   private loaded: DispatchService | undefined;
+  private following: Promise<Conversations> | undefined;
+  private talk: { waits: Wait[]; sessions: string[] } = { waits: [], sessions: [] };
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly parts: DispatchParts) {
@@ -38,7 +42,7 @@ export class Dispatch implements vscode.Disposable {
 
   /** What waits for the user, by `placeOf`. */
   get needs(): ReadonlyMap<string, UserNeed> {
-    return (this.foundNeeds ??= findNeeds(this.state, this.parts.maps));
+    return (this.foundNeeds ??= findNeeds(this.state, this.parts.maps, this.talk.waits));
   }
 
   needAt(target: Target): UserNeed | undefined {
@@ -89,7 +93,28 @@ export class Dispatch implements vscode.Disposable {
 
   async sync(): Promise<void> {
     await (await this.service()).sync();
+    await (await this.conversations())?.refresh();
   }
+
+  /** Nothing, until there has been a session. */
+  async conversations(): Promise<Conversations | undefined> {
+    if (!this.following && !existsSync(join(this.stateFolder, 'sessions'))) return undefined;
+    return (this.following ??= import('./conversations').then(async ({ Conversations }) => {
+      const conversations = new Conversations(this.parts, this, (waits, sessions) => {
+        if (isDeepStrictEqual({ waits, sessions }, this.talk)) return;
+        this.talk = { waits, sessions };
+        this.foundNeeds = undefined;
+        this.changes.fire();
+      });
+      this.owned.push(conversations);
+      await conversations.refresh();
+      return conversations;
+    }));
+  }
+
+  /** The copy of the command line that supervises turns. */
+  readonly installedCli = async (): Promise<string> =>
+    (await import('../../system/launcher')).installedCli(this.stateFolder, (await this.service()).build);
 
   /** Makes a change through the dispatcher, and then lets a tick act on it. */
   async changeAndTick(change: (dispatcher: DispatchService['dispatcher']) => Promise<unknown>): Promise<void> {
@@ -123,6 +148,7 @@ export class Dispatch implements vscode.Disposable {
     this.state = state;
     this.foundNeeds = undefined;
     this.bound = new Map(state.bindings.map((binding) => [keyText(binding), binding]));
+    void this.following?.then(({ refresh }) => refresh());
     this.changes.fire();
   }
 }

@@ -1,7 +1,9 @@
 /** Everything of dispatch that waits for the user. The trees, the badge and the status bar all draw from here. */
 import type { Binding } from '../../dispatch/binding';
+import type { Wait } from '../../dispatch/inbox';
 import { NEEDS, PROPOSAL_WAITS, RESULT_WAITS, whyItNeedsUser } from '../../dispatch/needs';
 import { isFinished, type Ticket } from '../../model/ticket';
+import { oneLine } from '../../model/words';
 import type { Maps } from '../maps';
 import type { Target } from '../target';
 import type { Row } from '../tree/row';
@@ -18,7 +20,11 @@ function whyBindingWaits(binding: Binding, ticket: Ticket | undefined): string |
 }
 
 /** One for each ticket, by `placeOf`. A rewind comes first, because no result is applied until it is settled. */
-export function findNeeds({ setups, bindings, reports }: DispatchState, maps: Maps): Map<string, UserNeed> {
+export function findNeeds(
+  { setups, bindings, reports }: DispatchState,
+  maps: Maps,
+  conversations: readonly Wait[],
+): Map<string, UserNeed> {
   const needs = new Map<string, UserNeed>();
   const add = ({ checkout, map, handle, title }: Place, rest: Omit<UserNeed, keyof Place>) => {
     const place = placeOf({ map, handle });
@@ -29,16 +35,22 @@ export function findNeeds({ setups, bindings, reports }: DispatchState, maps: Ma
       if (waiting.code === 'rewound')
         add({ ...waiting, checkout: setup.checkout }, { why: NEEDS.rewound, detail: waiting.message });
   for (const report of reports) if (report.needsUser) add(report, { why: RESULT_WAITS, detail: report.why, report });
+  for (const { why, question, ...wait } of conversations) {
+    const checkout = maps.get(wait.map)?.checkout ?? '';
+    add({ ...wait, checkout }, { why, detail: question && oneLine(question.question), isInPage: true });
+  }
   for (const binding of bindings) {
     const why = whyBindingWaits(binding, ticketOf(maps, binding));
-    if (why) add(binding, { why, detail: binding.diagnostic ?? undefined });
+    const isTalking = binding.runner === 'builtin' && (why === NEEDS.question || why?.startsWith('waiting for your'));
+    if (why)
+      add(binding, { why, detail: binding.diagnostic ?? undefined, isInPage: why === PROPOSAL_WAITS || isTalking });
   }
   return needs;
 }
 
-/** A proposal is reviewed in its ticket. Anything else has a list of ways out. */
-export function commandFor({ why }: UserNeed): string {
-  return why === PROPOSAL_WAITS ? 'wayfinder.openTicket' : 'wayfinder.recoverBinding';
+/** What is not dealt with in the ticket has a list of ways out. */
+export function commandFor({ isInPage }: UserNeed): string {
+  return isInPage ? 'wayfinder.openTicket' : 'wayfinder.recoverBinding';
 }
 
 export function describeNeed({ why, detail }: UserNeed): string {
@@ -56,7 +68,7 @@ export function needRow(need: UserNeed): Row {
     description: describeNeed(need),
     icon: 'bell-dot',
     color: 'list.warningForeground',
-    traits: ['stuck'],
-    command: 'wayfinder.recoverBinding',
+    traits: [!need.isInPage && 'stuck'],
+    command: commandFor(need),
   };
 }

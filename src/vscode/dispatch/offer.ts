@@ -13,21 +13,3 @@ export function offerToDispatch({ maps, dispatch }: App, location: string): void
     Dispatch: () => vscode.commands.executeCommand('wayfinder.toggleDispatch', { map: location }),
   });
 }
-
-/** Makes that offer for the first new map that is charted while an agent's terminal is open. */
-export function offerWhenCharted(app: App, terminal: vscode.Terminal): void {
-  const known = new Set(app.maps.all.map(({ location }) => location));
-  const watching = vscode.Disposable.from(
-    app.maps.onDidChange(() => {
-      const charted = app.maps.all.find(
-        ({ location, assessment }) => !known.has(location) && assessment && assessment.effort.status !== 'CHARTING',
-      );
-      if (!charted) return;
-      watching.dispose();
-      offerToDispatch(app, charted.location);
-    }),
-    vscode.window.onDidCloseTerminal((closed) => {
-      if (closed === terminal) watching.dispose();
-    }),
-  );
-}

@@ -38,6 +38,8 @@ export interface UserNeed {
   detail?: string;
   /** Its result, when that is kept and not in the ticket. */
   report?: Report;
+  /** It is dealt with in the ticket's own page. */
+  isInPage?: boolean;
 }
 
 export const emptyState = (): DispatchState => ({ setups: [], bindings: [], reports: [], turnAges: {} });

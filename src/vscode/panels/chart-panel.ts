@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { readSketch } from '../../format/packets/sketch';
 import { SKETCH_ADVICE, sketchMayBeEnough, type ChartInput } from '../../model/chart-input';
+import type { AgentSettings } from '../../dispatch/config';
+import { digestOf } from '../../model/digest';
 import { Blocked, InputError, messageOf } from '../../model/errors';
 import { plural } from '../../model/words';
 import {
@@ -27,9 +29,12 @@ import { withPlanProgress } from '../progress';
 import { Cancelled, type Target } from '../target';
 import { pollNow, whenRestored, type HomeChoice } from '../trackers';
 import { PacketSources } from './chart-packets';
+import { ChartTalk, type Plan } from './chart-talk';
 import { createPanel, loadPage } from './panel';
 
 const DRAFT = 'chartDraft';
+/** Which plan last filled the form, and the form's digest then. While that holds, a new plan replaces no one's words. */
+const FROM_AGENT = 'chartFromAgent';
 const NO_FOLDER = 'Open a folder first, so that the map has somewhere to go.';
 
 let current: ChartPanel | undefined;
@@ -73,6 +78,7 @@ class ChartPanel {
   /** Chart writes exactly this, and nothing that has not been previewed. */
   private previewed?: { choice: HomeChoice; map: NewMap; preview: ChartPreview };
   private isCharting = false;
+  private readonly talk: ChartTalk;
 
   constructor(
     private readonly app: App,
@@ -81,7 +87,42 @@ class ChartPanel {
   ) {
     const receive = (message: FromChart) => this.receive(message).catch(this.refuse.bind(this));
     const forget = { dispose: () => (current = undefined) };
-    loadPage(app, panel, { name: 'chart', messages: chartMessages, receive }, this.packets, forget);
+    this.talk = new ChartTalk(app, {
+      post: this.post.bind(this),
+      userName: async () => (await this.homeAmong(await mapHomes(app))?.userName()) ?? 'You',
+      onPlan: (plan) => this.offerPlan(plan),
+    });
+    loadPage(app, panel, { name: 'chart', messages: chartMessages, receive }, this.packets, this.talk, forget);
+  }
+
+  async beginTalk(sentence: string, checkout: string, settings: AgentSettings): Promise<void> {
+    await this.talk.begin(sentence, checkout, settings);
+    this.previewed = undefined;
+    await this.draw();
+    await this.talk.show();
+  }
+
+  private get fromAgent(): { plan: string; form: string } | undefined {
+    return this.app.context.workspaceState.get(FROM_AGENT);
+  }
+
+  private async offerPlan(plan: Plan): Promise<void> {
+    const isUntouched = isBlank(this.form) || this.fromAgent?.form === this.digest();
+    if (this.isCharting) return;
+    if (plan.key !== this.fromAgent?.plan) await (isUntouched ? this.usePlan(plan) : this.draw());
+    // After a reload.
+    else if (this.fromAgent.form === this.digest()) await this.preview().catch(this.refuse.bind(this));
+  }
+
+  private async usePlan({ input, key }: Plan): Promise<void> {
+    await this.keep({ ...formOf(input), home: this.form.home, acceptor: input.acceptor || this.form.acceptor });
+    await this.app.context.workspaceState.update(FROM_AGENT, { plan: key, form: this.digest() });
+    await this.draw();
+    await this.preview().catch(this.refuse.bind(this));
+  }
+
+  private digest(): string {
+    return digestOf(inputOf(this.form));
   }
 
   reveal(): void {
@@ -97,9 +138,21 @@ class ChartPanel {
   }
 
   private async receive(message: FromChart): Promise<void> {
-    if (message.type === 'ready') await this.draw();
+    if (message.type === 'ready') {
+      await this.draw();
+      await this.talk.show();
+    } else if (message.type === 'conversation') await this.talk.host.receive(message);
     else if (this.isCharting) return;
-    else if (message.type === 'draft') await this.keep(message.form);
+    else if (message.type === 'use-plan') {
+      const { plan } = (await this.talk.read()) ?? {};
+      await confirm('Fill the form from the agent’s plan?', 'This replaces what it holds now.', 'Replace');
+      if (plan) await this.usePlan(plan);
+    } else if (message.type === 'end-talk') {
+      await confirm('End this conversation?', 'The form keeps what it holds, and nothing is written.', 'End It');
+      await this.talk.end();
+      await this.draw();
+      await this.talk.show();
+    } else if (message.type === 'draft') await this.keep(message.form);
     else if (message.type === 'import') await this.importPacket(message.source);
     else if (message.type === 'preview') await this.preview();
     else if (message.type === 'back') this.previewed = undefined;
@@ -118,7 +171,10 @@ class ChartPanel {
   private async draw(): Promise<void> {
     const choices = await mapHomes(this.app);
     const homes = choices.map(({ id, label }) => ({ id, label }));
-    this.post({ type: 'form', form: { ...this.form, home: this.homeAmong(choices)?.id ?? '' }, homes });
+    const talk = await this.talk.read();
+    const plan = !talk?.plan ? 'none' : talk.plan.key === this.fromAgent?.plan ? 'in-form' : 'offered';
+    const form = { ...this.form, home: this.homeAmong(choices)?.id ?? '' };
+    this.post({ type: 'form', form, homes, talk: talk && { sentence: talk.sentence, plan } });
     if (this.previewed) this.post({ type: 'preview', preview: this.previewed.preview });
   }
 
@@ -180,6 +236,7 @@ class ChartPanel {
       );
       await this.app.context.workspaceState.update(DRAFT, undefined);
       this.panel.dispose();
+      await this.talk.end();
       await choice.show(tracker);
       await vscode.commands.executeCommand('wayfinder.revealMap', tracker.location);
       offerToDispatch(this.app, tracker.location);

@@ -18,6 +18,8 @@ import { coalesce } from '../../system/coalesce';
 import { conclude } from '../../app/operations/conclude';
 import { comment, havingRead, pickAnswer } from '../../app/operations/discuss';
 import { accept, reject } from '../../app/operations/review';
+import { settleFollowUps } from '../../app/operations/settle-follow-ups';
+import { isUrl, linkPath } from '../../markdown/inline';
 import type { Completion } from '../../app/completion';
 import { findTicket } from '../../app/find-ticket';
 import { editTicket } from '../../app/operations/edit-ticket';
@@ -29,12 +31,15 @@ import { isRead, type ReadMap } from '../maps';
 import { offer, showFailure } from '../notices';
 import { perform } from '../perform';
 import { Cancelled, chooseMap } from '../target';
+import { fileNamed, openEvidence, type Places } from './evidence-links';
 import { createPanel, loadPage } from './panel';
+import { tryPrototype } from './prototype-panel';
 import { StoredDraft } from './ticket-drafts';
 import { identityFromName, identityOf, renamedTo } from './ticket-identity';
 import { followLink, runPrototype } from './ticket-links';
 import { watchRefusal } from './ticket-refusals';
 import { reportResult, type ResultReport } from './ticket-result';
+import { TicketTalk } from './ticket-talk';
 import { ticketView } from './ticket-view';
 
 type Message<Type extends FromTicket['type']> = Extract<FromTicket, { type: Type }>;
@@ -64,6 +69,7 @@ export function showTicket(
 /** A plain webview over the tracker: a custom text editor would save over what an agent wrote meanwhile. */
 class TicketPanel {
   private readonly draft: StoredDraft;
+  private readonly talk: TicketTalk;
   private user: Promise<string | undefined> | undefined;
   private result: ResultReport | undefined;
   private refusal: vscode.Disposable | undefined;
@@ -84,9 +90,18 @@ class TicketPanel {
         'Open File': () => vscode.window.showTextDocument(vscode.Uri.file(path)),
       });
     });
-    const changes = app.maps.onDidChange((map) => map.location === location && this.draw());
+    this.talk = new TicketTalk(app, {
+      post: this.post.bind(this),
+      target: () => ({ map: location, handle: this.handle }),
+      map: () => this.map(),
+      open: async (target) => openEvidence(isUrl(target) ? target : linkPath(target), await this.places()),
+    });
+    const changes = vscode.Disposable.from(
+      app.maps.onDidChange((map) => map.location === location && this.draw()),
+      app.dispatch.onDidChange(this.draw),
+    );
     const page = { name: 'ticket', messages: ticketMessages, receive: (message: FromTicket) => this.receive(message) };
-    loadPage(app, panel, page, changes, {
+    loadPage(app, panel, page, changes, this.talk, {
       dispose: () => {
         this.disposed = true;
         this.refusal?.dispose();
@@ -134,7 +149,16 @@ class TicketPanel {
     this.panel.title = shorten(ticket.title, 40);
     const result = this.result?.(map, ticket);
     if (!result) this.result = undefined;
-    const view = ticketView(map, ticket, this.app.claims.tokenFor(ticket) !== undefined, user);
+    const { claims, maps } = this.app;
+    const view = ticketView(map, ticket, {
+      user,
+      isMine: claims.tokenFor(ticket) !== undefined,
+      session: await this.talk.follow(map, ticket),
+      othersWaiting: claims.countWaiting(
+        maps.all.filter((one) => !maps.isHidden(one)),
+        ticket,
+      ),
+    });
     this.post({ type: 'show', draft, result, view });
   }
 
@@ -158,8 +182,15 @@ class TicketPanel {
       command && vscode.commands.executeCommand(command, { map: this.location, handle });
     if (message.type === 'ready') {
       this.isPageNew = true;
-      await this.draw();
+      await Promise.all([this.talk.host.redraw(), this.draw()]);
       if (this.wantsEditing) this.post({ type: 'edit' });
+    } else if (message.type === 'conversation') {
+      await this.talk.host.receive(message);
+    } else if (message.type === 'take-kept-result') {
+      await this.talk.takeKeptResult((outcome) => this.keepAsDraft(outcome));
+    } else if ('handle' in message && message.type !== 'open-ticket') {
+      if (message.type === 'open-evidence') await openEvidence(message.handle, await this.places());
+      else tryPrototype(await fileNamed(message.handle, await this.places()));
     } else if (message.type === 'draft') {
       this.wantsEditing = false;
       await this.draft.save(message.draft);
@@ -191,9 +222,24 @@ class TicketPanel {
     return directory && existsSync(directory) ? directory : undefined;
   }
 
+  private async places(): Promise<Places> {
+    const map = await this.map();
+    return { roots: map.tracker.roots, worktree: this.worktreeIn(map) };
+  }
+
+  /** What was typed in the same form is kept below it. */
+  private async keepAsDraft(outcome: Outcome): Promise<void> {
+    const { outcomes, replaced = [], ...rest } = await this.draft.read();
+    const typed = outcomes.filter(({ kind }) => kind === outcome.kind);
+    const others = outcomes.filter((form) => !typed.includes(form));
+    const draft = { ...rest, outcomes: [...others, outcome], replaced: [...replaced, ...typed] };
+    await this.draft.save(draft);
+    this.post({ type: 'done', draft });
+  }
+
   /** A refusal is shown in the form, beside what was typed. */
   private async submit(
-    message: Message<'conclude' | 'reject' | 'save' | 'packet' | 'comment' | 'pick-answer'>,
+    message: Message<'conclude' | 'reject' | 'save' | 'packet' | 'comment' | 'pick-answer' | 'settle-follow-ups'>,
   ): Promise<void> {
     this.refusal?.dispose();
     this.result = undefined;
@@ -206,14 +252,9 @@ class TicketPanel {
       else if (message.type === 'pick-answer') {
         const picked = { ticket: this.handle, comment: message.comment, seenText: message.text };
         await this.finish(map, {}, await perform(map, pickAnswer, picked));
-      } else {
-        const binding = this.app.dispatch.bindingOf(this.location, findTicket(map.assessment.effort, this.handle));
-        await perform(map, reject, { ticket: this.handle, proposal: message.proposal, reason: message.reason });
-        await this.finish(map, { rejection: undefined, proposal: undefined });
-        afterRejecting(this.app, binding).catch((error: unknown) => {
-          showFailure(this.app, error);
-        });
-      }
+      } else if (message.type === 'settle-follow-ups') {
+        await this.finish(map, {}, await perform(map, settleFollowUps, { ...message, ticket: this.handle }));
+      } else await this.reject(map, message);
     } catch (error) {
       await this.refuse(error, message);
       if (error instanceof UnsavedChanges || !(error instanceof Blocked || error instanceof InputError)) throw error;
@@ -258,7 +299,7 @@ class TicketPanel {
   private async conclude(map: ReadMap, message: Message<'conclude'>): Promise<void> {
     const { outcome, seen, proposal, commentsRead } = message;
     const token = this.app.claims.tokenFor(findTicket(map.assessment.effort, this.handle)) ?? '';
-    const about = { ticket: this.handle, seen, worktree: this.worktreeIn(map) };
+    const about = { ticket: this.handle, seen, worktree: this.worktreeIn(map), exchanges: await this.talk.exchanges() };
     const completion = await (proposal === undefined
       ? perform(map, havingRead(conclude, commentsRead), { ...about, by: { token }, outcome })
       : perform(map, havingRead(accept, commentsRead), { ...about, proposal, edited: outcome }));
@@ -271,6 +312,18 @@ class TicketPanel {
     );
     const spent = { answering: undefined, commentsRead: undefined, route: undefined, proposal: undefined };
     await this.finish(map, { outcomes, ...spent }, completion);
+  }
+
+  private async reject(map: ReadMap, { proposal, reason }: Message<'reject'>): Promise<void> {
+    const ticket = findTicket(map.assessment.effort, this.handle);
+    const binding = this.app.dispatch.bindingOf(this.location, ticket);
+    await perform(map, reject, { ticket: this.handle, proposal, reason });
+    await this.finish(map, { rejection: undefined, proposal: undefined });
+    Promise.all([afterRejecting(this.app, binding), this.talk.afterRejecting(map, ticket, reason)]).catch(
+      (error: unknown) => {
+        showFailure(this.app, error);
+      },
+    );
   }
 
   private async comment(map: ReadMap, { text }: Message<'comment'>): Promise<void> {

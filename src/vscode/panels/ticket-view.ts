@@ -7,6 +7,7 @@ import { describeDoubt } from '../../model/basis';
 import { isClaimStale, whyMapIsClosed, whyNotClaimable } from '../../model/eligibility';
 import { describeStanding, groupOf } from '../../model/groups';
 import { iconOf } from '../../model/icons';
+import type { Outcome } from '../../model/outcome';
 import type { Route } from '../../model/route';
 import { summariseRoute } from '../../model/route-summary';
 import { describeStatus, describeType, isFinished, type Ticket } from '../../model/ticket';
@@ -15,6 +16,7 @@ import type { Neighbour, RouteView, TicketView } from '../../../webview/ticket/m
 import { possibleBlockers } from '../../app/blockers';
 import { isOffered } from '../../app/operation';
 import { comment, pickAnswer } from '../../app/operations/discuss';
+import { looksLikeHandle } from '../../system/handles';
 import type { ReadMap } from '../maps';
 import { ticketTraits } from '../tree/traits';
 import { identityOf } from './ticket-identity';
@@ -28,12 +30,23 @@ export function neighbour(route: Route, ticket: Ticket): Neighbour {
   return { ...summary, answer, caution, saidAfter: commentsAfterAnswer(ticket) };
 }
 
-export function ticketView(map: ReadMap, ticket: Ticket, isMine: boolean, user: string | undefined): TicketView {
+interface Viewer extends Pick<TicketView, 'user' | 'session' | 'othersWaiting'> {
+  isMine: boolean;
+}
+
+function handlesIn(outcome: Outcome | undefined): string[] {
+  const places = Object.entries(outcome ?? {}).filter(([name]) => /_handles?$|^evidence$/.test(name));
+  return places.flatMap(([, value]) => [value].flat().map(String)).filter((value) => looksLikeHandle(value.trim()));
+}
+
+export function ticketView(map: ReadMap, ticket: Ticket, { isMine, user, session, othersWaiting }: Viewer): TicketView {
   const { effort, route, findings, next } = map.assessment;
   const neighbours = (tickets: readonly Ticket[]) => tickets.map((other) => neighbour(route, other));
   const possible = new Set(possibleBlockers(route, ticket));
   const handler = handlerFor(ticket);
   const problems = findings.filter(({ handle, severity }) => handle === ticket.handle && severity !== 'info');
+  const proposed =
+    ticket.proposal && handler && !isFinished(ticket) ? readProposal(ticket.proposal, handler) : undefined;
   return {
     map: {
       location: map.location,
@@ -68,7 +81,10 @@ export function ticketView(map: ReadMap, ticket: Ticket, isMine: boolean, user: 
       .map((other) => ({ handle: other.handle, title: other.title, wouldCycle: !possible.has(other) })),
     outcomes: outcomesFor(ticket),
     standing: standingOf(route, ticket, isMine),
-    proposed: ticket.proposal && handler && !isFinished(ticket) ? readProposal(ticket.proposal, handler) : undefined,
+    proposed,
+    handles: handlesIn(proposed),
+    session,
+    othersWaiting,
     readiness: ticket.isReadinessGate ? routeView(route) : undefined,
     canComment: user !== undefined && isOffered(comment, route, { ticket: ticket.handle }),
     canPickAnswer: user !== undefined && isOffered(pickAnswer, route, { ticket: ticket.handle }),

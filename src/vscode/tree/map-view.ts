@@ -15,19 +15,18 @@ export function showMapView(app: App): { rows: RowProvider } & vscode.Disposable
   const { view } = rows;
   const draw = () => {
     const live = maps.all.filter(isRead).filter((map) => !isFolded(app, map));
-    const counts = live.map((map) => {
+    let [free, waiting] = [0, 0];
+    for (const map of live) {
       const { route } = map.assessment;
       const { frontier, needsYou } = app.claims.groupsIn(map, route);
-      return (
-        frontier.length +
-        needsYou.length +
-        app.dispatch.needsIn(map).filter(({ handle }) => !route.ticket(handle)).length
-      );
-    });
-    const value = counts.reduce((sum, count) => sum + count, 0);
+      free += frontier.length;
+      waiting += needsYou.length + app.dispatch.needsIn(map).filter(({ handle }) => !route.ticket(handle)).length;
+    }
+    const value = free + waiting;
     view.badge = value > 0 ? { value, tooltip: `${plural(value, 'ticket')} can be worked now` } : undefined;
     setContext({
       hasMap: maps.all.length > 0,
+      needsYou: waiting > 0,
       ...paletteContext(maps.all.filter(isRead).map(({ assessment }) => assessment)),
     });
     rows.refresh();

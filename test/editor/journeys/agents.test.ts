@@ -14,17 +14,6 @@ const FILES = {
   '.scratch/bakery/issues/01-oven.md': ticket('Choose the oven', 'grilling'),
   '.scratch/bakery/issues/02-rents.md': ticket('Shop rents', 'research'),
 };
-const PLAN = {
-  name: 'Second shop',
-  destination: 'A site is chosen.',
-  acceptor: 'Example User',
-  scope: ['The site'],
-  acceptance: ['A lease can be signed'],
-  tickets: [
-    { title: 'Count footfall', question: 'How many pass each site?', type: 'EVIDENCE' },
-    { title: 'Choose the site', question: 'Which site?', type: 'DECISION', blockers: ['Count footfall'] },
-  ],
-};
 
 describe('agents with no daemon', () => {
   let editor, home;
@@ -160,14 +149,6 @@ describe('agents with no daemon', () => {
 
     await editor.clickContextMenu('Shop rents', 'Copy Prompt');
     await editor.statusBar.getByText('Prompt copied').waitFor();
-    await editor.runCommand('Wayfinder: Chart with Agent');
-    await chooseAgentBefore(editor, editor.quickInput.getByText('What is the effort'));
-    await editor.answerInput('What is the effort', 'Open a $(second) shop');
-    await eventually(() => assert.match(runs()[1].prompt, /Open a \$\(second\) shop/));
-
-    execFileSync(runs()[1].server.command, ['chart'], { cwd: editor.folder, input: JSON.stringify(PLAN) });
-    await editor.page.getByText('1 evidence ticket could be worked by agents now.').first().waitFor();
-
     await editor.runCommand('Wayfinder: Connect an Agent');
     await editor.pick('Gemini CLI');
     await editor.clickNotificationButton('This belongs in', 'Write It');

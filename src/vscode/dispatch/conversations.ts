@@ -1,0 +1,171 @@
+import { watch, type FSWatcher } from 'node:fs';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import type { Wait } from '../../dispatch/inbox';
+import { digestOf } from '../../model/digest';
+import { messageOf } from '../../model/errors';
+import { isFinished, type Ticket } from '../../model/ticket';
+import { conversationOf } from '../../runners/builtin/conversation-store';
+import { deliverReplies } from '../../runners/builtin/replies';
+import { StoredSession } from '../../runners/builtin/session-store';
+import { applyKeptResult, readSessions, type FoundSession } from '../../runners/builtin/talks';
+import { sessionsAbout, waitsInConversations } from '../../runners/builtin/ticket-sessions';
+import { stopTurn } from '../../runners/builtin/turns';
+import { coalesce } from '../../system/coalesce';
+import { isRead, type ReadMap } from '../maps';
+import type { Dispatch } from './dispatch';
+import type { DispatchParts } from './service';
+
+/** A supervisor that dies changes no file. */
+const LOOK_AGAIN_MS = 10_000;
+
+interface Followed extends FoundSession {
+  map: ReadMap;
+  ticket: Ticket | undefined;
+}
+
+/** Follows the conversations about this window's tickets, whether or not dispatch is set up or on. */
+export class Conversations implements vscode.Disposable {
+  readonly refresh = coalesce(() =>
+    this.look().catch((error: unknown) => {
+      this.parts.log.error(`A conversation could not be read: ${messageOf(error)}`);
+    }),
+  );
+  private sessions: FoundSession[] = [];
+  /** A session's folder is made a moment before its record. */
+  private unread: StoredSession[] = [];
+  /** The ids of the sessions whose record may have changed. With none, the list itself may have. */
+  private changed: Set<string> | undefined;
+  private readonly watchers = new Map<string, FSWatcher>();
+  /** The talks that are known to be over. */
+  private readonly ended = new Set<string>();
+  /** What each kept result was last tried against, so that a refusal is not tried in a loop. */
+  private readonly tried = new Map<string, { outcome: string; on: unknown }>();
+  private readonly owned: vscode.Disposable;
+  private isDisposed = false;
+
+  constructor(
+    private readonly parts: DispatchParts,
+    private readonly dispatch: Dispatch,
+    private readonly show: (waits: Wait[], sessions: string[]) => void,
+  ) {
+    const watcher = watch(join(dispatch.stateFolder, 'sessions'), () => void this.reread());
+    const timer = setInterval(() => this.watchers.size > 0 && void this.refresh(), LOOK_AGAIN_MS);
+    const stop = () => {
+      clearInterval(timer);
+      for (const one of [watcher.on('error', () => undefined), ...this.watchers.values()]) one.close();
+    };
+    this.owned = vscode.Disposable.from(parts.maps.onDidChange(this.refresh), { dispose: stop });
+  }
+
+  /** For a session that may have just begun. */
+  reread(): Promise<void> {
+    this.changed = undefined;
+    return this.refresh();
+  }
+
+  /** The latest conversation about a ticket. It is over unless the ticket's present claim is its own. */
+  about(map: string, ticket: Ticket): (FoundSession & { isOver: boolean }) | undefined {
+    const binding = this.dispatch.bindingOf(map, ticket);
+    const all = sessionsAbout(this.sessions, binding ? [{ ...binding, handle: ticket.handle }] : [], map, ticket);
+    const holdsClaim = ({ record: { talk } }: FoundSession) =>
+      talk?.kind === 'ticket' ? talk.token === ticket.claim?.token : binding?.phase === 'active';
+    const live = ticket.status === 'CLAIMED' ? all.findLast(holdsClaim) : undefined;
+    const found = live ?? all.at(-1);
+    return found && { ...found, isOver: !live };
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.owned.dispose();
+  }
+
+  private async readRecords(): Promise<void> {
+    const { changed } = this;
+    this.changed = new Set();
+    if (changed) {
+      const anew = (found: FoundSession) => ({ ...found, record: found.session.read() });
+      this.sessions = this.sessions.map((found) => (changed.has(found.record.id) ? anew(found) : found));
+      return;
+    }
+    const folders = await StoredSession.folders(this.dispatch.stateFolder);
+    this.sessions = await readSessions(this.dispatch.stateFolder);
+    const read = new Set(this.sessions.map(({ record }) => record.id));
+    this.unread = folders.filter(({ id }) => !read.has(id));
+  }
+
+  private followed(): Followed[] {
+    const bound = new Map(this.dispatch.state.bindings.map((binding) => [binding.agentId, binding]));
+    return this.sessions.flatMap((found) => {
+      const { talk, id } = found.record;
+      const about = talk?.kind === 'ticket' ? talk : bound.get(id);
+      const map = about && this.parts.maps.get(about.map);
+      if (!map || !isRead(map) || this.ended.has(id) || ('phase' in about && about.phase !== 'active')) return [];
+      const { effort, route } = map.assessment;
+      const claimed = 'token' in about && effort.tickets.find(({ claim }) => claim?.token === about.token);
+      return { ...found, map, ticket: claimed || route.ticket(about.handle) };
+    });
+  }
+
+  private async look(): Promise<void> {
+    await this.readRecords();
+    if (this.isDisposed) return;
+    const followed = this.followed();
+    this.watchOnly([...followed.map(({ session }) => session), ...this.unread]);
+    for (const one of vscode.workspace.isTrusted ? followed : []) if (one.record.talk) await this.tend(one);
+    const routes = new Map(followed.map(({ map }) => [map.location, map.assessment.route]));
+    const waits = await waitsInConversations(followed, this.dispatch.state.bindings, routes);
+    this.show(
+      waits,
+      this.sessions.map(({ record: { id, talk } }) => JSON.stringify([id, talk])),
+    );
+  }
+
+  private watchOnly(sessions: StoredSession[]): void {
+    const wanted = new Map(sessions.map((session) => [session.id, session]));
+    for (const [id, watcher] of this.watchers) {
+      if (wanted.has(id)) continue;
+      watcher.close();
+      this.watchers.delete(id);
+    }
+    for (const [id, session] of wanted) {
+      if (this.watchers.has(id)) continue;
+      const notice = () => {
+        if (this.sessions.some(({ record }) => record.id === id)) this.changed?.add(id);
+        else this.changed = undefined;
+        void this.refresh();
+      };
+      const watcher = watch(session.folder, (_, name) => {
+        if (name?.endsWith('.json') || name?.startsWith('permission')) notice();
+      });
+      this.watchers.set(id, watcher.on('error', notice));
+      // It may have changed before the watch began.
+      if (session.exists) notice();
+    }
+  }
+
+  /** Does for a talk what a tick does for a dispatched session. */
+  private async tend({ session, record: { id }, map, ticket }: Followed): Promise<void> {
+    const store = conversationOf(session);
+    const { kept, isEnded } = await store.read();
+    if (kept?.why !== undefined) {
+      const [attempt, last] = [{ outcome: digestOf(kept.outcome), on: map.assessment }, this.tried.get(id)];
+      if (last?.outcome === attempt.outcome && last.on === attempt.on) return;
+      this.tried.set(id, attempt);
+      // Its cause is stored with it, and shown in the ticket.
+      await applyKeptResult(session, () => Promise.resolve(map.tracker)).then(
+        () => map.refresh(),
+        () => undefined,
+      );
+    } else if (ticket && !isEnded && this.about(map.location, ticket)?.isOver === false) {
+      await deliverReplies(session, this.dispatch.installedCli);
+    } else {
+      const hasEnded = isEnded || (ticket !== undefined && isFinished(ticket));
+      if (hasEnded && !isEnded) await store.update((conversation) => (conversation.isEnded = true));
+      const { state } = await session.observe();
+      // Nobody is left to answer its request.
+      if (state === 'waiting' && (hasEnded || ticket?.status === 'OPEN')) await stopTurn(session);
+      else if (hasEnded && state !== 'running') this.ended.add(id);
+    }
+  }
+}
