@@ -42,6 +42,7 @@ const PARTS = {
   'dispatcher-memory': measureDispatcherMemory,
   'host-memory': measureHostMemory,
   window: (place) => createRequire(import.meta.url)('./window.ts').measureWindows(place),
+  conversation: () => createRequire(import.meta.url)('./conversation.ts').measureConversation(),
   package: measurePackage,
 };
 

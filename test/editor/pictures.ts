@@ -1,11 +1,34 @@
 /** `npm run pictures` makes the images in media/ again. */
 import { readFileSync } from 'node:fs';
+import { option, talkingAgent, talkItThrough } from '../support/conversation-steps';
 import { mapPage } from '../support/drawn-maps';
 import { exampleRepository, openEditor } from '../support/editor';
-import { advance, fill } from '../support/ticket-steps';
+import { advance } from '../support/ticket-steps';
+
+const { settings } = talkingAgent([
+  {
+    when: 'The person answers',
+    say: 'Then a note can be edited on two devices before either of them syncs.',
+    run: 'ask',
+    input: {
+      question: 'When two devices change the same note, which change should win?',
+      options: [
+        { label: 'Merge by paragraph', detail: 'Both changes survive, unless they touch the same paragraph.' },
+        { label: 'The latest', detail: 'Simplest to build, but the other change is lost without a word.' },
+        { label: 'Ask each time', detail: 'Nothing is lost, and people are interrupted often.' },
+      ],
+      recommended: 'Merge by paragraph',
+    },
+  },
+  {
+    when: 'talk through',
+    run: 'ask',
+    input: { question: 'How long may a device stay offline?', options: ['A few hours', 'Up to a month'] },
+  },
+]);
 
 it('draws the pictures', async () => {
-  const editor = await openEditor({ folder: exampleRepository(), viewport: { width: 1760, height: 760 } });
+  const editor = await openEditor({ folder: exampleRepository(), settings, viewport: { width: 1760, height: 760 } });
   await editor.runCommand('Wayfinder: Show Map');
   await editor.page.locator('.part.activitybar .action-item.checked').click();
   await (await mapPage(editor, 'Offline sync')).getByRole('button', { name: 'Fit' }).click();
@@ -15,7 +38,10 @@ it('draws the pictures', async () => {
   await editor.page.setViewportSize({ width: 1280, height: 900 });
   await editor.openView();
   const page = await advance(editor, 'Choose the conflict rule');
-  await fill(page, { Decision: 'Merge by paragraph.', Why: 'Nothing is silently lost.' });
+  await talkItThrough(editor, page);
+  await option(page, 'Up to a month').click();
+  await option(page, 'Ask each time').waitFor();
+  await page.getByText('waits for your answer').waitFor();
   await editor.page.mouse.move(0, 0);
   await editor.page.screenshot({ path: 'media/editor.png' });
 

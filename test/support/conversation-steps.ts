@@ -1,7 +1,8 @@
+import assert from 'node:assert/strict';
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { chooseAgentBefore } from './dispatch-steps';
+import { eventually } from './eventually';
 import { press } from './ticket-steps';
 
 /** The setting for an agent that follows `steps`, and a way to read the prompts that it has had. */
@@ -20,7 +21,11 @@ export const conversationIn = (page) => page.getByRole('region', { name: 'Conver
 export const questionIn = (page) => page.getByRole('group', { name: 'The agent’s question' });
 export const option = (page, label) => questionIn(page).getByRole('button', { name: label });
 
-export async function talkItThrough(editor, page) {
+/** The editor asks which agent only where there are several. */
+export async function talkItThrough(editor, page, agent = 'Custom command') {
   await press(page, 'Talk It Through');
-  await chooseAgentBefore(editor, conversationIn(page));
+  const question = editor.quickInput.getByPlaceholder('Which agent?');
+  await eventually(async () => assert.ok((await question.isVisible()) || (await conversationIn(page).isVisible())));
+  if (await question.isVisible()) await editor.pick(agent);
+  await conversationIn(page).waitFor();
 }

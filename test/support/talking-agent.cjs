@@ -10,10 +10,11 @@ console.log(`wayfinder-session: ${session}`);
 
 /** The file beside the notes lists steps. The first whose `when` is in the prompt is taken. */
 const steps = JSON.parse(readFileSync(`${process.argv[2]}.json`, 'utf8'));
-const { say = '', run, input, hangs, exit = 0 } = steps.find(({ when }) => prompt.includes(when)) ?? {};
+const { say = '', run, input, hangs, ticks = 0 } = steps.find(({ when }) => prompt.includes(when)) ?? {};
 console.log(say);
 if (run) {
   const options = { input: JSON.stringify(input), stdio: ['pipe', 'ignore', 'inherit'] };
   process.exitCode = spawnSync(server.command, [run, ...server.args.slice(1)], options).status;
-} else process.exitCode = exit;
+}
+for (let tick = 1; tick <= ticks; tick += 1) setTimeout(() => console.log(`Said at ${Date.now()}.`), tick * 730);
 if (hangs) setTimeout(() => undefined, 200_000);
