@@ -58,6 +58,7 @@ export async function talkItThrough({ app, map, target }: OnMap): Promise<void> 
       checkout: map.checkout,
       settings,
       type,
+      effort: map.assessment.effort,
       prompt: (dispatchId) =>
         talkPrompt({ tracker: map.tracker, route: map.assessment.route, ticket, launcher, dispatchId }),
     });

@@ -9,7 +9,7 @@ import { conversationOf } from '../../runners/builtin/conversation-store';
 import { deliverReplies } from '../../runners/builtin/replies';
 import { StoredSession } from '../../runners/builtin/session-store';
 import { applyKeptResult, readSessions, type FoundSession } from '../../runners/builtin/talks';
-import { sessionsAbout, waitsInConversations } from '../../runners/builtin/ticket-sessions';
+import { sessionHolding, sessionsAbout, waitsInConversations } from '../../runners/builtin/ticket-sessions';
 import { stopTurn } from '../../runners/builtin/turns';
 import { coalesce } from '../../system/coalesce';
 import { isRead, type ReadMap } from '../maps';

@@ -298,8 +298,9 @@ class TicketPanel {
 
   private async conclude(map: ReadMap, message: Message<'conclude'>): Promise<void> {
     const { outcome, seen, proposal, commentsRead } = message;
-    const token = this.app.claims.tokenFor(findTicket(map.assessment.effort, this.handle)) ?? '';
-    const about = { ticket: this.handle, seen, worktree: this.worktreeIn(map), exchanges: await this.talk.exchanges() };
+    const ticket = findTicket(map.assessment.effort, this.handle);
+    const [token = '', exchanges] = [this.app.claims.tokenFor(ticket), await this.talk.exchanges(map, ticket)];
+    const about = { ticket: this.handle, seen, worktree: this.worktreeIn(map), exchanges };
     const completion = await (proposal === undefined
       ? perform(map, havingRead(conclude, commentsRead), { ...about, by: { token }, outcome })
       : perform(map, havingRead(accept, commentsRead), { ...about, proposal, edited: outcome }));

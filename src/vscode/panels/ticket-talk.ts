@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../model/errors';
 import type { Outcome } from '../../model/outcome';
 import type { Ticket } from '../../model/ticket';
-import { answeredQuestions, conversationOf } from '../../runners/builtin/conversation-store';
-import { tellOfRejection } from '../../runners/builtin/ticket-sessions';
+import { conversationOf } from '../../runners/builtin/conversation-store';
+import { exchangesAbout, tellOfRejection } from '../../runners/builtin/ticket-sessions';
 import type { ToConversation } from '../../../webview/shared/conversation/messages';
 import type { SessionView } from '../../../webview/ticket/messages';
 import type { App } from '../app';
@@ -22,7 +22,6 @@ interface TicketPage {
 /** The part of a ticket's editor that is about its agent. */
 export class TicketTalk implements vscode.Disposable {
   readonly host: ConversationHost;
-  private isLive = false;
 
   constructor(
     private readonly app: App,
@@ -42,7 +41,7 @@ export class TicketTalk implements vscode.Disposable {
   async follow({ location }: ReadMap, ticket: Ticket): Promise<SessionView> {
     const { dispatch } = this.app;
     const found = (await dispatch.conversations())?.about(location, ticket);
-    this.isLive = found?.isOver === false;
+    const isLive = found?.isOver === false;
     await this.host.follow(found?.session, found?.isOver);
     // The conversation's own part of the page says why its file cannot be read.
     const stored =
@@ -54,8 +53,8 @@ export class TicketTalk implements vscode.Disposable {
     const isElsewhere = binding?.agentId && binding.runner !== 'builtin' && binding.phase !== 'closed';
     const need = dispatch.needAt({ map: location, handle: ticket.handle });
     return {
-      isLive: this.isLive,
-      canContinue: stored?.isEnded === false && !this.isLive,
+      isLive,
+      canContinue: stored?.isEnded === false && !isLive,
       keptBecause: stored?.kept?.why,
       elsewhere: isElsewhere ? describeBinding(dispatch.state, binding, need) : undefined,
     };
