@@ -6,7 +6,7 @@ import { requireStorable, tidy } from '../format/write/protect';
 import { answerIn } from '../model/acceptance';
 import { missingFields, whyWrongHandler } from '../model/closing-gate';
 import { digestOf } from '../model/digest';
-import { Blocked, InputError, messageOf, refusalOf } from '../model/errors';
+import { Blocked, messageOf, refusalOf } from '../model/errors';
 import type { Outcome } from '../model/outcome';
 import { findAssignment, findBinding, revisionsTold, workerRequest, type Assignment } from './assignment';
 import { ownTicket, readAgain, type LocatedTicket } from './source';
@@ -18,9 +18,9 @@ import type { Dispatcher, TickContext } from './tick-context';
 /** The ticket, as it now stands, takes no such result. */
 class NotTaken extends Blocked {}
 
-/** The result itself is at fault, and its worker can mend it. */
+/** The result itself is at fault, and its worker can mend it. A map or folder that cannot be read is no such fault. */
 export function isInvalidResult(error: unknown): error is Error {
-  return error instanceof InputError || (error instanceof Blocked && Object.keys(error.fields).length > 0);
+  return error instanceof Blocked && Object.keys(error.fields).length > 0;
 }
 
 export async function handInReport(
