@@ -45,6 +45,7 @@ async function readingOf(tracker) {
       ...ticket,
       question: oneLine(ticket.question),
       details: ticket.details.replace(/[\s\\"']|^- (?=$)/g, ''),
+      constraints: oneLine(ticket.constraints),
       reason: oneLine(ticket.reason),
       rejection: oneLine(ticket.rejection),
       proposal: ticket.proposal && readProposal(ticket.proposal, 'decision'),
