@@ -67,11 +67,9 @@ export class Conversations implements vscode.Disposable {
   /** The latest conversation about a ticket. It is over unless the ticket's present claim is its own. */
   about(map: string, ticket: Ticket): (FoundSession & { isOver: boolean }) | undefined {
     const binding = this.dispatch.bindingOf(map, ticket);
-    const all = sessionsAbout(this.sessions, binding ? [{ ...binding, handle: ticket.handle }] : [], map, ticket);
-    const holdsClaim = ({ record: { talk } }: FoundSession) =>
-      talk?.kind === 'ticket' ? talk.token === ticket.claim?.token : binding?.phase === 'active';
-    const live = ticket.status === 'CLAIMED' ? all.findLast(holdsClaim) : undefined;
-    const found = live ?? all.at(-1);
+    const bindings = binding ? [{ ...binding, handle: ticket.handle }] : [];
+    const live = sessionHolding(this.sessions, bindings, map, ticket);
+    const found = live ?? sessionsAbout(this.sessions, bindings, map, ticket).at(-1);
     return found && { ...found, isOver: !live };
   }
 

@@ -61,9 +61,9 @@ export class TicketTalk implements vscode.Disposable {
   }
 
   /** What goes with the answer. */
-  exchanges(): Promise<{ question: string; answer: string }[]> {
-    const { session } = this.host;
-    return session && this.isLive ? answeredQuestions(session) : Promise.resolve([]);
+  async exchanges({ location }: ReadMap, ticket: Ticket): Promise<{ question: string; answer: string }[]> {
+    const { stateFolder, state } = this.app.dispatch;
+    return this.host.session ? exchangesAbout(stateFolder, state.bindings, location, ticket) : [];
   }
 
   /** `ticket` is as it was before the rejection. A dispatched worker hears of it from the next tick. */
