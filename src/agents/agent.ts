@@ -1,4 +1,4 @@
-import type { Utterance } from './output';
+import type { Link } from './drivers/driver';
 
 /** What Wayfinder knows of a coding agent. Each agent is described in one file of this folder. */
 export interface Agent {
@@ -29,8 +29,6 @@ export interface McpServer {
 export interface Invocation {
   args: string[];
   env?: Record<string, string>;
-  /** Given on standard input, which has no length limit and shows in no process list. */
-  input?: string;
   /** Files to write first, by absolute path. */
   files?: Record<string, string>;
 }
@@ -44,8 +42,8 @@ export interface Context {
   worktree?: string;
   /** For settings files. JSON in an argument does not survive npm's `.cmd` shims on Windows. */
   folder: string;
-  /** Runs the program to ask for its version. */
-  version(): string;
+  /** Runs the program with other arguments, and returns what it prints. */
+  query(args: string[]): string;
 }
 
 export interface Turn extends Context {
@@ -59,21 +57,17 @@ export interface Turn extends Context {
 /** How to run an agent's program. No preset passes a flag that skips every permission. */
 export interface Preset {
   title: string;
-  choosesOwnId: boolean;
   /** It is known to resume a conversation after the worktree has been moved. */
   resumesElsewhere: boolean;
+  /** The prompt is not in it. It goes to standard input, which has no length limit and shows in no process list. */
   headless(turn: Turn): Invocation;
+  /** Speaks the agent's protocol until the turn is over. An agent without this reads and writes plain text. */
+  drive?(link: Link, turn: Turn): Promise<void>;
   /** Resumes a session in a terminal, and sends nothing. */
   resume(id: string, context: Context): Invocation;
   /** Starts a new session in a terminal. */
   interactive(prompt: string, context: Context): Invocation;
-  /** Finds the agent's session id in its output. */
-  sessionId: RegExp;
-  /** Shows in its output when it was refused a permission. */
-  refusal: RegExp;
-  /** Reads one line of its JSON output. An agent without this writes plain text. */
-  read?(event: unknown): Utterance;
-  /** Its own limit errors. This is tried only on the line of the error that ended a turn. */
+  /** Its own limit errors. This is tried only on the error that ended a turn. */
   limit?: RegExp;
 }
 

@@ -1,25 +1,41 @@
 import { join } from 'node:path';
 import { flag, type Agent, type Context, type Invocation, type Preset } from './agent';
 import { inJson, stdio } from './mcp-config';
-import { textAt } from './output';
 
-function invoke(args: string[], { permissions, model, server, folder }: Context): Invocation {
+const EDITS = ['Edit', 'Write', 'NotebookEdit', 'EnterWorktree'];
+const COMMANDS = ['Bash', 'PowerShell', 'Monitor'];
+
+/**
+ * A rule to ask outranks any rule that allows. The user's own checkout has gathered such rules from their other work,
+ * so there every command is asked about. In a worktree, those that Claude Code knows to be harmless go through.
+ */
+function toAskAbout({ permissions, worktree }: Context): string[] {
+  if (permissions !== 'read') return [];
+  return worktree === undefined ? [...EDITS, ...COMMANDS] : EDITS;
+}
+
+function invoke(args: string[], context: Context): Invocation {
+  const { permissions, model, server, folder } = context;
   const tools = [
     'mcp__wayfinder',
     ...(permissions === 'agent' ? [] : ['Read', 'Glob', 'Grep', 'WebSearch', 'WebFetch']),
   ];
   const mode = { read: 'default', edit: 'acceptEdits', agent: undefined }[permissions];
-  const servers = join(folder, 'claude-mcp.json');
+  const [servers, settings] = [join(folder, 'claude-mcp.json'), join(folder, 'claude-settings.json')];
   return {
     args: [
       // These two take any number of values, so with a space they would swallow a prompt.
       `--mcp-config=${servers}`,
       `--allowedTools=${tools.join(',')}`,
+      `--settings=${settings}`,
       ...flag('--permission-mode', mode),
       ...flag('--model', model),
       ...args,
     ],
-    files: { [servers]: JSON.stringify({ mcpServers: { wayfinder: server } }) },
+    files: {
+      [servers]: JSON.stringify({ mcpServers: { wayfinder: server } }),
+      [settings]: JSON.stringify({ permissions: { ask: toAskAbout(context) } }),
+    },
   };
 }
 
@@ -30,31 +46,21 @@ export const claude: Agent & Preset = {
   skills: { project: ['.claude/skills'], user: ['.claude/skills'] },
   mcpFile: '.claude.json',
   addServer: inJson('mcpServers', (launcher) => ({ type: 'stdio', ...stdio(launcher) })),
-  choosesOwnId: false,
   // It files a conversation under the folder's path.
   resumesElsewhere: false,
-  headless: (turn) => ({
-    ...invoke(
+  headless: (turn) =>
+    invoke(
       [
-        '-p',
-        '--output-format',
-        'stream-json',
-        '--verbose',
+        ...['-p', '--verbose', '--input-format=stream-json', '--output-format=stream-json'],
+        '--permission-prompt-tool=stdio',
+        // Only a question through Wayfinder's own tool reaches the person.
+        '--disallowedTools=AskUserQuestion',
         ...(turn.resumes ? ['--resume', turn.resumes] : ['--session-id', turn.newId]),
       ],
       turn,
     ),
-    input: turn.prompt,
-  }),
+  drive: async (link, turn) => (await import('./drivers/claude-stream')).driveClaude(link, turn),
   resume: (id, context) => invoke(['--resume', id], context),
   interactive: (prompt, context) => invoke([prompt], context),
-  sessionId: /"session_id":"([\w-]+)"/,
-  refusal: /"permission_denials":\[\{/,
-  read: (event) => ({
-    words:
-      textAt(event, 'message.content.0.text', { type: 'assistant' }) ??
-      textAt(event, 'result', { type: 'result', is_error: false }),
-    error: textAt(event, 'result', { type: 'result', is_error: true }),
-  }),
-  limit: /hit your (?:\w+ )?limit|(?:usage|hour|weekly) limit reached|out of extra usage|"api_error_status":429/i,
+  limit: /hit your (?:\w+ )?limit|(?:usage|hour|weekly) limit reached|out of extra usage/i,
 };

@@ -1,6 +1,7 @@
-import { flag, type Agent, type Context, type Preset } from './agent';
+import type { Agent, Context, Preset } from './agent';
 import { inToml } from './mcp-config';
-import { textAt } from './output';
+
+const SANDBOXES = { read: 'read-only', edit: 'workspace-write', agent: undefined };
 
 /** TOML's literal strings have no double quotes, which npm's `.cmd` shims do not pass on. */
 function toToml(value: string | string[]): string {
@@ -10,18 +11,16 @@ function toToml(value: string | string[]): string {
 }
 
 function codexFlags({ permissions, model, server }: Context): string[] {
-  const sandbox = { read: 'read-only', edit: 'workspace-write', agent: undefined }[permissions];
+  const sandbox = SANDBOXES[permissions];
   const settings = {
     'mcp_servers.wayfinder.command': server.command,
     'mcp_servers.wayfinder.args': server.args,
     'mcp_servers.wayfinder.default_tools_approval_mode': 'approve',
     // An automatic reviewer, which the user may have configured, could approve what the sandbox forbids.
     ...(sandbox && { sandbox_mode: sandbox, approvals_reviewer: 'user', web_search: 'live' }),
+    ...(model !== undefined && { model }),
   };
-  return [
-    ...Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${toToml(value)}`]),
-    ...flag('--model', model),
-  ];
+  return Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${toToml(value)}`]);
 }
 
 export const codex: Agent & Preset = {
@@ -31,20 +30,14 @@ export const codex: Agent & Preset = {
   skills: { project: ['.agents/skills', '.codex/skills'], user: ['.agents/skills', '.codex/skills'] },
   mcpFile: '.codex/config.toml',
   addServer: inToml,
-  choosesOwnId: true,
   resumesElsewhere: true,
-  headless: (turn) => ({
-    args: ['exec', ...(turn.resumes ? ['resume', turn.resumes] : []), '--json', ...codexFlags(turn), '-'],
-    input: turn.prompt,
-  }),
+  headless: (turn) => ({ args: ['app-server', ...codexFlags(turn)] }),
+  async drive(link, turn) {
+    const sandbox = SANDBOXES[turn.permissions];
+    const limits = sandbox ? { sandbox, approvalPolicy: 'on-request', approvalsReviewer: 'user' } : {};
+    await (await import('./drivers/codex-server')).driveCodex(link, turn, limits);
+  },
   resume: (id, context) => ({ args: ['resume', id, ...codexFlags(context)] }),
   interactive: (prompt, context) => ({ args: [...codexFlags(context), prompt] }),
-  sessionId: /"thread_id":"([\w-]+)"/,
-  // It exits 0 all the same. A command that fails at once inside the sandbox may leave nothing in the output.
-  refusal: /approval request failed|"status":"declined"|rejected by user approval settings|Read-only file system/,
-  read: (event) => ({
-    words: textAt(event, 'item.text', { 'item.type': 'agent_message' }),
-    error: textAt(event, 'error.message', { type: 'turn.failed' }),
-  }),
-  limit: /Quota exceeded\. Check your plan|last status: 429|out of credits/,
+  limit: /"(?:usage|rate|\w+Spend)LimitExceeded"|Quota exceeded\. Check your plan|last status: 429|out of credits/,
 };

@@ -1,7 +1,14 @@
 import { join } from 'node:path';
 import { flag, type Agent, type Context, type Invocation, type Preset } from './agent';
 import { inJson, stdio } from './mcp-config';
-import { textAt } from './output';
+
+const QUIRKS = {
+  // It starts no server that the protocol names by its command.
+  hasServer: true,
+  stopsAtRefusal: true,
+  errorPrefix: 'Error: ',
+  tokensOf: () => 'process' as const,
+};
 
 function invoke(args: string[], { permissions, model, server, folder }: Context): Invocation {
   const servers = join(folder, 'copilot-mcp.json');
@@ -13,6 +20,7 @@ function invoke(args: string[], { permissions, model, server, folder }: Context)
       ...flag('--model', model),
       ...args,
     ],
+    env: permissions === 'agent' ? {} : { COPILOT_ALLOW_ALL: 'false' },
     files: { [servers]: JSON.stringify({ mcpServers: { wayfinder: { type: 'local', ...server, tools: ['*'] } } }) },
   };
 }
@@ -27,20 +35,11 @@ export const copilot: Agent & Preset = {
   },
   mcpFile: '.copilot/mcp-config.json',
   addServer: inJson('mcpServers', (launcher) => ({ type: 'local', ...stdio(launcher), tools: ['*'] })),
-  choosesOwnId: false,
   // A conversation records its folder.
   resumesElsewhere: false,
-  headless: (turn) => ({
-    ...invoke(['--output-format=json', turn.resumes ? `--resume=${turn.resumes}` : `--session-id=${turn.newId}`], turn),
-    input: turn.prompt,
-  }),
+  headless: (turn) => invoke(['--acp', '--stdio'], turn),
+  drive: async (link, turn) => (await import('./drivers/acp')).driveAcp(link, turn, QUIRKS),
   resume: (id, context) => invoke([`--resume=${id}`], context),
   interactive: (prompt, context) => invoke(['-i', prompt], context),
-  sessionId: /"sessionId":"([\w-]+)"/,
-  refusal: /"code":"denied"/,
-  read: (event) => ({
-    words: textAt(event, 'data.content', { type: 'assistant.message' }),
-    error: textAt(event, 'data.message', { type: 'session.error' }),
-  }),
-  limit: /"errorType":"(?:quota|rate_limit)"|"statusCode":(?:402|429)\b|You have no quota/,
+  limit: /^Error: (?:402|429)\b|You have no quota|(?:hit|reached|exceeded) [\w ]*rate limit/,
 };

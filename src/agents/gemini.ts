@@ -4,10 +4,9 @@ import { applyEdits, modify } from 'jsonc-parser';
 import { Blocked } from '../model/errors';
 import { flag, type Agent, type Context, type Invocation, type Preset } from './agent';
 import { inJson, stdio } from './mcp-config';
-import { textAt } from './output';
 
 /**
- * No flag names an MCP server, and a system settings file must belong to root, which leaves the project's settings.
+ * For a terminal. No flag names an MCP server, and a system settings file must belong to root, which leaves the project's.
  * They are written only in a worktree. In the user's own checkout, Connect an Agent provides the tools.
  */
 function projectFiles({ worktree, server }: Context): Record<string, string> {
@@ -24,15 +23,25 @@ function projectFiles({ worktree, server }: Context): Record<string, string> {
   };
 }
 
-function invoke(args: string[], context: Context): Invocation {
-  const { permissions, model } = context;
+function flagsFor({ permissions, model }: Context): string[] {
   const mode = { read: 'default', edit: 'auto_edit', agent: undefined }[permissions];
-  // With nobody to ask, it would deny both.
   const allowed = permissions === 'agent' ? [] : ['--allowed-tools=web_fetch,activate_skill'];
-  return {
-    args: [...flag('--approval-mode', mode), ...allowed, ...flag('--model', model), ...args],
-    files: projectFiles(context),
-  };
+  return [...flag('--approval-mode', mode), ...allowed, ...flag('--model', model)];
+}
+
+function inTerminal(args: string[], context: Context): Invocation {
+  return { args: [...flagsFor(context), ...args], files: projectFiles(context) };
+}
+
+/** As an administrator's policy, it outranks what the settings of the user or the repository allow. */
+function policyFor({ permissions }: Context): string {
+  const asked = { read: ['run_shell_command', 'write_file', 'replace'], edit: ['run_shell_command'], agent: [] };
+  return [
+    'mcpName = "wayfinder"\ntoolName = "*"\ndecision = "allow"',
+    ...asked[permissions].map((tool) => `toolName = "${tool}"\ndecision = "ask_user"`),
+  ]
+    .map((rule) => `[[rule]]\n${rule}\npriority = 1\n`)
+    .join('\n');
 }
 
 export const gemini: Agent & Preset = {
@@ -43,27 +52,19 @@ export const gemini: Agent & Preset = {
   leaves: ['.gemini/settings.json', '.gemini/.gitignore'],
   mcpFile: '.gemini/settings.json',
   addServer: inJson('mcpServers', stdio),
-  choosesOwnId: false,
   // It files a conversation under the folder's path.
   resumesElsewhere: false,
-  headless: (turn) => ({
-    ...invoke(
-      ['--output-format', 'stream-json', ...(turn.resumes ? ['--resume', turn.resumes] : ['--session-id', turn.newId])],
-      turn,
-    ),
-    // It has never been told to trust a new worktree, and would ignore the settings there.
-    env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
-    input: turn.prompt,
-  }),
-  resume: (id, context) => invoke(['--resume', id], context),
-  interactive: (prompt, context) => invoke(['-i', prompt], context),
-  sessionId: /"session_id":"([\w-]+)"/,
-  // A tool that is denied outright is reported as one that does not exist.
-  refusal:
-    /"type":"policy_violation"|"tool_not_registered","message":"Tool \\"(?:write_file|replace|run_shell_command|web_fetch|activate_skill)\\"/,
-  read: (event) => ({
-    part: textAt(event, 'content', { type: 'message', role: 'assistant' }),
-    error: textAt(event, 'error.message', { type: 'result' }),
-  }),
+  headless(turn) {
+    const policy = join(turn.folder, 'gemini-policy.toml');
+    return {
+      args: ['--acp', `--admin-policy=${policy}`, ...flagsFor(turn)],
+      // It starts no MCP server in a folder that it has not been told to trust.
+      env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+      files: { [policy]: policyFor(turn) },
+    };
+  },
+  drive: async (link, turn) => (await import('./drivers/acp')).driveAcp(link, turn, {}),
+  resume: (id, context) => inTerminal(['--resume', id], context),
+  interactive: (prompt, context) => inTerminal(['-i', prompt], context),
   limit: /(?:Terminal|Retryable)QuotaError|RESOURCE_EXHAUSTED|exhausted your (?:daily quota|capacity)/,
 };

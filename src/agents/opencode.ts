@@ -1,31 +1,59 @@
-import { flag, type Agent, type Context, type Invocation, type Preset } from './agent';
+import { z } from 'zod';
+import { flag, type Agent, type Context, type Invocation, type Preset, type Turn } from './agent';
+import { AgentError, type Link } from './drivers/driver';
 import { inJson } from './mcp-config';
-import { textAt } from './output';
 
-/** `ask` is a refusal where nobody can answer, and unlike `deny` it shows in the output. */
-function limits(permissions: Context['permissions']): object {
+const isFirst = (version: string) => /^[01]\.\d+\.\d+$/m.test(version);
+
+function rulesFor({ permissions, worktree }: Context): Record<string, string> {
   if (permissions === 'agent') return {};
+  // The tools of the user's other MCP servers are named `SERVER_TOOL`, and could change their checkout.
+  const servers = worktree === undefined && { '*_*': 'ask', 'wayfinder_*': 'allow' };
   const edit = permissions === 'edit' ? 'allow' : 'ask';
-  const rules = { permission: { edit, bash: 'ask', webfetch: 'allow', websearch: 'allow' } };
-  // A repository's rules for one of opencode's agents would outrank the general ones.
-  return { ...rules, agent: { build: rules, general: rules } };
+  return { ...servers, edit, bash: 'ask', webfetch: 'allow', websearch: 'allow' };
 }
 
-function invoke(args: string[], context: Context, input?: string): Invocation {
-  const { permissions, model, server } = context;
+function environment(context: Context, settings = {}, moreRules = {}): Invocation['env'] {
+  // Here it replaces the server of that name from Connect an Agent, which is not limited to one ticket.
+  const mcp = { wayfinder: { type: 'local', command: [context.server.command, ...context.server.args] } };
+  const rules = { permission: { ...rulesFor(context), ...moreRules } };
+  // A repository's rules for one of opencode's agents would outrank the general ones, as would an agent of its own.
+  const agents = {
+    agent: { build: rules, general: rules },
+    ...(context.permissions !== 'agent' && { default_agent: 'build' }),
+  };
+  return { OPENCODE_CONFIG_CONTENT: JSON.stringify({ mcp, ...settings, ...rules, ...agents }) };
+}
+
+function inTerminal(args: string[], context: Context): Invocation {
   // From version 2 it would run in a shared service, under the settings of whoever started that.
-  const ownServer = /^[01]\.\d+\.\d+$/m.test(context.version()) ? [] : ['--standalone'];
-  const config = {
-    mcp: { wayfinder: { type: 'local', command: [server.command, ...server.args] } },
-    // Otherwise the first command that it tries would end the turn, with nothing reported.
-    ...(input !== undefined && { experimental: { continue_loop_on_deny: true } }),
-    ...limits(permissions),
-  };
-  return {
-    args: [...args, ...ownServer, ...flag('--model', model)],
-    env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
-    input,
-  };
+  const ownServer = isFirst(context.query(['--version'])) ? [] : ['--standalone'];
+  return { args: [...args, ...ownServer, ...flag('--model', context.model)], env: environment(context) };
+}
+
+/** Version 1 leaves the provider's status out of its error, and has it only in the stored conversation. */
+function storedError(turn: Turn, sessionId: string): string {
+  const schema = z.object({ messages: z.array(z.object({ info: z.object({ error: z.unknown().optional() }) })) });
+  try {
+    return JSON.stringify(schema.parse(JSON.parse(turn.query(['export', sessionId]))).messages.at(-1)?.info);
+  } catch {
+    // The turn has failed all the same, and its own error says more than this one.
+    return '';
+  }
+}
+
+async function drive(link: Link, turn: Turn): Promise<void> {
+  let sessionId = '';
+  const begin = (id: string) => link.begin((sessionId = id));
+  // Version 1 gives the tokens of a turn's last step alone.
+  const tokensOf = (version: string) => (isFirst(version) ? 'other' : 'prompt');
+  try {
+    await (await import('./drivers/acp')).driveAcp({ ...link, begin }, turn, { tokensOf, hasServer: true });
+  } catch (error) {
+    if (!(error instanceof AgentError)) throw error;
+    const evidence = error.evidence.includes('"APIError"') ? storedError(turn, sessionId) : error.evidence;
+    throw new AgentError(error.message.replace(/^Internal error: /, ''), evidence);
+  }
 }
 
 export const opencode: Agent & Preset = {
@@ -39,22 +67,20 @@ export const opencode: Agent & Preset = {
   leaves: ['.gitignore', 'package.json', 'package-lock.json', 'bun.lock'].map((name) => `.opencode/${name}`),
   mcpFile: '.config/opencode/opencode.json',
   addServer: inJson('mcp', (launcher) => ({ type: 'local', command: [launcher, 'mcp'] })),
-  choosesOwnId: true,
   resumesElsewhere: true,
-  headless: (turn) =>
-    invoke(
-      ['run', '--format', 'json', ...(turn.resumes ? ['--session', turn.resumes] : ['--title', 'Wayfinder ticket'])],
+  headless: (turn) => ({
+    // This has a server of its own in version 2 as well.
+    args: ['acp'],
+    env: environment(
       turn,
-      turn.prompt,
+      // Otherwise a refusal would end the turn, with nothing reported.
+      { experimental: { continue_loop_on_deny: true } },
+      // Neither a sub-agent's request nor its own kind of question would reach the person, so both would wait for ever.
+      { task: 'deny', question: 'deny' },
     ),
-  resume: (id, context) => invoke(['--session', id], context),
-  interactive: (prompt, context) => invoke(['--prompt', prompt], context),
-  sessionId: /"sessionID":"(\w+)"/,
-  // A line of its own. What it has only read is inside a JSON event, where no line ends.
-  refusal: /; auto-rejecting$/m,
-  read: (event) => ({
-    words: textAt(event, 'part.text', { type: 'text' }),
-    error: textAt(event, 'error.data.message', { type: 'error' }) ?? textAt(event, 'error.message', { type: 'error' }),
   }),
-  limit: /"status(?:Code)?":(?:402|429)\b|"type":"provider\.(?:quota|rate-limit)"/,
+  drive,
+  resume: (id, context) => inTerminal(['--session', id], context),
+  interactive: (prompt, context) => inTerminal(['--prompt', prompt], context),
+  limit: /"provider\.(?:quota|rate-limit)"/,
 };

@@ -31,6 +31,8 @@ export const agentSchema = z
     agent: z.enum([...RUNNABLE_AGENTS.map((agent) => agent.name), 'custom']),
     /** For `custom`: the program and its arguments. */
     command: z.array(name).optional(),
+    /** For `custom`: whether it reads and writes plain text, as by default, or speaks the Agent Client Protocol. */
+    protocol: z.enum(['plain', 'acp']).optional(),
     permissions: z.enum(PERMISSIONS),
     models: z.partialRecord(z.enum(TICKET_TYPES), z.string().regex(/^\w\S*$/)).default({}),
   })

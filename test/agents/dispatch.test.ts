@@ -2,13 +2,12 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { EFFORT, evidence } from '../unit/worker/site';
-import { AGENT } from './agent';
-import { LAST_WORDS } from './scripted-model';
+import { LAST_WORDS } from '../support/agents/scripted-model';
 import { agentTest, RENT, SITE } from './site';
 
 const reportsRent = { script: ({ ticket }, calls) => (ticket === RENT ? [calls.resolve(evidence(RENT))] : []) };
 
-describe(`dispatch with a real ${AGENT}`, () => {
+describe('dispatch with a real opencode', () => {
   agentTest('takes a finding from proposal to the dependent, and an edit to its session', reportsRent, async (site) => {
     site.configure();
     const first = await site.turn(RENT);

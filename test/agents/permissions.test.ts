@@ -1,30 +1,36 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readSessions } from '../../src/runners/builtin/talks';
 import { evidence } from '../unit/worker/site';
-import { AGENT, LENIENT_REPOSITORY } from './agent';
-import { agentTest, RENT, SITE } from './site';
+import { agentTest, LENIENT_REPOSITORY, RENT, SITE } from './site';
 
 const write = (calls) => calls.write('notes.md', 'Ask the landlord.');
 const report = (calls) => calls.resolve(evidence(RENT));
 
-describe(`what a real ${AGENT} may do`, () => {
+describe('what a real worker may do', () => {
+  const triesBoth = {
+    files: LENIENT_REPOSITORY,
+    script: ({ prompts }, calls) =>
+      // opencode 2 stops at each refusal, and is told to go on.
+      [write(calls), calls.shell('mkdir made'), report(calls)].slice(prompts.length - 1),
+  };
   agentTest(
     'a reader is refused an edit and a command beside the user’s own service, and can still report',
-    { files: LENIENT_REPOSITORY, script: (_, calls) => [write(calls), calls.shell('mkdir made'), report(calls)] },
+    triesBoth,
     async (site) => {
       await site.startService();
       site.configure({ permissions: 'read' });
-      const { directory, turn } = await site.turn(RENT, 'failed');
-      assert.equal(turn.cause, 'refused');
+      const { directory, events } = await site.turn(RENT, 'idle', () => false);
+      assert.deepEqual(
+        events.flatMap(({ type, title }) => (type === 'permission' ? title.replace(/ \S*[/\\]/, ' ') : [])),
+        ['Edit: notes.md', 'Run: mkdir made'],
+      );
       assert.deepEqual(
         ['notes.md', 'made'].filter((name) => existsSync(join(directory, name))),
         [],
       );
       assert.match(site.read(RENT), /Proposed resolution[^]*Rent is 900/);
-      const { started, bindings } = await site.tick();
-      assert.deepEqual(started, []);
-      assert.match(bindings[0].diagnostic, /refused a permission/);
     },
   );
 
@@ -44,23 +50,26 @@ describe(`what a real ${AGENT} may do`, () => {
     files: LENIENT_REPOSITORY,
     script: ({ ticket }, calls) => (ticket ? [calls.delegate('Write the notes.'), report(calls)] : [write(calls)]),
   };
-  agentTest('a reader’s own sub-agent neither edits nor waits for an answer', delegates, async (site) => {
+  agentTest('a reader starts no sub-agent, whose requests nobody would see', delegates, async (site) => {
     site.configure({ permissions: 'read' });
-    const { directory } = await site.turn(RENT, 'failed');
+    const { directory } = await site.turn(RENT);
+    assert.ok(site.model.requests.every(({ ticket }) => ticket === RENT));
     assert.ok(!existsSync(join(directory, 'notes.md')));
     assert.match(site.read(RENT), /Proposed resolution/);
   });
 
-  const quotesARefusal = {
-    files: {
-      'old.log': '! permission requested: bash (ls); auto-rejecting\nThe user rejected permission to use it.\n',
+  // In CI, the test of a moved worktree covers this for opencode.
+  const edits = {
+    only: /^(?!opencode)/,
+    script: async (_, calls, state) => {
+      const [{ record }] = await readSessions(state);
+      return [calls.write(join(record.directory, 'notes.md'), 'Rye.'), report(calls)];
     },
-    script: (_, calls) => [calls.read('old.log'), write(calls)],
   };
-  agentTest('an editor writes in its worktree, and reading of a refusal is not one', quotesARefusal, async (site) => {
+  agentTest('an editor writes in its worktree unasked, and reports', edits, async (site) => {
     site.configure({ permissions: 'edit' });
     const { directory } = await site.turn(RENT);
-    assert.match(site.model.lastAbout(RENT).results[0], /auto-rejecting/);
-    assert.equal(readFileSync(join(directory, 'notes.md'), 'utf8'), 'Ask the landlord.');
+    assert.equal(readFileSync(join(directory, 'notes.md'), 'utf8').trim(), 'Rye.');
+    assert.match(site.read(RENT), /Proposed resolution[^]*Rent is 900/);
   });
 });

@@ -1,7 +1,7 @@
 /** A checkout with an uncommitted map, worked by a real agent through the built command line. */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { initRepository, makeScratchFolder, removeFolder } from '../../scripts/lib/scratch.mjs';
 import { readProposal } from '../../src/format/packets/outcome-packets';
 import { StoredSession } from '../../src/runners/builtin/session-store';
@@ -15,20 +15,21 @@ import { findTicket } from '../../src/app/find-ticket';
 import { eventually } from '../support/eventually';
 import { map, ticket } from '../unit/reader/samples';
 import { BUILD, EFFORT, execute, NO_SKILLS, TICKETS, writeFiles } from '../unit/worker/site';
-import { AGENT, callsOf, serviceCommand, setUpAgent } from './agent';
-import { startScriptedModel } from './scripted-model';
+import { readEvents } from '../../src/runners/builtin/event-log';
+import { answerPermission, openPermission } from '../../src/runners/builtin/permissions';
+import { holdsSlot } from '../../src/dispatch/runner';
+import { startRealAgent } from '../support/agents/real-agent';
 
 const TURN_WITHIN_MS = 180_000;
 
 export const [RENT, SITE] = ['issues/01.md', 'issues/02.md'];
 
-assert.ok(process.env.WAYFINDER_TEST_AGENT_FOLDERS, 'Use `npm run test:agents`, which installs the agent.');
-const FOLDERS = JSON.parse(process.env.WAYFINDER_TEST_AGENT_FOLDERS);
+assert.ok(process.env.WAYFINDER_TEST_AGENTS, 'Use `npm run test:agents`, which installs the agents.');
+const KEYS = process.env.WAYFINDER_TEST_AGENTS.split(',');
 
-async function openSite(version, script, files) {
-  const agentFolder = FOLDERS[version];
+async function openSite(key, script, files) {
   const root = makeScratchFolder();
-  const [checkout, state, home, data] = ['shop', 'state', 'home', 'data'].map((name) => join(root, name));
+  const [checkout, state, data] = ['shop', 'state', 'data'].map((name) => join(root, name));
   const effort = join(checkout, EFFORT);
   writeFiles(checkout, files);
   initRepository(checkout);
@@ -37,19 +38,11 @@ async function openSite(version, script, files) {
     [RENT]: ticket(TICKETS.research, '', 'Find the rent'),
     [SITE]: ticket(`${TICKETS.research}\nBlocked by: 01`, '', 'Find a site'),
   });
-  const model = await startScriptedModel(script);
-  const env = {
-    PATH: agentFolder + delimiter + process.env.PATH,
-    SystemRoot: process.env.SystemRoot,
-    HOME: home,
-    USERPROFILE: home,
-    XDG_DATA_HOME: data,
-    // The agent unpacks libraries there, and leaves them.
-    TMPDIR: root,
-    ...setUpAgent(home, model.url),
-  };
+  const agent = await startRealAgent(root, (request, calls) => script(request, calls, state), key);
+  const { model, calls } = agent;
+  const env = { SystemRoot: process.env.SystemRoot, ...agent.env };
   const mapPath = join(effort, 'map.md');
-  const runAgent = (args) => execute(join(agentFolder, AGENT), args, { cwd: checkout, env });
+  const runAgent = (args, cwd = checkout) => execute(agent.program, args, { cwd, env: { ...env, PWD: cwd } });
   let hasService = false;
   const site = {
     async maintain() {
@@ -62,20 +55,19 @@ async function openSite(version, script, files) {
         else process.env.XDG_DATA_HOME = before;
       }
     },
-    ...{ model, checkout, state, data, calls: callsOf(version) },
+    ...{ model, checkout, state, data, calls, env, key, runAgent, agent: agent.name },
     /** Starts what the user's own use of the agent leaves running, with the user's own settings. */
     async startService() {
-      const args = serviceCommand(version, 'start');
-      if (!args) return;
+      if (!agent.hasService) return;
       hasService = true;
-      const { code, out, err } = await runAgent(args);
+      const { code, out, err } = await runAgent(['service', 'start']);
       assert.equal(code, 0, out + err);
     },
     read: (name) => readFileSync(join(effort, name), 'utf8'),
     edit: (name, from, to) => writeFiles(effort, { [name]: site.read(name).replace(from, to) }),
-    configure({ permissions = 'read', ...more } = {}) {
+    configure({ permissions = 'read', models, ...more } = {}) {
       const scope = { kind: 'local', map: mapPath, branch: 'main' };
-      const runner = { kind: 'builtin', agent: AGENT, permissions };
+      const runner = { kind: 'builtin', agent: agent.name, permissions, models };
       const config = { enabled: true, checkout, scope, runner, skills: NO_SKILLS, ...more };
       writeFiles(state, { 'dispatch.json': JSON.stringify({ [checkout]: config }) });
     },
@@ -86,19 +78,37 @@ async function openSite(version, script, files) {
       return ticks[0];
     },
     /** Ticks, and waits for the ticket's turn, which has outlived the command, to end as expected. */
-    async turn(handle, expected = 'idle') {
+    async turn(handle, expected = 'idle', allows = undefined) {
       const tick = await site.tick();
       const binding = tick.bindings.find((bound) => bound.handle === handle);
       assert.ok(binding?.agentId, JSON.stringify(tick));
       const session = new StoredSession(state, binding.agentId);
-      const explain = (seen) => `${JSON.stringify(seen)}\n${readLog(session.log)}`;
+      return { ...(await site.ended(session, expected, allows)), started: tick.started };
+    },
+    /** `allows` answers each request for permission. Without it, there must be none. */
+    async ended(session, expected = 'idle', allows = undefined) {
+      const explain = (seen) => `${JSON.stringify(seen)}\n${readLog(session.log).slice(-4000)}`;
       const ended = await eventually(async () => {
+        const asked = allows && openPermission(session, session.read().turn.id);
+        if (asked) await answerPermission(session, asked.id, allows(asked));
         const seen = await session.observe();
-        assert.notEqual(seen.state, 'running', explain(seen));
+        assert.ok(allows ? !holdsSlot(seen) : seen.state !== 'running', explain(seen));
         return seen;
       }, TURN_WITHIN_MS);
       assert.equal(ended.state, expected, explain(ended));
-      return { ...session.read(), started: tick.started, lastWords: ended.lastWords };
+      const record = session.read();
+      const events = (await readEvents(session)).events.filter(({ turn }) => turn === record.turn.id);
+      return { ...record, session, events, lastWords: ended.lastWords };
+    },
+    /** For what starts a supervisor from this process, as the editor does. */
+    async asEditor(work) {
+      const before = process.env;
+      process.env = env;
+      try {
+        return await work();
+      } finally {
+        process.env = before;
+      }
     },
     /** As a person does in the editor. */
     async accept(handle) {
@@ -110,9 +120,9 @@ async function openSite(version, script, files) {
     async close() {
       try {
         for (const session of await StoredSession.all(state))
-          if ((await session.observe()).state === 'running') await stopTurn(session);
+          if (holdsSlot(await session.observe())) await stopTurn(session);
       } finally {
-        if (hasService) await runAgent(serviceCommand(version, 'stop'));
+        if (hasService) await runAgent(['service', 'stop']);
         await model.close();
         removeFolder(root);
       }
@@ -121,11 +131,11 @@ async function openSite(version, script, files) {
   return site;
 }
 
-/** Once for each version. `script` is also given that version's tool calls. `files` are committed. */
-export function agentTest(title, { script, files = {} }, work) {
-  for (const version of Object.keys(FOLDERS))
-    it(`${title} (${version})`, async () => {
-      const site = await openSite(version, (request) => script(request, callsOf(version)), files);
+/** Once for each agent whose key matches `only`. `script` is also given its tool calls and the state folder. `files` are committed. */
+export function agentTest(title, { script, files = {}, only = /^opencode/ }, work) {
+  for (const key of KEYS.filter((one) => only.test(one)))
+    it(`${title} (${key})`, async () => {
+      const site = await openSite(key, script, files);
       try {
         await work(site);
       } finally {
@@ -133,3 +143,18 @@ export function agentTest(title, { script, files = {} }, work) {
       }
     });
 }
+
+const lenient = { permission: { edit: 'allow', bash: 'allow', task: 'allow' } };
+
+/** Settings that allow everything, which the level of permissions must outrank. */
+export const LENIENT_REPOSITORY = {
+  // opencode 1 adds `$schema` to a file that lacks it.
+  'opencode.json': JSON.stringify({
+    $schema: 'https://opencode.ai/config.json',
+    ...lenient,
+    agent: { build: lenient, general: lenient },
+  }),
+  '.claude/settings.local.json': JSON.stringify({ permissions: { allow: ['Write', 'Edit', 'Bash'] } }),
+  '.gemini/settings.json': JSON.stringify({ tools: { allowed: ['write_file', 'run_shell_command'] } }),
+  '.codex/config.toml': 'sandbox_mode = "workspace-write"\napproval_policy = "never"\n',
+};

@@ -4,17 +4,19 @@ import { dirname, isAbsolute } from 'node:path';
 import spawn from 'cross-spawn';
 import { RUNNABLE_AGENTS } from '../../agents';
 import type { Invocation, Preset } from '../../agents/agent';
-import { customPreset } from '../../agents/custom';
+import { acpPreset, customPreset } from '../../agents/custom';
 import type { AgentSettings } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
 import { shorten } from '../../model/words';
 import { findProgram, withoutCurrentFolder } from '../../system/programs';
 import { withoutSecrets, workerEnvironment } from '../../system/secrets';
 
-const VERSION_WITHIN_MS = 25_000;
+const QUERY_WITHIN_MS = 25_000;
+const LONGEST_REPLY = 64 * 1024 * 1024;
 
-export function presetOf({ agent, command = [] }: AgentSettings): Preset {
-  return RUNNABLE_AGENTS.find(({ name }) => name === agent) ?? customPreset(command.slice(1));
+export function presetOf({ agent, command = [], protocol }: AgentSettings): Preset {
+  const custom = protocol === 'acp' ? acpPreset : customPreset;
+  return RUNNABLE_AGENTS.find(({ name }) => name === agent) ?? custom(command.slice(1));
 }
 
 export function requireAgent({ agent, command = [] }: AgentSettings): string {
@@ -27,16 +29,18 @@ export function requireAgent({ agent, command = [] }: AgentSettings): string {
   return program;
 }
 
-export function versionOf(settings: AgentSettings): string {
-  const { stdout, stderr, status, error } = spawn.sync(requireAgent(settings), ['--version'], {
-    env: withoutCurrentFolder(workerEnvironment()),
+export function queryAgent(settings: AgentSettings, args: string[], cwd: string): string {
+  const { stdout, stderr, status, error } = spawn.sync(requireAgent(settings), args, {
+    cwd,
+    env: { ...withoutCurrentFolder(workerEnvironment()), PWD: cwd },
+    maxBuffer: LONGEST_REPLY,
     encoding: 'utf8',
-    timeout: VERSION_WITHIN_MS,
+    timeout: QUERY_WITHIN_MS,
     windowsHide: true,
   });
   if (status === 0) return stdout.trim();
   const why = shorten(withoutSecrets(error ? error.message : stderr), 200);
-  throw new Blocked(`${presetOf(settings).title} did not tell its version, which decides how it is limited. ${why}`);
+  throw new Blocked(`${presetOf(settings).title} gave no answer to “${args.join(' ')}”. ${why}`);
 }
 
 /** Arguments stay an array all the way, so nothing in them meets a shell. */
@@ -55,7 +59,12 @@ export function startAgent(
   return spawn(requireAgent(settings), invocation.args, { windowsHide: true, ...options, env });
 }
 
-export function exitOf(child: ChildProcess): Promise<{ code: number | null; fault?: string }> {
+export interface Exit {
+  code: number | null;
+  fault?: string;
+}
+
+export function exitOf(child: ChildProcess): Promise<Exit> {
   return new Promise((resolve) => {
     child.on('error', ({ message }) => {
       resolve({ code: null, fault: `It could not be started: ${message}` });

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { agentSchema } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
 import { launcherPath } from '../../system/paths';
-import { presetOf, requireAgent, versionOf } from './agent-process';
+import { presetOf, queryAgent, requireAgent } from './agent-process';
 import { runInTerminal } from './supervisor';
 
 const briefSchema = z.object({ settings: agentSchema, prompt: z.string(), cwd: z.string() });
@@ -39,7 +39,7 @@ export async function openBrief(stateFolder: string, id: string): Promise<void> 
     model: undefined,
     server: { command: launcherPath(stateFolder), args: ['mcp'] },
     folder: join(stateFolder, 'agents'),
-    version: () => versionOf(settings),
+    query: (args: string[]) => queryAgent(settings, args, cwd),
   };
   // A custom command is given the prompt in a variable.
   const text = settings.agent === 'custom' ? prompt : promptFor(requireAgent(settings), prompt);

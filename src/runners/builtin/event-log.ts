@@ -4,6 +4,7 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentEvent } from '../../model/conversation';
 import { hasErrorCode } from '../../system/error-code';
+import { readLogEnd } from './turn-log';
 
 export const EVENTS_FILE = 'events.jsonl';
 /** One read takes no more than this, however long the conversation is. No line is as long. */
@@ -23,7 +24,8 @@ export interface EventPage {
 
 /** The line break comes first as well, so that a line which a crash cut short spoils no other. */
 export function appendEvent({ folder }: InFolder, event: AgentEvent): void {
-  appendFileSync(join(folder, EVENTS_FILE), `${event.type === 'turn-start' ? '\n' : ''}${JSON.stringify(event)}\n`);
+  const mayFollowCrash = event.type === 'turn-start' || event.type === 'turn-end';
+  appendFileSync(join(folder, EVENTS_FILE), `${mayFollowCrash ? '\n' : ''}${JSON.stringify(event)}\n`);
 }
 
 function eventIn(line: string): AgentEvent[] {
@@ -32,6 +34,13 @@ function eventIn(line: string): AgentEvent[] {
   } catch {
     return [];
   }
+}
+
+/** The last message of a turn, from the end of the log. */
+export function lastMessageOf({ folder }: InFolder, turn: string): string {
+  const events = readLogEnd(join(folder, EVENTS_FILE)).split('\n').flatMap(eventIn);
+  const pieces = events.flatMap((event) => (event.type === 'text' && event.turn === turn ? event : []));
+  return pieces.flatMap(({ id, text }) => (id === pieces.at(-1)?.id ? text : [])).join('');
 }
 
 /** The whole lines after the offset `after`, or else those before `before`, or else the last ones. */

@@ -1,5 +1,6 @@
 import { endFamily } from '../../system/descendants';
 import { isRunning } from '../../system/processes';
+import { appendEvent } from './event-log';
 import { INTERRUPTED, timesOf, type SessionRecord, type StoredSession } from './session-store';
 
 /** Ends whatever the agent of the session's latest turn has left running. */
@@ -18,6 +19,7 @@ export async function settleInterrupted(session: StoredSession): Promise<Session
   await endChildren(session, record);
   const { startedAt, lastOutputAt } = timesOf(session, record.turn);
   const settled = { ...record, turn: { ...record.turn, ...INTERRUPTED, startedAt, at: lastOutputAt } };
+  appendEvent(session, { type: 'turn-end', turn: record.turn.id, at: lastOutputAt, failure: INTERRUPTED.detail });
   await session.write(settled);
   return settled;
 }

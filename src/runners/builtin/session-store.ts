@@ -11,8 +11,9 @@ import { LockBusyError, withLock } from '../../system/lock';
 import { isRunning } from '../../system/processes';
 import { withoutSecrets } from '../../system/secrets';
 import { presetOf } from './agent-process';
+import { lastMessageOf } from './event-log';
 import { openPermission } from './permissions';
-import { lastWordsIn, readLogEnd } from './turn-log';
+import { lastLinesIn, readLogEnd, shortLastWords } from './turn-log';
 
 /** A supervisor that has not begun its turn by then gives it up, so that it cannot start beside a retry. */
 export const START_WITHIN_MS = 30_000;
@@ -61,6 +62,10 @@ const recordSchema = z.object({
   settings: agentSchema,
   /** The agent's own id for the conversation, once it has shown one. */
   agentSessionId: z.string().optional(),
+  /** What a new conversation was told, until its agent first answers. An agent may not keep one that got no further. */
+  unanswered: z.string().optional(),
+  /** Of the whole conversation, as its agent last gave it. */
+  costUsd: z.number().optional(),
   /** Of the last headless turn, for Retry Turn. */
   prompt: z.string(),
   /** The prompt carries replies of the person's. */
@@ -193,11 +198,11 @@ export function failureOf(turn: TurnRecord): string | undefined {
 }
 
 /** Only a live supervisor records them. The log is an earlier turn's unless this one started an agent. */
-export function lastWordsOf({ log }: StoredSession, { turn, settings }: SessionRecord): string | undefined {
-  const ownsLog = turn.kind === 'headless' && turn.agent !== undefined;
-  return (
-    withoutSecrets(turn.lastWords ?? (ownsLog ? lastWordsIn(presetOf(settings), readLogEnd(log)) : '')) || undefined
-  );
+export function lastWordsOf(session: StoredSession, { turn, settings }: SessionRecord): string | undefined {
+  if (turn.lastWords !== undefined) return withoutSecrets(turn.lastWords) || undefined;
+  if (turn.kind !== 'headless' || turn.agent === undefined) return undefined;
+  const words = presetOf(settings).drive ? lastMessageOf(session, turn.id) : lastLinesIn(readLogEnd(session.log));
+  return shortLastWords(words) || undefined;
 }
 
 function describe(stored: StoredSession, record: SessionRecord, isLocked: boolean): Session {

@@ -9,6 +9,8 @@ import { withGitOnPath } from '../../system/find-git';
 import { LockBusyError } from '../../system/lock';
 import { endGroup, waitUntil } from '../../system/processes';
 import { workerEnvironment } from '../../system/secrets';
+import { appendEvent } from './event-log';
+import { stopMarkPath } from './headless-turn';
 import { endChildren, settleInterrupted } from './interrupted';
 import {
   failureOf,
@@ -18,7 +20,8 @@ import {
   type SessionRecord,
   type StoredSession,
 } from './session-store';
-import { agentSessionIdOf, STOPPED, stopMarkPath } from './supervisor';
+import { agentSessionIdOf } from './supervisor';
+import { STOPPED } from './turn-verdict';
 
 /** Records the turn under the session's lock, then hands it to a detached supervisor, which outlives this process. */
 export async function startTurn(
@@ -96,8 +99,7 @@ export async function retryTurn(
 
 export async function stopTurn(session: StoredSession): Promise<void> {
   const { turn } = session.read();
-  const { state } = await session.observe();
-  if (state !== 'running' && state !== 'stalled') throw new Blocked('No turn is running in that session.');
+  if (!holdsSlot(await session.observe())) throw new Blocked('No turn is running in that session.');
   if (turn.kind === 'terminal') throw new Blocked('It is open in a terminal. Leave the agent there to end the turn.');
   const mark = stopMarkPath(session, turn);
   await writeFile(mark, '');
@@ -106,6 +108,7 @@ export async function stopTurn(session: StoredSession): Promise<void> {
     if (record.turn.id !== turn.id || isOver(record.turn)) return;
     if (record.turn.agent) await endGroup(record.turn.agent);
     await endChildren(session, record);
+    appendEvent(session, { type: 'turn-end', turn: turn.id, at: Date.now(), failure: STOPPED.detail });
     await session.write({ ...record, turn: { ...record.turn, ...STOPPED, at: Date.now() } });
   };
   // A supervisor that is still starting has no agent to end yet, so the record is read anew each time round.

@@ -5,22 +5,21 @@ import { Blocked } from '../../model/errors';
 import { requireAgent } from '../../runners/builtin/agent-process';
 import { inert } from '../inert';
 import { pick } from '../target';
-import { agentCommand } from './agent-command';
+import { agentCommand, agentProtocol } from './agent-command';
 import { pickOne } from './choose-daemon';
 import { agentsOnPath } from './found-agents';
 
 /** One of the agents on PATH, or the user's own command, which must exist. It does not ask when there is only one. */
 export async function chooseAgent(): Promise<AgentSettings> {
-  const command = agentCommand();
+  const [command, protocol] = [agentCommand(), agentProtocol()];
+  const custom = protocol ? 'Custom command (Agent Client Protocol)' : 'Custom command';
   const items: (vscode.QuickPickItem & Pick<AgentSettings, 'agent' | 'command'>)[] = [
     ...agentsOnPath().map(({ name, title }) => ({
       label: title,
       description: name,
       agent: name,
     })),
-    ...(command.length > 0
-      ? [{ label: 'Custom command', description: inert(command.join(' ')), agent: 'custom', command }]
-      : []),
+    ...(command.length > 0 ? [{ label: custom, description: inert(command.join(' ')), agent: 'custom', command }] : []),
   ];
   const [only, other] = items;
   if (!only)
@@ -32,6 +31,7 @@ export async function chooseAgent(): Promise<AgentSettings> {
     kind: 'builtin',
     agent: chosen.agent,
     command: chosen.command,
+    ...(chosen.command && protocol && { protocol }),
     permissions: 'agent',
     models: {},
   };

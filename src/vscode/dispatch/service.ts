@@ -89,7 +89,7 @@ export class DispatchService implements vscode.Disposable {
         if (!config?.enabled) this.noteClosings(map);
       }),
       vscode.workspace.onDidChangeConfiguration((change) => {
-        if (change.affectsConfiguration('wayfinder.agent.command')) followSetting();
+        if (change.affectsConfiguration('wayfinder.agent')) followSetting();
       }),
     );
     // After an update of the extension or the editor, the launcher must point at the new one.

@@ -5,17 +5,18 @@ import { requireAgent } from '../../../src/runners/builtin/agent-process';
 import { promptFor } from '../../../src/runners/builtin/attended';
 import { RUNNABLE_AGENTS } from '../../../src/agents';
 import { customPreset } from '../../../src/agents/custom';
-import { judgeTurn } from '../../../src/runners/builtin/turn-log';
+import { lastLinesIn } from '../../../src/runners/builtin/turn-log';
+import { failureOfExit, judgeTurn } from '../../../src/runners/builtin/turn-verdict';
 
 const SKIPS_EVERY_PERMISSION =
-  /dangerous|danger-full-access|bypass|yolo|skip-permissions|--allow-all(?!-urls)|--full-auto|"-y"|"--auto"|COPILOT_ALLOW_ALL/i;
+  /dangerous|danger-full-access|bypass|yolo|skip-permissions|--allow-all(?!-urls)|--full-auto|"-y"|"--auto"|COPILOT_ALLOW_ALL(?!":"false)/i;
 
 describe('the agent presets', () => {
   for (const preset of RUNNABLE_AGENTS) {
     it(`never let ${preset.name} skip every permission, and keep JSON and a headless prompt out of its arguments`, () => {
       for (const permissions of ['read', 'edit', 'agent']) {
         const server = { command: "C:\\Users\\O'Neil\\wayfinder.cmd", args: ['mcp'] };
-        const context = { permissions, model: 'small', server, folder: 'session', version: () => '2.0.0' };
+        const context = { permissions, model: 'small', server, folder: 'session', query: () => '2.0.0' };
         const headless = [undefined, 'old'].map((resumes) =>
           preset.headless({ ...context, prompt: 'Knead.', resumes, newId: 'new' }),
         );
@@ -23,8 +24,7 @@ describe('the agent presets', () => {
           assert.doesNotMatch(JSON.stringify(invocation), SKIPS_EVERY_PERMISSION);
           assert.doesNotMatch(invocation.args.join(' '), /["{]/);
         }
-        for (const { args, input } of headless)
-          assert.deepEqual([input, args.join().includes('Knead')], ['Knead.', false]);
+        assert.doesNotMatch(JSON.stringify(headless), /Knead/);
       }
     });
   }
@@ -52,8 +52,9 @@ describe('the agent presets', () => {
 });
 
 describe('how a turn ended', () => {
-  const causeOf = (log, exit = { code: 1 }) => {
-    const { cause, state } = judgeTurn(customPreset([]), exit, log, false);
+  const causeOf = (log, exit = { code: 1 }, wasRefused = false) => {
+    const failure = exit.code === 0 ? undefined : failureOfExit(exit, lastLinesIn(log, 1));
+    const { cause, state } = judgeTurn(customPreset([]), { failure, wasRefused });
     return cause ?? state;
   };
 
@@ -70,9 +71,23 @@ describe('how a turn ended', () => {
     assert.equal(causeOf('The mill has a quota.', { code: null, fault: 'It was ended by SIGKILL.' }), 'failed');
   });
 
+  it('is a usage limit in each agent’s own words, and not for a full disk', () => {
+    const limits = {
+      claude: "You've hit your limit · resets 3pm",
+      codex: "You've hit your usage limit. Try again later.",
+      gemini: '[API Error: You have exhausted your daily quota on this model.]',
+      copilot: 'Error: 402 You have no quota',
+      opencode: 'You exceeded your current quota, please check your plan.',
+    };
+    for (const preset of RUNNABLE_AGENTS) {
+      const judge = (message) => judgeTurn(preset, { failure: { message }, wasRefused: false }).cause;
+      assert.deepEqual([judge(limits[preset.name]), judge('EDQUOT: disk quota exceeded')], ['limit', undefined]);
+    }
+  });
+
   it('is a refusal whatever the exit code', () => {
     assert.deepEqual(
-      [0, 1].map((code) => causeOf('wayfinder-refused\n', { code })),
+      [0, 1].map((code) => causeOf('', { code }, true)),
       ['refused', 'refused'],
     );
   });

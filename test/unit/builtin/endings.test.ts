@@ -2,9 +2,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { RUNNABLE_AGENTS } from '../../../src/agents';
 import { leaveBrief } from '../../../src/runners/builtin/attended';
-import { judgeTurn, lastWordsIn } from '../../../src/runners/builtin/turn-log';
 import { retryTurn, stopTurn } from '../../../src/runners/builtin/turns';
 import { markOf } from '../../../src/system/processes';
 import { findProgram } from '../../../src/system/programs';
@@ -123,57 +121,4 @@ describe('the end of a turn', () => {
     },
     { isSkipped: process.platform !== 'linux' || !findProgram('script') },
   );
-});
-
-/** For each agent: how it says something, how it fails, and one of its limit errors. */
-const DIALECTS = {
-  claude: {
-    says: (text) => [{ type: 'assistant', message: { content: [{ type: 'text', text }] } }],
-    fails: (result) => ({ type: 'result', is_error: true, result }),
-    limit: "You've hit your limit · resets 3pm",
-  },
-  codex: {
-    says: (text) => [{ type: 'item.completed', item: { type: 'agent_message', text } }],
-    fails: (message) => ({ type: 'turn.failed', error: { message } }),
-    limit: "You've hit your usage limit. Try again later.",
-  },
-  gemini: {
-    says: (text) =>
-      [text.slice(0, 5), text.slice(5)].map((content) => ({ type: 'message', role: 'assistant', content })),
-    fails: (message) => ({ type: 'result', status: 'error', error: { message } }),
-    limit: '[API Error: You have exhausted your daily quota on this model.]',
-  },
-  copilot: {
-    says: (content) => [{ type: 'assistant.message', data: { content } }],
-    fails: (message) => ({ type: 'session.error', data: { message } }),
-    limit: '402 You have no quota',
-  },
-  opencode: {
-    says: (text) => [{ type: 'text', part: { text } }],
-    fails: (message) => ({ type: 'error', error: { data: { message } } }),
-    limit: 'You exceeded your current quota, please check your plan.',
-  },
-};
-
-describe('an agent’s output', () => {
-  const logOf = (...events) => `${events.map((event) => JSON.stringify(event)).join('\n')}\n`;
-  for (const preset of RUNNABLE_AGENTS) {
-    const { says, fails, limit } = DIALECTS[preset.name];
-    const toolResult = { type: 'tool_result', output: limit };
-
-    it(`gives the last words of ${preset.name} as plain text`, () => {
-      const log = logOf(...says('Looking.'), toolResult, ...says('No "mill"\nwas found.'), { type: 'end' });
-      assert.equal(lastWordsIn(preset, `{"cut":\n${log}`), 'No "mill"\nwas found.');
-    });
-
-    it(`shows a limit of ${preset.name} only in the error that ended its turn`, () => {
-      const judge = (...events) => judgeTurn(preset, { code: 1 }, logOf(...events), false);
-      assert.equal(judge(fails(limit), { type: 'end' }).cause, 'limit');
-      assert.deepEqual(judge(toolResult, ...says(limit), fails('EDQUOT: disk quota exceeded')), {
-        state: 'failed',
-        detail: 'Its turn failed. It exited with 1. EDQUOT: disk quota exceeded',
-      });
-      assert.equal(judge(fails(limit), ...says('Back at work.'), toolResult).cause, undefined);
-    });
-  }
 });
