@@ -137,7 +137,9 @@ async function deliver(tick: TickContext, bound: Binding, stale: LocatedTicket, 
   const located = await readAgain(stale);
   if (!located || !mayDeliver(tick, binding, located)) return undefined;
   const { revision, rejection } = revisionOf(located, binding);
-  if (revision === binding.revision || !(await canTakeTurn(tick, seen))) return undefined;
+  if (revision === binding.revision) return undefined;
+  await tick.runner.copyMap?.(seen.id, located.route.effort);
+  if (!(await canTakeTurn(tick, seen))) return undefined;
   const prompt = updatePrompt({ located, binding, config: tick.config, launcher });
   return send(tick, binding, prompt, revision, { rejection }, binding.deliveries + 1);
 }

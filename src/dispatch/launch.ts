@@ -160,7 +160,7 @@ async function startWorker(tick: TickContext, binding: Binding, stale: LocatedTi
   await tick.move(binding, 'starting', { ...revisionOf(located, binding), writtenAt: dispatcher.now() });
   tick.takeSlot(binding);
   return writeOrRecover(tick, binding, 'launch', async () => {
-    const started = await runner.startSession(session);
+    const started = await runner.startSession({ ...session, effort: located.route.effort });
     const { id, state } = started;
     tick.sessions.push(started);
     tick.started.push(located.ticket.handle);

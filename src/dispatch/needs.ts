@@ -37,7 +37,7 @@ export function whyItNeedsUser(binding: Binding, ticket: TicketStanding | undefi
   if (phase !== 'active') return undefined;
   if (sessionState === 'waiting') return 'waiting for your permission';
   if (sessionState === 'failed' || sessionState === 'stalled') return `session ${sessionState}`;
-  if (need === 'silent' || need === 'question') return NEEDS[need];
+  if (need === 'silent' || (need === 'question' && (ticket?.status ?? 'CLAIMED') === 'CLAIMED')) return NEEDS[need];
   if (ticket && isFinished(ticket)) return undefined;
   if (ticket?.proposal) return PROPOSAL_WAITS;
   if (need === 'no-result') return NEEDS[need];

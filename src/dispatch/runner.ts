@@ -1,3 +1,4 @@
+import type { Effort } from '../model/effort';
 import type { KnownType } from '../model/ticket';
 
 /** Where workers run. The tick knows nothing else about it. */
@@ -60,6 +61,8 @@ export interface NewSession {
   prompt: string;
   dispatchId: string;
   type: KnownType;
+  /** The map that the prompt was made from, for a runner that keeps a copy. */
+  effort?: Effort;
 }
 
 /** The runner said no, and did nothing. After any other error, the write may have happened. */
@@ -82,6 +85,8 @@ export interface RunnerConnection {
   startSession(session: NewSession): Promise<Session>;
   /** Starts a turn. It would interrupt a busy session, so the caller looks first. */
   send(sessionId: string, text: string, messageId: string): Promise<void>;
+  /** Renews a session's copy of the map, before an update. */
+  copyMap?(sessionId: string, effort: Effort): Promise<void>;
   /** Starts a turn with the person's stored replies, once. The person is waiting, so it needs no free slot. */
   sendReplies?(sessionId: string): Promise<void>;
   /** Tidies the runner's own files at the start of a tick, under the ledger's lock. Returns what the user should know. */

@@ -80,7 +80,7 @@ export async function inbox({ services }: Call): Promise<Reply> {
   }
   for (const found of await services.findMaps('.', { onGitHub: false })) {
     if ('error' in found) unread.push(found);
-    else routes.set(found.map, found.assessment.route);
+    else routes.set((await services.openMap(found.map)).location, found.assessment.route);
   }
   const inSessions = [
     ...bindings.filter(({ phase, need }) => phase !== 'closed' || need !== null).map(({ map }) => map),

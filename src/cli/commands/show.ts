@@ -1,21 +1,19 @@
 import { backingOf } from '../../app/briefing/backing';
 import { briefingOf, doubtsOf, stated } from '../../app/briefing/briefing';
 import { findTicket } from '../../app/find-ticket';
+import { findBinding } from '../../dispatch/assignment';
 import { toYaml } from '../../format/packets/packets';
 import { commentsAfterAnswer, describeSource } from '../../model/discussion';
-import { Blocked, InputError, messageOf } from '../../model/errors';
+import { Blocked, InputError } from '../../model/errors';
 import { howToWork } from '../../model/instructions';
 import { Route } from '../../model/route';
 import { summariseRoute } from '../../model/route-summary';
 import { describeStatus, isFinished, type Ticket } from '../../model/ticket';
 import { trustedRoute } from '../../model/trusted-route';
 import { hasFollowUps } from '../../model/waiting-follow-ups';
-import { findClaimed, findTalk, requireOnlyDispatch, type ClaimInput } from './claimed';
+import { findClaimed, requireOnlyDispatch, type ClaimInput } from './claimed';
 import type { Call, Reply, Services } from './command';
 import { describeRoute } from './proposal-text';
-
-const WORK_FROM_PROMPT =
-  'That is the user’s to mend, so go on from your first message, which has the whole briefing. Your result will be kept.';
 
 async function findForAnyone({ map, ticket: name }: ClaimInput, services: Services) {
   if (map === undefined || name === undefined) throw new InputError('Give the map and the ticket, or --dispatch.');
@@ -24,21 +22,29 @@ async function findForAnyone({ map, ticket: name }: ClaimInput, services: Servic
   return { roots: tracker.roots, route, ticket: findTicket(route.effort, name), isToWork: true, caution: '' };
 }
 
-/** An agent is given no token. Where that keeps it from its map, a talk may have a copy. */
+/** The session's copy of a map that cannot be read from here. If it can be, it is the claim that has ended. */
+async function findInCopy(dispatch: string, services: Services) {
+  const { sessionOfDispatch } = await import('../../runners/builtin/talks');
+  const { readMapCopy } = await import('../../runners/builtin/map-copy');
+  const found = await sessionOfDispatch(await services.stateFolder(), dispatch);
+  const copy = found && (await readMapCopy(found.session));
+  if (!copy) return undefined;
+  const { talk, checkout } = found.record;
+  const about = talk?.kind === 'ticket' ? talk : (await findBinding(await services.dispatcher(), dispatch)).binding;
+  const tracker = await services.openMap(about.map);
+  if (await tracker.read().catch(() => undefined)) return undefined;
+  const caution = ' The map cannot be read from here, so this is as it stood when you were last briefed.';
+  return { roots: [checkout], route: new Route(copy), ticket: findTicket(copy, about.handle), caution };
+}
+
 async function findHeld(dispatch: string, services: Services) {
   try {
     const { tracker, route, ticket } = await findClaimed({ dispatch }, services);
     return { roots: tracker.roots, route, ticket, caution: '' };
   } catch (error) {
-    const { session, record } = (await findTalk(dispatch, services)) ?? {};
-    if (!session || record?.talk?.kind !== 'ticket') throw error;
-    const tracker = await services.openMap(record.talk.map);
-    // If the map can be read, it is the claim that has ended.
-    if (await tracker.read().catch(() => undefined)) throw error;
-    const copy = await (await import('../../runners/builtin/map-copy')).readMapCopy(session);
-    if (!copy) throw new Blocked(`${messageOf(error)} ${WORK_FROM_PROMPT}`);
-    const caution = ' The map cannot be read from here, so this is as it stood when the conversation began.';
-    return { roots: [record.checkout], route: new Route(copy), ticket: findTicket(copy, record.talk.handle), caution };
+    const copied = await findInCopy(dispatch, services);
+    if (!copied) throw error;
+    return copied;
   }
 }
 

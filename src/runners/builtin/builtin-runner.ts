@@ -8,6 +8,7 @@ import {
   type Session,
 } from '../../dispatch/runner';
 import { digestOf } from '../../model/digest';
+import type { Effort } from '../../model/effort';
 import { messageOf } from '../../model/errors';
 import { findMissingSkills } from '../../agents/skills';
 import { LockBusyError } from '../../system/lock';
@@ -15,6 +16,7 @@ import { isSamePath } from '../../system/same-path';
 import { defaultStateFolder } from '../../system/state-folder';
 import { requireAgent } from './agent-process';
 import { needsSupervisor, settleInterrupted } from './interrupted';
+import { keepMapCopy } from './map-copy';
 import { moveWorktrees } from './move-worktrees';
 import { deliverReplies, observeConversation } from './replies';
 import { FAILURES_THAT_PAUSE, StoredSession, recentResultsOf } from './session-store';
@@ -79,12 +81,13 @@ class BuiltinConnection implements RunnerConnection {
     return this.worktrees.create(slug);
   }
 
-  async startSession({ key, workspace, labels, prompt, dispatchId, type }: NewSession): Promise<Session> {
+  async startSession({ key, workspace, labels, prompt, dispatchId, type, effort }: NewSession): Promise<Session> {
     const { stateFolder, checkout, settings } = this.options;
     const session = new StoredSession(stateFolder, digestOf(key).slice(0, 16));
     if (!(await this.workspaces()).some(({ id }) => id === workspace.id))
       throw new Refused(`The worktree ${workspace.slug} is not there.`);
     if (session.exists) return session.observe();
+    if (effort) await keepMapCopy(session, effort);
     await startTurn(session, await this.options.cli(), (present) => {
       if (present) throw new Refused('That session has just been started by someone else.');
       return {
@@ -108,6 +111,10 @@ class BuiltinConnection implements RunnerConnection {
       const settings = settingsFor(present, this.options.settings);
       return { ...present, ...withUnreadPrompt(present, [prompt]), settings };
     });
+  }
+
+  copyMap(sessionId: string, effort: Effort): Promise<void> {
+    return keepMapCopy(new StoredSession(this.options.stateFolder, sessionId), effort);
   }
 
   async sendReplies(sessionId: string): Promise<void> {

@@ -1,4 +1,4 @@
-/** The map as it stood when a talk began, for an agent that has no token to read it with. */
+/** The map as it stood when the agent was last briefed. An agent has no token, so it may be unable to read the real one. */
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Effort } from '../../model/effort';
@@ -11,6 +11,7 @@ type StoredEffort = Omit<Effort, 'indexed'> & { indexed: string[] };
 const pathOf = ({ folder }: StoredSession) => join(folder, 'map.json');
 
 export async function keepMapCopy(session: StoredSession, effort: Effort): Promise<void> {
+  if (!effort.hasAccounts) return;
   await mkdir(session.folder, { recursive: true });
   await replaceFile(pathOf(session), Buffer.from(JSON.stringify({ ...effort, indexed: [...effort.indexed] })));
 }

@@ -71,8 +71,9 @@ export async function observeConversation(session: StoredSession): Promise<Sessi
   const record = session.read();
   if ((record.turn.startedAt ?? record.turn.at) !== seen.turn?.startedAt) return observeConversation(session);
   const hasUnsentReply = owesReplies(exchanges, record);
-  // An update would replace the prompt that Retry Turn sends again.
-  const awaitsRetry = seen.state === 'failed' && record.promptHasReplies === true;
+  // An update would replace the prompt that Retry Turn sends again, and which the agent may not have read.
+  const hasBrokenOff = seen.state === 'failed' && record.turn.cause !== 'refused' && record.turn.cause !== 'stopped';
+  const awaitsRetry = hasBrokenOff && record.promptHasReplies === true;
   const hasQuestion = hasUnsentReply || awaitsRetry || openQuestionIn(exchanges) !== undefined;
   return hasQuestion ? { ...seen, hasQuestion, hasUnsentReply } : seen;
 }

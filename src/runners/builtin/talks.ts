@@ -39,7 +39,7 @@ export async function startTalk(stateFolder: string, cli: string, wanted: NewTal
   const dispatchId = randomUUID();
   const session = new StoredSession(stateFolder, digestOf(talk.kind === 'ticket' ? talk : dispatchId).slice(0, 16));
   requireAgent(settings);
-  if (wanted.effort?.hasAccounts) await keepMapCopy(session, wanted.effort);
+  if (wanted.effort) await keepMapCopy(session, wanted.effort);
   try {
     await startTurn(session, cli, (present) => {
       if (present) throw new Refused('That conversation has begun already.');

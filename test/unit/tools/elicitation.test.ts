@@ -31,6 +31,23 @@ describe('asking the person through the agent’s client', () => {
     assert.equal(again.outcome, 'TICKET_RESOLVED');
   });
 
+  agentTest(
+    'keeps the follow-ups that they tick, and leaves those they pass over',
+    decisions(2),
+    async (_, connect) => {
+      const agent = await connect(inTurn(fillsIn({ accept: true, keep_2: true }), fillsIn({ accept: true })));
+      await agent.resolve('1', { ...DECISION, follow_ups: { tickets: ['Flue', 'Power'] } });
+      assert.match(agent.asked[0].requestedSchema.properties.keep_2.title, /Power/);
+      const { message } = await agent.resolve('2', { ...DECISION, follow_ups: { tickets: ['Vans'] } });
+      assert.match(message, /follow-ups wait/);
+      const { text } = await agent.does('assess', { map });
+      assert.deepEqual(
+        text.match(/Flue|Power|Vans/g)?.every((title) => title === 'Power'),
+        true,
+      );
+    },
+  );
+
   agentTest('leaves a proposal when no form comes back filled in', decisions(4), async (site, connect) => {
     const agent = await connect(
       inTurn({ action: 'decline' }, { action: 'cancel' }, fillsIn({}), { action: 'unheard of' }),

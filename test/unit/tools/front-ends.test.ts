@@ -20,7 +20,8 @@ import { connect, PERSON } from './agent';
 import { cases, writeBakery } from './front-end-cases';
 import { atTerminal, skipWithoutTerminal } from './terminal';
 
-const changesMap = ([, { inputs, readOnly }]) => inputs.map && !readOnly;
+/** `answer` names a map, but writes only to a conversation. */
+const changesMap = ([name, { inputs, readOnly }]) => inputs.map && !readOnly && name !== 'answer';
 
 describe('the three front ends', () => {
   skipWithoutTerminal();
