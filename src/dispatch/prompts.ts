@@ -81,6 +81,9 @@ function templateFor(ticket: Ticket): string {
   return [result, ASK_FOR_FOLLOW_UPS, fenced(FOLLOW_UPS_TEMPLATE, 'yaml'), OTHER_RESULTS].join('\n\n');
 }
 
+const HOW_TO_SHOW_HTML =
+  'If the prototype is an HTML file, put a Markdown link to its path in your question. One click then runs it, with no network and no storage.';
+
 function howToUseTools(ticket: Ticket, isWatched: boolean, command: CommandLine): string {
   const when = isWatched
     ? 'Put each question to the person'
@@ -89,6 +92,7 @@ function howToUseTools(ticket: Ticket, isWatched: boolean, command: CommandLine)
   return [
     'The wayfinder `show` tool gives the whole record of any `ticket` of this map, and so whatever `left_out` names.',
     `${when} with the wayfinder \`ask\` tool, one at a time. Give the \`question\`, the \`options\` (each a \`label\` and its \`detail\`), and the label that is \`recommended\`. Then end your turn: their answer comes as the next message. A question that you only write in your reply may never be seen.`,
+    ...(ticket.type === 'PROTOTYPE' ? [HOW_TO_SHOW_HTML] : []),
     'Hand in your result with the wayfinder `resolve` tool, in this form. If it refuses, it says what is missing.',
     `${templateFor(ticket)} ${TYPED_RESULT}`,
     'Without those tools, run these commands. F is a file with the same fields, as YAML or JSON.',

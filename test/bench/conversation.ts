@@ -81,7 +81,10 @@ export async function measureConversation() {
   await startSharedEditor();
   try {
     const agent = talkingAgent(STEPS);
-    const files = { 'map.md': '# Bakery\n\n## Destination\n\nOpen.\n', 'issues/1-oven.md': ticketFile(TITLE, 'grilling', 'open') };
+    const files = {
+      'map.md': '# Bakery\n\n## Destination\n\nOpen.\n',
+      'issues/1-oven.md': ticketFile(TITLE, 'grilling', 'open'),
+    };
     const editor = await openEditor({ folder: scratchRepository(files), settings: agent.settings });
     await editor.openView();
     const page = await advance(editor, TITLE);
@@ -97,7 +100,12 @@ export async function measureConversation() {
       timeRow('An answer to the start of its turn', answers, 1000),
       timeRow('An agent’s event to the page', events, 250),
       timeRow('Opening a conversation of 10 MB', times, 1000),
-      { work: 'Text that the page then holds', measured: `${Math.round(size / 1e3)} kB`, target: '1 MB', ok: size < 1e6 },
+      {
+        work: 'Text that the page then holds',
+        measured: `${Math.round(size / 1e3)} kB`,
+        target: '1 MB',
+        ok: size < 1e6,
+      },
     ];
   } finally {
     await stopSharedEditor();

@@ -22,10 +22,14 @@ export const questionIn = (page) => page.getByRole('group', { name: 'The agentâ€
 export const option = (page, label) => questionIn(page).getByRole('button', { name: label });
 
 /** The editor asks which agent only where there are several. */
+export async function pickAgent(editor, agent, next) {
+  const question = editor.quickInput.getByPlaceholder('Which agent?');
+  await eventually(async () => assert.ok((await question.isVisible()) || (await next.isVisible())));
+  if (await question.isVisible()) await editor.pick(agent);
+  await next.waitFor();
+}
+
 export async function talkItThrough(editor, page, agent = 'Custom command') {
   await press(page, 'Talk It Through');
-  const question = editor.quickInput.getByPlaceholder('Which agent?');
-  await eventually(async () => assert.ok((await question.isVisible()) || (await conversationIn(page).isVisible())));
-  if (await question.isVisible()) await editor.pick(agent);
-  await conversationIn(page).waitFor();
+  await pickAgent(editor, agent, conversationIn(page));
 }

@@ -13,7 +13,7 @@ import type { App } from '../app';
 import { setContext } from '../workspace';
 import { CHART_TALK } from '../welcome';
 import { ConversationHost } from './conversation-host';
-import { openEvidence } from './evidence-links';
+import { followAgentsLink } from './evidence-links';
 
 /** `key` tells one proposal from another. */
 export interface Plan {
@@ -48,7 +48,7 @@ export class ChartTalk implements vscode.Disposable {
     let seen: string | undefined;
     this.host = new ConversationHost(app, {
       ...page,
-      open: (target) => openEvidence(target, { roots: [this.host.session?.read().checkout ?? ''] }),
+      open: (target) => followAgentsLink(target, { roots: [this.host.session?.read().checkout ?? ''] }),
       async onStored(session, conversation) {
         const plan = planIn(session, conversation);
         if (!plan || plan.key === seen) return;

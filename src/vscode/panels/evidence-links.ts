@@ -1,8 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { isUrl, linkPath } from '../../markdown/inline';
 import { InputError } from '../../model/errors';
 import { locateHandle } from '../../system/handles';
 import { isInside, realPath } from '../../system/paths';
+import { tryPrototype } from './prototype-panel';
 
 /** Where an agent's paths are looked for. `roots` end with the checkout. */
 export interface Places {
@@ -18,6 +20,13 @@ export async function fileNamed(handle: string, { roots, worktree }: Places): Pr
   if (found.kind !== 'file' || !folders.some((folder) => isInside(realPath(folder), found.path)))
     throw new InputError(`${handle} is not a file of this project, or of its worker’s worktree.`);
   return found.path;
+}
+
+/** A link to an HTML file runs it, since the agent asks for a reaction before it has a proposal. */
+export async function followAgentsLink(target: string, places: Places): Promise<void> {
+  if (isUrl(target)) await openEvidence(target, places);
+  else if (/\.html?$/i.test(linkPath(target))) tryPrototype(await fileNamed(linkPath(target), places));
+  else await openEvidence(linkPath(target), places);
 }
 
 /** Opens a web page, or a file at the line that is named. The agent wrote the handle, so nothing else is opened. */

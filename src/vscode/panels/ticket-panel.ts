@@ -19,7 +19,6 @@ import { conclude } from '../../app/operations/conclude';
 import { comment, havingRead, pickAnswer } from '../../app/operations/discuss';
 import { accept, reject } from '../../app/operations/review';
 import { settleFollowUps } from '../../app/operations/settle-follow-ups';
-import { isUrl, linkPath } from '../../markdown/inline';
 import type { Completion } from '../../app/completion';
 import { findTicket } from '../../app/find-ticket';
 import { editTicket } from '../../app/operations/edit-ticket';
@@ -31,7 +30,7 @@ import { isRead, type ReadMap } from '../maps';
 import { offer, showFailure } from '../notices';
 import { perform } from '../perform';
 import { Cancelled, chooseMap } from '../target';
-import { fileNamed, openEvidence, type Places } from './evidence-links';
+import { fileNamed, followAgentsLink, openEvidence, type Places } from './evidence-links';
 import { createPanel, loadPage } from './panel';
 import { tryPrototype } from './prototype-panel';
 import { StoredDraft } from './ticket-drafts';
@@ -94,7 +93,7 @@ class TicketPanel {
       post: this.post.bind(this),
       target: () => ({ map: location, handle: this.handle }),
       map: () => this.map(),
-      open: async (target) => openEvidence(isUrl(target) ? target : linkPath(target), await this.places()),
+      open: async (target) => followAgentsLink(target, await this.places()),
     });
     const changes = vscode.Disposable.from(
       app.maps.onDidChange((map) => map.location === location && this.draw()),

@@ -8,6 +8,7 @@ import { isFinished, type Ticket } from '../../model/ticket';
 import { shorten } from '../../model/words';
 import { ACTION_COMMANDS } from '../actions';
 import type { App } from '../app';
+import { PROPOSAL_WAITS } from '../../dispatch/needs';
 import { commandFor, needRow } from '../dispatch/needs-you';
 import { bindingTraits, describeBinding, type UserNeed } from '../dispatch/state';
 import type { OpenMap } from '../maps';
@@ -147,7 +148,7 @@ export class MapRows {
     const session =
       binding && binding.phase !== 'closed' && !isFinished(ticket)
         ? describeBinding(this.app.dispatch.state, binding, need)
-        : need?.why;
+        : (need?.why ?? (ticket.proposal && !isFinished(ticket) && PROPOSAL_WAITS));
     const command = need ? commandFor(need) : 'wayfinder.openTicket';
     const isInDoubt = route.isInDoubt(ticket);
     return {

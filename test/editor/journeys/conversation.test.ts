@@ -70,8 +70,8 @@ describe('a conversation in the ticket editor', () => {
     await questionIn(page).press('2');
     await page.getByRole('region', { name: 'Proposal' }).getByText('A gas oven.').waitFor();
     await conversationIn(page).getByText('is idle').waitFor();
-    await fill(page, { 'Write to the agent': 'Think harder, privately.' });
-    await field(page, 'Write to the agent').press('Enter');
+    await fill(page, { 'In your own words': 'Think harder, privately.' });
+    await field(page, 'In your own words').press('Enter');
     await conversationIn(page).getByText('Thinking it over.').waitFor();
     await press(page, 'Stop Turn');
     await conversationIn(page).getByText('You stopped its turn.').waitFor();

@@ -88,8 +88,12 @@ function Words({ state, words, pending, type, reply }: Props) {
       }}
     >
       <TextField
-        label={question ? 'In your own words' : 'Write to the agent'}
-        placeholder={withOption ? 'Your own answer, or a condition to go with the option that you pick' : ''}
+        label="In your own words"
+        placeholder={
+          withOption
+            ? 'Your own answer, or a condition to go with the option that you pick'
+            : 'Write to the agent at any time'
+        }
         rows={2}
         value={words}
         onChange={type}
