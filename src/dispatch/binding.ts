@@ -1,5 +1,4 @@
 import type { Claim, Ticket, TicketKey } from '../model/ticket';
-import type { Need } from './needs';
 import type { SessionState } from './runner';
 
 /** A phase ending in -ing is saved before its outside write, so finding one later means that the result is unknown. */
@@ -22,6 +21,9 @@ export type Phase =
 /** What is uncertain or wrong, which decides the ways out. */
 export type Trouble =
   'claim' | 'claim-lost' | 'leftover' | 'workspace' | 'launch' | 'session' | 'send' | 'ticket' | 'restored';
+
+/** What a tick has found that the user must see. */
+export type Need = 'question' | 'no-result' | 'blocked' | 'silent' | 'rewound';
 
 export interface Binding extends TicketKey {
   number: string;

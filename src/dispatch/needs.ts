@@ -1,6 +1,6 @@
 import { isFinished, type Ticket } from '../model/ticket';
 import { oneLine, shorten } from '../model/words';
-import type { Binding } from './binding';
+import type { Binding, Need } from './binding';
 import type { Report } from './stores';
 
 /** What a tick finds and keeps in `Binding.need`, in the words that a row shows. */
@@ -10,8 +10,7 @@ export const NEEDS = {
   blocked: 'reported itself blocked',
   silent: 'silent for ten minutes',
   rewound: 'went back in git',
-} as const;
-export type Need = keyof typeof NEEDS;
+} as const satisfies Record<Need, string>;
 
 export const PROPOSAL_WAITS = 'proposal to review';
 export const RESULT_WAITS = 'result to look at';
