@@ -18,6 +18,7 @@ describe('what the editor gives an agent', () => {
     const streams = 'JSON.stringify([0, 1, 2].map(require("tty").isatty))';
     writeFileSync(script, `require('fs').writeFileSync(process.argv[2], ${streams}); process.exit(3);`);
     const settings = {
+      kind: 'builtin',
       agent: 'custom',
       command: [requireProgram('node'), script, seen],
       permissions: 'agent',
@@ -26,7 +27,7 @@ describe('what the editor gives an agent', () => {
     const brief = await leaveBrief(app.dispatch.stateFolder, { settings, cwd, prompt: 'Knead.' });
     const terminal = await openTerminal(app, 'Agent', cwd, 'agent', brief);
     try {
-      await eventually(() => assert.equal(readFileSync(seen, 'utf8'), '[true,true,true]'), 60_000);
+      await eventually(() => assert.equal(readFileSync(seen, 'utf8'), '[true,true,true]'));
       await sleep(2000);
       assert.equal(terminal.exitStatus, undefined);
       // A key that comes before the question is not an answer to it.

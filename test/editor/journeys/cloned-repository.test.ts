@@ -85,13 +85,10 @@ describe('a cloned repository', () => {
     await editor.pick('No, I verify it');
     await editor.pick('Use Wayfinder’s built-in instructions');
     await editor.clickDialogButton('Turn On');
-    await eventually(() =>
-      assert.deepEqual(
-        runs().map(({ mode }) => mode),
-        ['interactive', 'start', 'resume'],
-      ),
-    );
+    const modes = () => runs().map(({ mode }) => mode);
+    await eventually(() => assert.equal(modes()[1], 'start'));
     await editor.sideBar.getByText('ended with no result').first().waitFor();
+    assert.deepEqual(modes(), ['interactive', 'start', 'resume']);
     assert.deepEqual(clone.harm(), NO_HARM);
   });
 });
