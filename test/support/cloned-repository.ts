@@ -19,7 +19,7 @@ function mapFiles(url, trap) {
   return {
     '.scratch/bakery/map.md': `# Bakery\n\nDispatch: on\n\n## Destination\n\nOpen. ${links}\n\n## Notes\n\n${links}\n`,
     '.scratch/bakery/issues/01-oven.md': ticket('Choose the oven', 'Type: grilling'),
-    '.scratch/bakery/issues/02-flour.md': ticket('Flour prices', 'Type: research'),
+    '.scratch/bakery/issues/02-flour.md': ticket('Flour mills', 'Type: research'),
     '.scratch/bakery/issues/03-site.md': ticket(
       'Find a site',
       `Type: research\nBlocked by: ${url}/bakery/shop/issues/2`,
