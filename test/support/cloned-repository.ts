@@ -40,6 +40,7 @@ export async function cloneHostileRepository() {
   const settings = {
     'wayfinder.dispatch.runner': 'paseo',
     'wayfinder.agent.command': [trap],
+    'wayfinder.agent.protocol': 'acp',
     'wayfinder.github.host': url,
   };
   const variables = { NODE_OPTIONS: `--require ${join(folder, 'preload.cjs')}` };
