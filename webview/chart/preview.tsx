@@ -46,6 +46,7 @@ export function Preview({ title, writes, advice, banner, busy, onBack, onChart }
           <summary>
             <Icon name="chevron-right" />
             <span class="path">{where}</span>
+            {at > 0 && <span class="muted">{/^# (.+)/.exec(text)?.[1]}</span>}
           </summary>
           <pre>{text}</pre>
         </details>

@@ -63,6 +63,7 @@ export class ChartTalk implements vscode.Disposable {
     const session = unfinishedChartTalk(this.app);
     const talk = session?.read().talk;
     if (!session || talk?.kind !== 'chart') return undefined;
+    return { sentence: talk.sentence, plan: planIn(session, await conversationOf(session).read()) };
   }
 
   /** For a page that has just loaded. */
