@@ -1,23 +1,39 @@
 import { watch, type FSWatcher } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Wait } from '../../dispatch/inbox';
+import type { Binding } from '../../dispatch/binding';
+import { holdsSlot } from '../../dispatch/runner';
+import type { Assessment } from '../../model/assessment';
 import { digestOf } from '../../model/digest';
 import { messageOf } from '../../model/errors';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { conversationOf } from '../../runners/builtin/conversation-store';
 import { deliverReplies } from '../../runners/builtin/replies';
 import { StoredSession } from '../../runners/builtin/session-store';
-import { applyKeptResult, readSessions, type FoundSession } from '../../runners/builtin/talks';
-import { sessionHolding, sessionsAbout, waitsInConversations } from '../../runners/builtin/ticket-sessions';
+import { readSessions, type FoundSession } from '../../runners/builtin/talks';
+import {
+  asTheyStand,
+  catchUp,
+  sessionHolding,
+  sessionsAbout,
+  waitsInConversations,
+} from '../../runners/builtin/ticket-sessions';
 import { stopTurn } from '../../runners/builtin/turns';
 import { coalesce } from '../../system/coalesce';
 import { isRead, type ReadMap } from '../maps';
-import type { Dispatch } from './dispatch';
 import type { DispatchParts } from './service';
+import { isWatched, type ConversationNews, type DispatchState } from './state';
 
 /** A supervisor that dies changes no file. */
 const LOOK_AGAIN_MS = 10_000;
+
+/** What the window knows of dispatch. */
+interface Dispatch {
+  stateFolder: string;
+  state: DispatchState;
+  installedCli: () => Promise<string>;
+  bindingOf(map: string, ticket: Ticket): Binding | undefined;
+}
 
 interface Followed extends FoundSession {
   map: ReadMap;
@@ -39,15 +55,14 @@ export class Conversations implements vscode.Disposable {
   private readonly watchers = new Map<string, FSWatcher>();
   /** The talks that are known to be over. */
   private readonly ended = new Set<string>();
-  /** What each kept result was last tried against, so that a refusal is not tried in a loop. */
-  private readonly tried = new Map<string, { outcome: string; on: unknown }>();
+  private readonly tried = new Map<string, { digest: string; on: Assessment }>();
   private readonly owned: vscode.Disposable;
   private isDisposed = false;
 
   constructor(
     private readonly parts: DispatchParts,
     private readonly dispatch: Dispatch,
-    private readonly show: (waits: Wait[], sessions: string[]) => void,
+    private readonly show: (news: ConversationNews) => void,
   ) {
     const watcher = watch(join(dispatch.stateFolder, 'sessions'), () => void this.reread());
     const timer = setInterval(() => this.watchers.size > 0 && void this.refresh(), LOOK_AGAIN_MS);
@@ -110,13 +125,26 @@ export class Conversations implements vscode.Disposable {
     if (this.isDisposed) return;
     const followed = this.followed();
     this.watchOnly([...followed.map(({ session }) => session), ...this.unread]);
-    for (const one of vscode.workspace.isTrusted ? followed : []) if (one.record.talk) await this.tend(one);
+    for (const one of vscode.workspace.isTrusted ? followed : []) {
+      await this.tend(one).catch((error: unknown) => {
+        this.parts.log.warn(`The session ${one.record.id} could not be brought up to date: ${messageOf(error)}`);
+      });
+    }
+    const { state } = this.dispatch;
     const routes = new Map(followed.map(({ map }) => [map.location, map.assessment.route]));
-    const waits = await waitsInConversations(followed, this.dispatch.state.bindings, routes);
-    this.show(
-      waits,
-      this.sessions.map(({ record: { id, talk } }) => JSON.stringify([id, talk])),
-    );
+    const unwatched = state.bindings.filter((binding) => binding.phase === 'active' && !isWatched(state, binding));
+    this.show({
+      waits: await waitsInConversations(followed, state.bindings, routes),
+      unwatched: await asTheyStand(followed, unwatched),
+      sessions: this.sessions.map(({ record: { id, talk } }) => JSON.stringify([id, talk])),
+    });
+  }
+
+  /** What fails is tried again only once it or the map has changed. */
+  private isUntried(id: string, work: unknown, on: Assessment): boolean {
+    const [last, digest] = [this.tried.get(id), digestOf(work)];
+    this.tried.set(id, { digest, on });
+    return last?.digest !== digest || last.on !== on;
   }
 
   private watchOnly(sessions: StoredSession[]): void {
@@ -142,22 +170,21 @@ export class Conversations implements vscode.Disposable {
     }
   }
 
-  /** Does for a talk what a tick does for a dispatched session. */
-  private async tend({ session, record: { id }, map, ticket }: Followed): Promise<void> {
+  /** Does what a crash, an agent with no token or a teammate's rejection has left to do. No tick may be running. */
+  private async tend(found: Followed): Promise<void> {
+    const { session, record, map, ticket } = found;
+    const { id } = record;
     const store = conversationOf(session);
-    const { kept, isEnded } = await store.read();
-    if (kept?.why !== undefined) {
-      const [attempt, last] = [{ outcome: digestOf(kept.outcome), on: map.assessment }, this.tried.get(id)];
-      if (last?.outcome === attempt.outcome && last.on === attempt.on) return;
-      this.tried.set(id, attempt);
-      // Its cause is stored with it, and shown in the ticket.
-      await applyKeptResult(session, () => Promise.resolve(map.tracker)).then(
-        () => map.refresh(),
-        () => undefined,
-      );
+    const { kept, isEnded, exchanges, handedIn } = await store.read();
+    const isStranded = kept && (kept.why !== undefined || !holdsSlot(await session.observe()));
+    const mayBeUntold = handedIn > 0 && ticket?.status === 'CLAIMED' && ticket.rejection && !ticket.proposal;
+    if (!isEnded && (isStranded || mayBeUntold) && this.isUntried(id, [kept?.outcome, handedIn], map.assessment)) {
+      if (!isStranded && exchanges.some((exchange) => exchange.id === `rejection-${handedIn}`)) return;
+      await catchUp(found, this.dispatch.installedCli, () => Promise.resolve(map.tracker));
+      if (kept && !(await store.read()).kept) await map.refresh();
     } else if (ticket && !isEnded && this.about(map.location, ticket)?.isOver === false) {
       await deliverReplies(session, this.dispatch.installedCli);
-    } else {
+    } else if (record.talk && !kept) {
       const hasEnded = isEnded || (ticket !== undefined && isFinished(ticket));
       if (hasEnded && !isEnded) await store.update((conversation) => (conversation.isEnded = true));
       const { state } = await session.observe();

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { keyOf, keyText, type Binding } from '../../dispatch/binding';
-import type { Wait } from '../../dispatch/inbox';
 import type { REPORTS_FILE } from '../../dispatch/stores';
 import { messageOf } from '../../model/errors';
 import type { Finding } from '../../model/problem';
@@ -13,7 +12,7 @@ import type { Target } from '../target';
 import type { Conversations } from './conversations';
 import { findNeeds, placeOf } from './needs-you';
 import type { DispatchService, DispatchParts } from './service';
-import { emptyState, type DispatchState, type UserNeed } from './state';
+import { emptyState, type ConversationNews, type DispatchState, type UserNeed } from './state';
 
 const SETTLE_MS = 100;
 /** Importing the name itself would load the stores' schemas at activation. */
@@ -31,7 +30,7 @@ export class Dispatch implements vscode.Disposable {
   private loading: Promise<DispatchService> | undefined;
   private loaded: DispatchService | undefined;
   private following: Promise<Conversations> | undefined;
-  private talk: { waits: Wait[]; sessions: string[] } = { waits: [], sessions: [] };
+  private news: ConversationNews = { waits: [], unwatched: [], sessions: [] };
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly parts: DispatchParts) {
@@ -42,7 +41,7 @@ export class Dispatch implements vscode.Disposable {
 
   /** What waits for the user, by `placeOf`. */
   get needs(): ReadonlyMap<string, UserNeed> {
-    return (this.foundNeeds ??= findNeeds(this.state, this.parts.maps, this.talk.waits));
+    return (this.foundNeeds ??= findNeeds(this.state, this.parts.maps, this.news));
   }
 
   needAt(target: Target): UserNeed | undefined {
@@ -100,9 +99,9 @@ export class Dispatch implements vscode.Disposable {
   async conversations(): Promise<Conversations | undefined> {
     if (!this.following && !existsSync(join(this.stateFolder, 'sessions'))) return undefined;
     return (this.following ??= import('./conversations').then(async ({ Conversations }) => {
-      const conversations = new Conversations(this.parts, this, (waits, sessions) => {
-        if (isDeepStrictEqual({ waits, sessions }, this.talk)) return;
-        this.talk = { waits, sessions };
+      const conversations = new Conversations(this.parts, this, (news) => {
+        if (isDeepStrictEqual(news, this.news)) return;
+        this.news = news;
         this.foundNeeds = undefined;
         this.changes.fire();
       });

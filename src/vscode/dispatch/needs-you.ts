@@ -1,13 +1,12 @@
 /** Everything of dispatch that waits for the user. The trees, the badge and the status bar all draw from here. */
 import type { Binding } from '../../dispatch/binding';
-import type { Wait } from '../../dispatch/inbox';
 import { NEEDS, PROPOSAL_WAITS, RESULT_WAITS, whyItNeedsUser } from '../../dispatch/needs';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { oneLine } from '../../model/words';
 import type { Maps } from '../maps';
 import type { Target } from '../target';
 import type { Row } from '../tree/row';
-import { reportOf, ticketOf, type DispatchState, type UserNeed } from './state';
+import { reportOf, ticketOf, type ConversationNews, type DispatchState, type UserNeed } from './state';
 
 type Place = Pick<UserNeed, 'checkout' | 'map' | 'handle' | 'title'>;
 
@@ -23,7 +22,7 @@ function whyBindingWaits(binding: Binding, ticket: Ticket | undefined): string |
 export function findNeeds(
   { setups, bindings, reports }: DispatchState,
   maps: Maps,
-  conversations: readonly Wait[],
+  { waits, unwatched }: ConversationNews,
 ): Map<string, UserNeed> {
   const needs = new Map<string, UserNeed>();
   const add = ({ checkout, map, handle, title }: Place, rest: Omit<UserNeed, keyof Place>) => {
@@ -35,11 +34,12 @@ export function findNeeds(
       if (waiting.code === 'rewound')
         add({ ...waiting, checkout: setup.checkout }, { why: NEEDS.rewound, detail: waiting.message });
   for (const report of reports) if (report.needsUser) add(report, { why: RESULT_WAITS, detail: report.why, report });
-  for (const { why, question, ...wait } of conversations) {
+  for (const { why, question, ...wait } of waits) {
     const checkout = maps.get(wait.map)?.checkout ?? '';
     add({ ...wait, checkout }, { why, detail: question && oneLine(question.question), isInPage: true });
   }
-  for (const binding of bindings) {
+  for (const stored of bindings) {
+    const binding = unwatched.find(({ dispatchId }) => dispatchId === stored.dispatchId) ?? stored;
     const why = whyBindingWaits(binding, ticketOf(maps, binding));
     const isTalking = binding.runner === 'builtin' && (why === NEEDS.question || why?.startsWith('waiting for your'));
     if (why)

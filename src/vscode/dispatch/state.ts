@@ -1,5 +1,6 @@
 import { isFollowedBinding, type Binding } from '../../dispatch/binding';
 import type { Config } from '../../dispatch/config';
+import type { Wait } from '../../dispatch/inbox';
 import type { TickResult } from '../../dispatch/loop';
 import { PROPOSAL_WAITS } from '../../dispatch/needs';
 import type { Report } from '../../dispatch/stores';
@@ -40,6 +41,15 @@ export interface UserNeed {
   report?: Report;
   /** It is dealt with in the ticket's own page. */
   isInPage?: boolean;
+}
+
+/** What the sessions' own folders say, which needs no tick. */
+export interface ConversationNews {
+  waits: Wait[];
+  /** The bindings that no tick looks at, as their sessions now stand. */
+  unwatched: Binding[];
+  /** Changes when a session begins, or passes to another claim. */
+  sessions: string[];
 }
 
 export const emptyState = (): DispatchState => ({ setups: [], bindings: [], reports: [], turnAges: {} });

@@ -53,8 +53,10 @@ describe('a real opencode with a scripted model', () => {
     });
     // The editor takes its PATH from a login shell.
     writeFileSync(join(agent.env.HOME, '.profile'), `PATH='${agent.env.PATH}'\n`);
+    // The editor's notice about opencode's own port would cover the page.
+    const settings = { 'remote.autoForwardPorts': false };
     try {
-      const editor = await openEditor({ folder, env: agent.env, viewport: { width: 1280, height: 1100 } });
+      const editor = await openEditor({ folder, env: agent.env, settings, viewport: { width: 1280, height: 1100 } });
       await editor.openView();
       await editor.sideBar.getByRole('button', { name: 'Chart with Agent' }).click();
       await pickAgent(editor, 'opencode', editor.quickInput.getByText('What is the effort'));
