@@ -2,6 +2,7 @@ import type { EditableText } from '../markdown/editable-text';
 import type { NewTicket, TicketChange } from '../model/changes';
 import type { Effort, MapStatus } from '../model/effort';
 import type { Plan } from '../model/plan';
+import type { BuildTicket, NewBuildTicket, NewSpec, Spec } from '../model/spec';
 import type { Claim, Ticket } from '../model/ticket';
 
 /** Where one map and its tickets are kept. The protocol itself is in the operations, once for every tracker. */
@@ -37,6 +38,14 @@ export interface TrackerWriter {
   /** `edit` is given the map's present text, and may be run again on a newer one. */
   editMap(edit: (text: EditableText) => void): Promise<void>;
   saveHandoff(packet: string): Promise<void>;
+  /** Refuses if there is a spec, unless it is this very one from an earlier attempt. */
+  createSpec(spec: NewSpec): Promise<Spec>;
+  /** As `createTicket`. It is numbered in the spec's own series. */
+  createBuildTicket(ticket: NewBuildTicket, started?: BuildTicket): Promise<BuildTicket>;
+  /** What those two would write, and where. */
+  previewBuild(spec: NewSpec | undefined, tickets: NewBuildDraft[]): Promise<PlannedWrite[]>;
+  /** As `editMap`, for the spec or a ticket with this handle. It is only for a change that a person asked for. */
+  editText(handle: string, edit: (text: EditableText) => void): Promise<void>;
   /** For a tracker that keeps bytes: rewrites the ticket or map that has the `not-utf8` finding. */
   convertToUtf8?(handle: string): Promise<void>;
   /** For a tracker whose ids can collide: moves the ticket, and what names it, to an unused id. Returns its new handle. */
@@ -44,6 +53,9 @@ export interface TrackerWriter {
   /** For a tracker that git can merge: settles the map's conflicts that lie in Wayfinder's own lines. */
   mergeConflicts?(): Promise<void>;
 }
+
+/** Its blockers are titles, since they may not exist yet. */
+export type NewBuildDraft = Omit<NewBuildTicket, 'blockers'> & { blockers: string[] };
 
 export interface NewMap {
   title: string;

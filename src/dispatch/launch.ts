@@ -1,7 +1,7 @@
 /** From a reservation to a running worker. The ledger is saved before each outside write, and again after it. */
 import { HeldElsewhere } from '../app/held-elsewhere';
 import { messageOf } from '../model/errors';
-import { isFinished } from '../model/ticket';
+import { isKnownType, isFinished } from '../model/ticket';
 import { whyAwaitsApproval, whyMapIsNotDispatched, whyMapWaits, whyNotEligible } from './admission';
 import { claimOf, keyText, type Binding } from './binding';
 import { holdsClaim, isHeldUnderOurLogin, readAgain, type LocatedTicket } from './source';
@@ -77,7 +77,7 @@ async function recheck(
   else if (fresh.route.heldBecause(fresh.ticket) === undefined && !holdsClaim(binding, fresh)) {
     await tick.needsRecovery(binding, 'claim-lost', 'The ticket is no longer claimed by the dispatcher alone.');
   } else {
-    const isReady = fresh.route.isFree(fresh.ticket) && fresh.ticket.type !== 'OTHER';
+    const isReady = fresh.route.isFree(fresh.ticket) && isKnownType(fresh.ticket.type);
     const unapproved = whyAwaitsApproval(fresh, tick);
     if (unapproved) tick.wait(fresh, unapproved);
     const diagnostic =
@@ -144,7 +144,7 @@ async function startWorker(tick: TickContext, binding: Binding, stale: LocatedTi
   if (!tick.hasRoom) return tick.ledger.save(binding, { diagnostic: 'It waits for capacity.' });
   const launcher = await dispatcher.launcher();
   const located = await recheck(tick, binding, stale);
-  if (!located || located.ticket.type === 'OTHER') return undefined;
+  if (!located || !isKnownType(located.ticket.type)) return undefined;
 
   const { dispatchId } = binding;
   const session = {

@@ -10,7 +10,7 @@ import {
   TYPED_RESULT,
 } from '../model/instructions';
 import type { Route } from '../model/route';
-import type { KnownType, Mode, Ticket } from '../model/ticket';
+import { isKnownType, type KnownType, type Mode, type Ticket } from '../model/ticket';
 import type { Binding } from './binding';
 import type { LocatedTicket } from './source';
 import { isRemote, type Config } from './config';
@@ -50,7 +50,7 @@ export function skillsFor({ skills }: Pick<Config, 'skills'>, type: KnownType): 
   return skills[type].filter((name) => name !== DELEGATING_SKILL);
 }
 
-const typeOf = ({ type }: Ticket): KnownType => (type === 'OTHER' ? 'PREREQUISITE' : type);
+const typeOf = ({ type }: Ticket): KnownType => (isKnownType(type) ? type : 'PREREQUISITE');
 
 function howToWork(ticket: Ticket, skills: string[]): string {
   const named =

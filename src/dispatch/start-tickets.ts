@@ -1,6 +1,6 @@
 /** Starts the tickets that have no binding yet, or says why each must wait. */
 import { setImmediate } from 'node:timers/promises';
-import { isFinished } from '../model/ticket';
+import { isKnownType, isFinished } from '../model/ticket';
 import { whyNotEligible, type Reason } from './admission';
 import { catchFailure } from './catch-failure';
 import { keyText } from './binding';
@@ -101,7 +101,7 @@ class Admission {
     const { config, ledger, runner, sessions } = this.tick;
     const { type, mode } = located.ticket;
     const ineligible = whyNotEligible(located, this.tick);
-    if (ineligible || type === 'OTHER') return ineligible;
+    if (ineligible || !isKnownType(type)) return ineligible;
     const isRequested = isExplicit || config.requested.includes(keyText(located.key));
     if (mode === 'HITL' && config.types === 'unattended' && !isRequested) {
       return { code: 'attended', message: 'It needs a person, and only unattended tickets start by themselves.' };

@@ -44,6 +44,8 @@ export type TicketChange =
   /** The one change that is not safe to repeat: the same words said twice are two comments. */
   | ({ kind: 'comment' } & NewComment)
   | { kind: 'release' }
+  /** Ticks or unticks a build ticket's criterion, which is found by its text. */
+  | { kind: 'criterion'; text: string; isDone: boolean }
   | { kind: 'title'; title: string }
   | { kind: 'question'; question: string }
   | { kind: 'type'; type: KnownType; mode: Mode }

@@ -3,7 +3,7 @@ import type { Effort } from './effort';
 import { awaitsOnlyReadiness, checkExitGate, isAcceptor } from './exit-gate';
 import type { Outcome, OutcomeOf, Resolution } from './outcome';
 import type { Route } from './route';
-import { describeType, type Ticket } from './ticket';
+import { isKnownType, describeType, type Ticket } from './ticket';
 import { idKey } from './ticket-id';
 
 export interface Actor {
@@ -21,7 +21,7 @@ export type FieldErrors = Record<string, string>;
 /** The ticket's type, and nothing else, picks the handler. */
 export function handlerFor(ticket: Ticket): Resolution['kind'] | undefined {
   if (ticket.isReadinessGate) return 'readiness';
-  return ticket.type === 'OTHER' ? undefined : (ticket.type.toLowerCase() as Lowercase<typeof ticket.type>);
+  return isKnownType(ticket.type) ? (ticket.type.toLowerCase() as Lowercase<typeof ticket.type>) : undefined;
 }
 
 export function outcomesFor(ticket: Ticket): Outcome['kind'][] {

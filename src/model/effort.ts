@@ -1,4 +1,5 @@
 import type { Problem } from './problem';
+import type { BuildTicket, Spec } from './spec';
 import type { Ticket, TrackerFacts } from './ticket';
 
 export const MAP_STATUSES = [
@@ -81,8 +82,11 @@ export interface Effort extends MapFacts {
   /** The plan of a chart that has not finished. */
   chartPlan?: string;
   handoff?: Handoff;
-  /** In frontier order. */
+  /** The planning tickets, in frontier order. */
   tickets: Ticket[];
+  spec?: Spec;
+  /** Kept apart from `tickets`, so that no rule of planning sees them. In frontier order. */
+  builds: BuildTicket[];
   /** Blockers that belong elsewhere, and are only read. */
   foreign: Ticket[];
   problems: Problem[];
@@ -90,6 +94,11 @@ export interface Effort extends MapFacts {
   notices?: string[];
   /** The tracker will refuse any write by this user. */
   isReadOnly?: boolean;
+}
+
+/** The planning tickets, and then the build tickets. */
+export function allTickets({ tickets, builds }: Pick<Effort, 'tickets' | 'builds'>): Ticket[] {
+  return builds.length === 0 ? tickets : [...tickets, ...builds];
 }
 
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;

@@ -7,6 +7,7 @@ export const TYPE_ICONS: Record<TicketType, string> = {
   EVIDENCE: 'search',
   PROTOTYPE: 'beaker',
   PREREQUISITE: 'tools',
+  BUILD: 'tools',
   OTHER: 'circle-large-outline',
 };
 

@@ -1,4 +1,4 @@
-import { TICKET_TYPES, type KnownType, type Ticket } from './ticket';
+import { isKnownType, TICKET_TYPES, type KnownType, type Ticket } from './ticket';
 
 /** How to work each type of ticket, for an agent that has no skill of its own for it. */
 export const HANDLER_INSTRUCTIONS: Record<KnownType, string> = {
@@ -119,7 +119,7 @@ const READINESS_INSTRUCTIONS =
 /** How to work a ticket, and the form of its result. */
 export function howToWork({ type, isReadinessGate }: Pick<Ticket, 'type' | 'isReadinessGate'>): string {
   if (isReadinessGate) return READINESS_INSTRUCTIONS;
-  if (type === 'OTHER') return 'It has no type yet. Ask the user to give it one.';
+  if (!isKnownType(type)) return 'It has no type yet. Ask the user to give it one.';
   return `${HANDLER_INSTRUCTIONS[type]}\n\nThe result has this form:\n\n${RESULT_TEMPLATES[type]}\n\n${ASK_FOR_FOLLOW_UPS}\n\n${FOLLOW_UPS_TEMPLATE}\n\n${OTHER_RESULTS} ${TYPED_RESULT}`;
 }
 

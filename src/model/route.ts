@@ -1,6 +1,6 @@
 import { doubtAbout, QUESTIONED, recordedStates, stateOf, type Doubt } from './basis';
 import { findCycles } from './cycles';
-import type { Effort } from './effort';
+import { allTickets, type Effort } from './effort';
 import type { Problem } from './problem';
 import { isFinished, type Ticket } from './ticket';
 import { idKey } from './ticket-id';
@@ -16,7 +16,9 @@ interface ChainEnd {
 
 /** An effort's tickets as a graph: what waits for what, what is held, and what can be worked now. */
 export class Route {
+  /** Of the planning tickets. */
   readonly frontier: Ticket[];
+  readonly buildFrontier: Ticket[];
   private readonly onFrontier: Set<Ticket>;
   private readonly byHandle = new Map<string, Ticket>();
   private readonly blockers = new Map<Ticket, Ticket[]>();
@@ -25,7 +27,7 @@ export class Route {
   private dependents?: Map<Ticket, Ticket[]>;
 
   constructor(readonly effort: Effort) {
-    const { foreign, tickets } = effort;
+    const [{ foreign }, tickets] = [effort, allTickets(effort)];
     for (const ticket of [...foreign, ...tickets]) this.byHandle.set(ticket.handle, ticket);
     const blocked = tickets.filter(({ blockedBy }) => blockedBy.length > 0);
     for (const ticket of blocked) this.blockers.set(ticket, this.followBlockers(ticket));
@@ -33,8 +35,10 @@ export class Route {
       const message = cycle.length === 1 ? 'It is blocked by itself.' : `${quoteTitles(cycle)} wait for each other.`;
       for (const ticket of cycle) this.hold(ticket, 'blocker-cycle', message);
     }
-    this.frontier = tickets.filter((ticket) => ticket.status === 'OPEN' && this.isFree(ticket));
-    this.onFrontier = new Set(this.frontier);
+    const canBeWorked = (ticket: Ticket) => ticket.status === 'OPEN' && this.isFree(ticket);
+    this.frontier = effort.tickets.filter(canBeWorked);
+    this.buildFrontier = effort.builds.filter(canBeWorked);
+    this.onFrontier = new Set([...this.frontier, ...this.buildFrontier]);
   }
 
   ticket(handle: string): Ticket | undefined {

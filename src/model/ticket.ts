@@ -3,7 +3,12 @@ import type { Problem } from './problem';
 
 export const TICKET_TYPES = ['DECISION', 'EVIDENCE', 'PROTOTYPE', 'PREREQUISITE'] as const;
 export type KnownType = (typeof TICKET_TYPES)[number];
-export type TicketType = KnownType | 'OTHER';
+export type TicketType = KnownType | 'OTHER' | 'BUILD';
+
+export function isKnownType(type: TicketType): type is KnownType {
+  return type !== 'OTHER' && type !== 'BUILD';
+}
+
 export type Mode = 'HITL' | 'AFK';
 export type KnownStatus = 'OPEN' | 'CLAIMED' | 'RESOLVED' | 'DEFERRED' | 'BLOCKED' | 'OUT_OF_SCOPE' | 'SUPERSEDED';
 export type Status = KnownStatus | 'UNKNOWN';

@@ -5,7 +5,7 @@ import { outcomeSchema, type Outcome } from '../../src/model/outcome';
 import { TICKET_TYPES, type Ticket } from '../../src/model/ticket';
 import { conversationMessage, type ToConversation } from '../shared/conversation/messages';
 
-const ticketType = z.enum([...TICKET_TYPES, 'OTHER']);
+const ticketType = z.enum([...TICKET_TYPES, 'OTHER', 'BUILD']);
 const answering = z.object({ type: ticketType, question: z.string() });
 const editable = answering.extend({ title: z.string(), mode: z.enum(['HITL', 'AFK']), blockedBy: z.array(z.string()) });
 const editing = z.object({ from: editable, to: editable });

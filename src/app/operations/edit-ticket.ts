@@ -5,7 +5,7 @@ import type { Effort } from '../../model/effort';
 import { refusal, required } from '../../model/errors';
 import { LONGEST_TITLE } from '../../model/plan';
 import type { Route } from '../../model/route';
-import { isFinished, modeOf, type KnownType, type Mode, type Ticket } from '../../model/ticket';
+import { isKnownType, isFinished, modeOf, type KnownType, type Mode, type Ticket } from '../../model/ticket';
 import { oneLine, quoteTitles, titleKey } from '../../model/words';
 import { possibleBlockers, wouldCycle } from '../blockers';
 import { settleAfter } from '../completion';
@@ -103,7 +103,7 @@ function changesFor(
   const newType = type ?? ticket.type;
   if (newType === 'OTHER' && mode === 'AFK')
     throw refusal('type', 'A ticket needs a type before it can be unattended.');
-  if (newType !== 'OTHER' && (newType !== ticket.type || (mode ?? ticket.mode) !== ticket.mode)) {
+  if (isKnownType(newType) && (newType !== ticket.type || (mode ?? ticket.mode) !== ticket.mode)) {
     if (ticket.isReadinessGate && newType !== 'DECISION')
       throw refusal('type', 'The readiness ticket is always a decision.');
     if (newType !== ticket.type && ticket.type !== 'OTHER' && ticket.proposal)

@@ -6,6 +6,7 @@ import { reopen, ruleOut, stillHolds } from '../../app/operations/restate';
 import { supersede } from '../../app/operations/supersede';
 import { readDraft, readTypeAndMode } from '../../format/packets/draft-packet';
 import { InputError } from '../../model/errors';
+import { isKnownType } from '../../model/ticket';
 import { command, map, ticket, type Command } from './command';
 import { completionReply, executeAsCaller, perform } from './perform';
 
@@ -80,7 +81,7 @@ export const TICKET_COMMANDS: Record<string, Command> = {
         throw new InputError('A question is for a new ticket, which needs a title.');
       const tracker = await call.services.openMap(location);
       const old = findTicket(await tracker.read(), name);
-      const type = old.type === 'OTHER' ? 'DECISION' : old.type;
+      const type = isKnownType(old.type) ? old.type : 'DECISION';
       const draft =
         title === undefined ? undefined : { title, question: asked ?? '', type, mode: old.mode, blockers: [] };
       const input = { ticket: old.handle, reason, successor: draft ?? successor };

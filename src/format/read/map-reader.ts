@@ -20,7 +20,7 @@ export interface MapBlock extends Block {
 /** All that a map's own text says; what its links point at is for the tracker to say. */
 export interface MapText {
   document: Document;
-  about: Omit<Effort, keyof MapFacts | 'handle' | 'index' | 'indexed' | 'handoff' | 'tickets' | 'foreign'>;
+  about: Omit<Effort, keyof MapFacts | 'handle' | 'index' | 'indexed' | 'handoff' | 'tickets' | 'foreign' | 'builds'>;
   decisions: MapBlock[];
   ruledOut: MapBlock[];
   /** Every link outside code and comments. */

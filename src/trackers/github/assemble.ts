@@ -58,6 +58,7 @@ export function effortFrom(state: MapState): Effort {
     chartPlan: isTrusted(state, map) ? text.about.chartPlan : undefined,
     handoff: handoff && readHandoffText(handoff.packet, handoff.comment.url),
     tickets,
+    builds: [],
     foreign,
     problems: [...text.about.problems, ...(map.unknown ? [partial(map.unknown)] : [])],
     notices: noticesFor(state),

@@ -130,6 +130,22 @@ export class GitHubWriter implements TrackerWriter {
     await (await this.mapWrites()).editBody(edit);
   }
 
+  createSpec(): never {
+    throw new Error('TODO');
+  }
+
+  createBuildTicket(): never {
+    throw new Error('TODO');
+  }
+
+  previewBuild(): never {
+    throw new Error('TODO');
+  }
+
+  editText(): never {
+    throw new Error('TODO');
+  }
+
   async saveHandoff(packet: string): Promise<void> {
     await (await this.mapWrites()).comment('handoff', commentText.handoff(packet));
   }

@@ -77,6 +77,8 @@ export class TicketChanges {
         return this.setFollowUps(change.followUps);
       case 'comment':
         return writes.comment('comment', tidy(change.text), change.isByAgent ? change.author : undefined);
+      case 'criterion':
+        throw new Error('TODO');
       case 'release':
         return this.release();
       case 'title':

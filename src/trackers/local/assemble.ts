@@ -60,6 +60,7 @@ export function assembleEffort(files: EffortFiles, foreign: ForeignTickets): { e
     handle: files.mapName,
     title: about.title || titleFromStem(effortNameIn(files.folder) ?? 'Map', '\0'),
     tickets: rows.map((row) => row.ticket),
+    builds: [],
     foreign: [
       ...foreign.found,
       ...neighbours.flatMap(({ ticket }) => (waitedFor.has(ticket.handle) ? { ...ticket, blockedBy: [] } : [])),

@@ -179,6 +179,22 @@ export class LocalWriter implements TrackerWriter {
     await this.save(effort.handle, text.raw, map);
   }
 
+  createSpec(): never {
+    throw new Error('TODO');
+  }
+
+  createBuildTicket(): never {
+    throw new Error('TODO');
+  }
+
+  previewBuild(): never {
+    throw new Error('TODO');
+  }
+
+  editText(): never {
+    throw new Error('TODO');
+  }
+
   async saveHandoff(packet: string): Promise<void> {
     const snapshot = await this.snapshot();
     requireMerged(snapshot.map);

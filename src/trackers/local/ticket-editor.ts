@@ -68,6 +68,8 @@ export class TicketEditor {
       case 'comment':
         addComment(text, change);
         break;
+      case 'criterion':
+        throw new Error('TODO');
       case 'release':
         header.release();
         break;

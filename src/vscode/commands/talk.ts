@@ -4,7 +4,7 @@ import { findTicket } from '../../app/find-ticket';
 import { inboxOf } from '../../dispatch/inbox';
 import { talkPrompt } from '../../dispatch/prompts';
 import { Blocked } from '../../model/errors';
-import { isFinished, type Ticket } from '../../model/ticket';
+import { isKnownType, isFinished, type Ticket } from '../../model/ticket';
 import { conversationOf } from '../../runners/builtin/conversation-store';
 import { passClaimTo, startTalk } from '../../runners/builtin/talks';
 import type { App, OnMap } from '../app';
@@ -46,7 +46,7 @@ export async function talkItThrough({ app, map, target }: OnMap): Promise<void> 
   await advance({ app, map, target: { handle: chosen.handle } });
   const ticket = findTicket(map.assessment.effort, chosen.handle);
   const [token, { type }] = [app.claims.tokenFor(ticket), ticket];
-  if (token === undefined || type === 'OTHER')
+  if (token === undefined || !isKnownType(type))
     throw new Blocked(`“${ticket.title}” changed meanwhile. Look at it again.`);
   const talk = { kind: 'ticket', map: map.location, handle: ticket.handle, token } as const;
   if (earlier) {

@@ -6,6 +6,7 @@ import { checkOutcome, whyWrongHandler } from '../../model/closing-gate';
 import { Blocked, InputError, messageOf } from '../../model/errors';
 import type { Outcome } from '../../model/outcome';
 import { shorten } from '../../model/words';
+import { isKnownType } from '../../model/ticket';
 import {
   MAP_COMMANDS,
   ticketMessages,
@@ -347,7 +348,7 @@ class TicketPanel {
       seen: from,
       title: changed('title'),
       question: changed('question'),
-      type: type === 'OTHER' ? undefined : type,
+      type: type && isKnownType(type) ? type : undefined,
       mode: type === undefined ? changed('mode') : to.mode,
       blockers: isHeld ? to.blockedBy : changed('blockedBy'),
     });

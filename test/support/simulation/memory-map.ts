@@ -69,6 +69,7 @@ export class MemoryMap {
     fog: [],
     index: [],
     tickets: this.tickets.filter(({ isMissing }) => !isMissing).map((ticket) => this.#asRead(ticket)),
+    builds: [],
     foreign: [],
     problems: [],
   });

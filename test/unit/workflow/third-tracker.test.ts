@@ -10,7 +10,15 @@ function readCards(facts) {
     ...{ handle: 'cards://bakery/7', id: '7', blockedBy: [], stillHolds: [] },
     ...{ isTrusted: true, labels: [], permanentKey: null, assignees: [], aliases: ['BAKE-7'], hasLooseBlockers: false },
   };
-  const effort = { backend: 'cards', isTrusted: true, ...facts, acceptor: 'ann', tickets: [card], foreign: [] };
+  const effort = {
+    backend: 'cards',
+    isTrusted: true,
+    ...facts,
+    acceptor: 'ann',
+    builds: [],
+    tickets: [card],
+    foreign: [],
+  };
   return { card, effort };
 }
 
