@@ -23,7 +23,7 @@ export function findLinks(markdown: string): Link[] {
 
 function bareTarget(written: string): string {
   const target = written.trim();
-  if (target.startsWith('<')) return target.slice(1, -1);
+  if (target.startsWith('<')) return target.slice(1, target.indexOf('>'));
   const title = target.search(/\s["']/);
   return title < 0 ? target : target.slice(0, title).trimEnd();
 }

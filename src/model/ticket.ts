@@ -27,6 +27,7 @@ export interface TicketLines {
   blockers?: number;
   claim?: number;
   answer?: number;
+  constraints?: number;
 }
 
 /** Identifies a ticket among all maps. The ledger of dispatch stores both fields under these names. */

@@ -122,6 +122,7 @@ export function readTicketText(text: string): TicketText {
     blockers: blockers[0]?.line,
     claim: (first.claim ?? first.assignee)?.line,
     answer: parts.answerLine ?? first.answer?.line,
+    constraints: parts.constraintsLine,
   };
   const { builtOn, passedGate, proposedBy } = readMarks(document, parts);
   const question = parts.question || questionWithoutHeading(document, fields);
@@ -225,6 +226,7 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
     followUps: '',
     rejection: '',
     answerLine,
+    constraintsLine: answerLine,
     earlierAnswers: [] as string[],
     wasReopened: false,
     hasComments: false,
@@ -250,6 +252,7 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
     if (text === '') continue;
     parts[part] = parts[part] ? `${parts[part]}\n\n${text}` : text;
     if (part === 'answer') parts.answerLine ??= document.lines[section.heading.first]?.number;
+    if (part === 'constraints') parts.constraintsLine ??= document.lines[section.heading.first]?.number;
   }
   if (parts.constraints) parts.details = parts.details ? `${parts.details}\n\n${parts.constraints}` : parts.constraints;
   return parts;

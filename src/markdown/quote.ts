@@ -1,0 +1,46 @@
+import { fenced, findLinks, isUrl } from './inline';
+import { outline } from './outline';
+
+/** HTML, which a renderer hides, or the definition of a link, which it hides and applies to the whole document. */
+const HIDDEN = /(?<!\\)<(?![a-z][\w+.-]+:[^\s<>]*>)[a-z!/?]|^[\s>*+-]*\[[^\]\n]{1,200}\]:/im;
+
+/** A user's text as a quotation. A heading or an open fence in it ends where the quotation does. */
+export function blockquote(markdown: string): string {
+  const body = HIDDEN.test(markdown) && wouldHide(markdown) ? fenced(markdown, 'text') : markdown;
+  return body.includes('\n') ? body.replace(/^(?=.)/gm, '> ').replace(/^$/gm, '>') : `> ${body}`;
+}
+
+function wouldHide(markdown: string): boolean {
+  return outline(`#\n${markdown}`).lines.some(
+    ({ kind, text }) => kind !== 'code' && HIDDEN.test(text.replace(/`[^`]+`|\]\(<[^<>]*>/g, '')),
+  );
+}
+
+export function unquote(quotation: string): string {
+  return quotation.replace(/^[ \t]*> ?/gm, '');
+}
+
+/** The text of the document `handle`, with its relative links starting from where handles do. */
+export function withLinksFrom(handle: string, markdown: string): string {
+  const folder = handle.slice(0, handle.lastIndexOf('/') + 1);
+  if (folder === '' || !markdown.includes('](') || isUrl(handle)) return markdown;
+  const code = outline(`#\n${markdown}`).lines.filter(({ kind }) => kind === 'code');
+  let moved = markdown;
+  for (const { start, text, target } of findLinks(markdown).reverse()) {
+    if (isUrl(target) || /^(?:[/#]|$)/.test(target)) continue;
+    if (code.some((line) => line.start <= start + 2 && start + 2 < line.end)) continue;
+    const at = markdown.indexOf(target, start + text.length + '[]('.length);
+    moved = moved.slice(0, at) + joinPath(folder.replaceAll(' ', '%20'), target) + moved.slice(at + target.length);
+  }
+  return moved;
+}
+
+/** `path` as seen from the start of `folder`, without its `.` and with no more `..` than it needs. */
+export function joinPath(folder: string, path: string): string {
+  const parts: string[] = [];
+  for (const part of `${folder}/${path}`.split('/')) {
+    if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop();
+    else if (part !== '.' && part !== '') parts.push(part);
+  }
+  return parts.join('/');
+}
