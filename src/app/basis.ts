@@ -13,6 +13,7 @@ export async function recordPresentBasis(writer: TrackerWriter, route: Route, bl
   if (!blocker.answer && !isFinished(blocker)) return;
   const state = stateOf(blocker.answer ? { ...blocker, status: 'RESOLVED' } : blocker);
   for (const dependent of route.dependentsOf(blocker)) {
+    if (dependent.type === 'BUILD') continue;
     if (dependent.status !== 'RESOLVED' || route.recordOf(blocker, dependent).length > 0) continue;
     const basis = [...dependent.builtOn, route.basisEntry(blocker, state)];
     await writer.changeTicket(dependent, { kind: 'built-on', basis });

@@ -48,9 +48,10 @@ export async function settleAfter(
   writer: TrackerWriter,
   done: string,
   formerTitles?: Record<string, string>,
+  handles: readonly string[] = [],
 ): Promise<Completion> {
   const completion = await orReconcileRequired(writer, done, async () => {
-    await settle(writer, [], true, formerTitles);
+    await settle(writer, handles, true, formerTitles);
     return { outcome: 'MAP_READY' };
   });
   if (completion.outcome === 'RECONCILE_REQUIRED') throw new Unreconciled(completion.message);

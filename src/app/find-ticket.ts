@@ -1,4 +1,4 @@
-import type { Effort, MapEntry } from '../model/effort';
+import { allTickets, type Effort, type MapEntry } from '../model/effort';
 import { InputError } from '../model/errors';
 import type { Route } from '../model/route';
 import type { Ticket } from '../model/ticket';
@@ -17,8 +17,18 @@ function some(names: string[]): string {
   return `${names.slice(0, MOST_NAMED).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
 }
 
+function whyAmbiguous(name: string, tickets: Ticket[]): string {
+  const handles = (isBuild: boolean) =>
+    some(tickets.flatMap(({ type, handle }) => ((type === 'BUILD') === isBuild ? handle : [])));
+  const [planning, builds] = [handles(false), handles(true)];
+  return planning && builds
+    ? `“${name}” could be the planning ticket ${planning} or the build ticket ${builds}. Give its file’s name.`
+    : `“${name}” could be any of ${planning || builds}.`;
+}
+
 /** By handle, id, file name or title, in that order. */
-export function findTicket({ tickets, title }: Effort, name: string): Ticket {
+export function findTicket(effort: Effort, name: string): Ticket {
+  const [tickets, { title }] = [allTickets(effort), effort];
   const path = name.replaceAll('\\', '/').replace(/^\.\//, '');
   const exact = tickets.find(({ handle }) => handle === path);
   if (exact) return exact;
@@ -31,10 +41,9 @@ export function findTicket({ tickets, title }: Effort, name: string): Ticket {
   for (const test of tests) {
     const [ticket, ...others] = tickets.filter(test);
     if (ticket && others.length === 0) return ticket;
-    if (ticket)
-      throw new InputError(`“${name}” could be any of ${some([ticket, ...others].map(({ handle }) => handle))}.`);
+    if (ticket) throw new InputError(whyAmbiguous(name, [ticket, ...others]));
   }
-  const ids = tickets.length > 0 ? ` It has ${some(tickets.map((ticket) => ticket.id))}.` : '';
+  const ids = tickets.length > 0 ? ` It has ${some([...new Set(tickets.map((ticket) => ticket.id))])}.` : '';
   const help = isOutward ? ' A handle is a path inside the map’s folder.' : ids;
   throw new InputError(`“${title}” has no ticket “${name}”.${help}`);
 }
@@ -53,7 +62,14 @@ export function findFog({ fog }: Effort, name: string): MapEntry {
   throw new InputError(`The map has no fog “${name}”.${fog.length > 0 ? ` It has ${quoteTitles(fog, 8)}.` : ''}`);
 }
 
-/** A blocker may also be a ticket of another effort that this one already waits for. */
-export function findBlocker(effort: Effort, name: string): Ticket {
-  return effort.foreign.find(({ handle }) => handle === name) ?? findTicket(effort, name);
+/**
+ * A blocker may also be a ticket of another effort that this one already waits for. An id or a title means the series
+ * of the ticket that waits, which by default is a new planning ticket.
+ */
+export function findBlocker(effort: Effort, name: string, waiting?: Ticket): Ticket {
+  const foreign = effort.foreign.find(({ handle }) => handle === name);
+  if (foreign) return foreign;
+  const series = waiting?.type === 'BUILD' ? effort.builds : effort.tickets;
+  const isInSeries = series.some(({ id, title }) => idKey(id) === idKey(name) || titleKey(title) === titleKey(name));
+  return findTicket(isInSeries || !waiting ? { ...effort, tickets: series, builds: [] } : effort, name);
 }

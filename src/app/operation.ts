@@ -4,6 +4,7 @@ import type { Effort } from '../model/effort';
 import { whyMapIsClosed } from '../model/eligibility';
 import { Blocked, refusal } from '../model/errors';
 import { Route } from '../model/route';
+import { hasMap } from '../model/spec';
 import type { Completion } from './completion';
 import type { Tracker, TrackerWriter } from './tracker';
 
@@ -22,6 +23,8 @@ export interface Work {
 export interface Operation<Input, Output extends Completion = Completion> {
   /** A superseded map, or one with an interrupted change, takes no operation unless this says so. */
   worksOnClosedMap?(effort: Effort): boolean;
+  /** It is about the map itself, so a spec with no map does not take it. */
+  needsMap?: true;
   /** Menus ask this with what they know so far, and `execute` asks it again under the lock. */
   check?(route: Route, actor: Actor, input: Partial<Input>): Objection | undefined;
   run(work: Work, input: Input): Promise<Output>;
@@ -40,6 +43,10 @@ export function refusedIf(why: string | false | undefined, field?: string): Obje
   return why ? { refused: why, field } : undefined;
 }
 
+export function noMapFor({ title }: Effort): string {
+  return `“${title}” is a spec with no map, and this needs a map. Wayfinder adds nothing to a spec.`;
+}
+
 export function objectionTo<Input>(
   operation: Operation<Input>,
   route: Route,
@@ -47,7 +54,8 @@ export function objectionTo<Input>(
   input: Partial<Input>,
 ): Objection | undefined {
   const closed = operation.worksOnClosedMap?.(route.effort) ? undefined : whyMapIsClosed(route.effort);
-  const objection = refusedIf(closed) ?? operation.check?.(route, actor, input);
+  const mapless = operation.needsMap && !hasMap(route.effort) && noMapFor(route.effort);
+  const objection = refusedIf(closed ?? mapless) ?? operation.check?.(route, actor, input);
   if (!objection || 'refused' in objection) return objection;
   const isAgreed = objection.wish !== undefined && objection.wish === actor.agreedTo;
   return actor.kind === 'person' || isAgreed ? undefined : objection;

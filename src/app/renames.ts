@@ -1,13 +1,13 @@
 /** A ticket that names another by its title would lose it in a rename, so it is given the id. */
 import { findLinks, plainText } from '../markdown/inline';
 import type { TicketChange } from '../model/changes';
-import type { Effort } from '../model/effort';
+import { allTickets, type Effort } from '../model/effort';
 import type { Ticket } from '../model/ticket';
 import { oneLine, titleKey } from '../model/words';
 
-export function nameById({ tickets }: Effort, other: Ticket): TicketChange {
+export function nameById(effort: Effort, other: Ticket): TicketChange {
   const key = titleKey(other.title);
-  const longerTitles = tickets.flatMap(({ title }) =>
+  const longerTitles = allTickets(effort).flatMap(({ title }) =>
     title !== other.title && titleKey(title).includes(key) ? title : [],
   );
   return { kind: 'name-by-id', other, longerTitles };
@@ -21,7 +21,7 @@ export function strandedByRenames(effort: Effort): { ticket: Ticket; change: Tic
     if (!renamed || !title || title === renamed.title) return [];
     const namesIt = ({ code, message }: Ticket['problems'][number]) =>
       code === 'unreadable-blockers' && titleKey(title).startsWith(titleKey(/“(.*?)…?”/.exec(message)?.[1] ?? title));
-    return effort.tickets
+    return allTickets(effort)
       .filter(({ problems }) => problems.some(namesIt))
       .map((ticket) => ({ ticket, change: nameById(effort, { ...renamed, title }) }));
   });

@@ -1,6 +1,8 @@
 import type { Assessment } from '../model/assessment';
+import { allTickets } from '../model/effort';
 import { describeStanding, GROUP_TITLES, groupTickets, type AwaitsUser } from '../model/groups';
 import type { Severity } from '../model/problem';
+import { hasMap } from '../model/spec';
 import { isFinished } from '../model/ticket';
 import { oneLine } from '../model/words';
 
@@ -22,7 +24,9 @@ export const UNSEEN_BY_CODE = 'Code cannot see decisions that contradict each ot
 /** The protocol's read-only report. */
 export function buildReport(assessment: Assessment, now: number, awaitsUser?: AwaitsUser): ReportSection[] {
   const { effort, route, findings, gate, next } = assessment;
-  const groups = groupTickets(route, awaitsUser);
+  const groups = groupTickets(route, awaitsUser, allTickets(effort));
+  const ofMap = (lines: ReportLine[]) => (hasMap(effort) ? lines : []);
+  const { spec, builds } = effort;
   const mapLink = (text: string, line?: number) => ({ text, handle: effort.handle, line });
   const finishedCount = effort.tickets.filter(isFinished).length;
   const nextTicket = next.handle === undefined ? undefined : route.ticket(next.handle);
@@ -33,12 +37,12 @@ export function buildReport(assessment: Assessment, now: number, awaitsUser?: Aw
     },
     {
       heading: 'Destination and authority',
-      lines: [
+      lines: ofMap([
         { lead: 'Destination:', text: oneLine(effort.goal) || 'not stated' },
         { lead: 'Scope:', text: effort.scope.join('; ') || 'not stated' },
         { lead: 'Acceptance:', text: effort.acceptance.join('; ') || 'not stated' },
         { lead: 'Product acceptor:', text: effort.acceptor ?? 'not named' },
-      ],
+      ]),
     },
     {
       heading: 'Persistence',
@@ -54,7 +58,13 @@ export function buildReport(assessment: Assessment, now: number, awaitsUser?: Aw
             .filter(Boolean)
             .join(' · '),
         },
-        { text: `${finishedCount} of ${effort.tickets.length} tickets are finished.` },
+        ...(hasMap(effort) || effort.tickets.length > 0
+          ? [{ text: `${finishedCount} of ${effort.tickets.length} tickets are finished.` }]
+          : []),
+        ...ofMap(spec ? [{ lead: 'Spec:', link: { text: spec.title, handle: spec.handle } }] : []),
+        ...(builds.length > 0
+          ? [{ text: `${builds.filter(isFinished).length} of ${builds.length} build tickets are finished.` }]
+          : []),
         ...(effort.handoff
           ? [{ link: { text: 'Handoff packet', handle: effort.handoff.handle }, text: effort.handoff.outcome }]
           : []),
@@ -81,11 +91,13 @@ export function buildReport(assessment: Assessment, now: number, awaitsUser?: Aw
     },
     {
       heading: `Exit gate: ${Object.values(gate).filter(({ met }) => met).length} of 5`,
-      lines: Object.values(gate).map(({ met, title, reason }) => ({
-        mark: met ? 'met' : 'unmet',
-        lead: `${title}.`,
-        text: reason,
-      })),
+      lines: ofMap(
+        Object.values(gate).map(({ met, title, reason }) => ({
+          mark: met ? 'met' : 'unmet',
+          lead: `${title}.`,
+          text: reason,
+        })),
+      ),
     },
   ];
   return sections.filter((section) => section.lines.length > 0);

@@ -7,6 +7,7 @@ import { whyRouteIsUnknown } from '../model/eligibility';
 import { awaitsOnlyReadiness, checkExitGate, isWorkLeft, readinessTicket, whyApprovalIsVoid } from '../model/exit-gate';
 import { isHandedOff, standingHandoff } from '../model/next-step';
 import { Route } from '../model/route';
+import { hasMap } from '../model/spec';
 import type { Ticket } from '../model/ticket';
 import { hasFollowUps } from '../model/waiting-follow-ups';
 import { strandedByRenames } from './renames';
@@ -35,13 +36,17 @@ export async function settle(
   formerTitles?: Following['formerTitles'],
 ): Promise<Assessment> {
   const present = await writer.read();
+  const isBuild = (handle: string) => present.builds.some((ticket) => ticket.handle === handle);
+  // A map says nothing of its build tickets, and a spec keeps no books.
+  const onlyBuilds = handles.length > 0 && handles.every(isBuild) && present.status !== 'RECONCILE_REQUIRED';
+  if (onlyBuilds || !hasMap(present)) return assess(present, Date.now());
   for (const { ticket, change } of strandedByRenames(present)) await writer.changeTicket(ticket, change);
   const reopened = await keepReadinessTrue(writer, present);
   const assessment = assess(await writer.read(), Date.now());
   const { effort, route } = assessment;
   // This write clears RECONCILE_REQUIRED, so it must also bring in whatever that stood for.
   const behind = effort.status === 'RECONCILE_REQUIRED' ? effort.tickets.map(({ handle }) => handle) : [];
-  const tickets = [...new Set([...handles, ...reopened, ...behind])].map(
+  const tickets = [...new Set([...handles.filter((handle) => !isBuild(handle)), ...reopened, ...behind])].map(
     (handle) => route.ticket(handle) ?? findTicket(effort, handle),
   );
   await editMapText(
@@ -61,6 +66,7 @@ export function settleMapText(
   following: Following,
 ): void {
   const { effort, gate } = assessment;
+  if (!hasMap(effort)) return;
   followTickets(text, effort, following);
   updateLists(text, effort, tickets);
   setMapStatus(text, trueStatus(assessment));
@@ -72,7 +78,7 @@ export function settleMapText(
 /** The one readiness ticket is created when it is due, and reopened when its approval is void. */
 export function readinessUpkeep(effort: Effort): 'create' | { reopen: Ticket } | undefined {
   const ticket = readinessTicket(effort);
-  if (effort.status === 'SUPERSEDED' || effort.chartPlan !== undefined) return undefined;
+  if (effort.status === 'SUPERSEDED' || effort.chartPlan !== undefined || !hasMap(effort)) return undefined;
   if (whyRouteIsUnknown(effort, 'unreadable-file', 'not-utf8')) return undefined;
   if (ticket) return ticket.status === 'RESOLVED' && whyApprovalIsVoid(effort, ticket) ? { reopen: ticket } : undefined;
   const hasRoute = effort.tickets.length > 0 || effort.index.length > 0;

@@ -1,4 +1,5 @@
 import type { Assessment } from '../model/assessment';
+import { allTickets } from '../model/effort';
 import type { Action } from '../model/exit-gate';
 import type { Ticket } from '../model/ticket';
 import { idKey } from '../model/ticket-id';
@@ -12,7 +13,8 @@ function forShell(word: string): string {
 export function nextCommand(assessment: Assessment, map: string): string | undefined {
   const { next, route, effort } = assessment;
   const ticket = next.handle === undefined ? undefined : route.ticket(next.handle);
-  const isUnique = ticket && !effort.tickets.some((other) => other !== ticket && idKey(other.id) === idKey(ticket.id));
+  const isUnique =
+    ticket && !allTickets(effort).some((other) => other !== ticket && idKey(other.id) === idKey(ticket.id));
   const name = (isUnique && /^#?(\w[\w.-]*)$/.exec(ticket.id)?.[1]) || ticket?.handle;
   const [command, ...rest] = wordsFor(next.action, assessment, ticket, forShell(name ?? ''));
   if (command === undefined) return undefined;

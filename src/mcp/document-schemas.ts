@@ -74,6 +74,11 @@ const RESULTS: { [Kind in Outcome['kind']]: Descriptions<OutcomeOf<Kind>> } = {
     ...OUTPUTS,
     follow_ups: FOLLOW_UPS,
   },
+  build: {
+    kind: 'The finished work of a BUILD ticket',
+    done: 'What was built',
+    evidence: 'How someone else can see that it meets each criterion',
+  },
   readiness: {
     kind: 'A proposal that the product acceptor approve the route',
     owner: 'The product acceptor’s name',

@@ -6,6 +6,7 @@ const ANSWER_FIELDS: Partial<Record<Outcome['kind'], string>> = {
   evidence: 'finding',
   prototype: 'accepted_decision',
   prerequisite: 'done',
+  build: 'done',
 };
 
 /** What the reviewer adds to a proposal by accepting it. */

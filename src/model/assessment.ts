@@ -1,4 +1,4 @@
-import type { Effort } from './effort';
+import { allTickets, type Effort } from './effort';
 import { checkExitGate, whyPartlyUnread, type ExitGate } from './exit-gate';
 import { findFindings, isHandoffStale } from './findings';
 import { chooseNextStep, hasLeftoverClaim, type NextStep } from './next-step';
@@ -13,7 +13,9 @@ export interface Assessment {
   findings: Finding[];
   gate: ExitGate;
   next: NextStep;
-  /** Nothing is left to plan, so the map folds away and stays quiet. */
+  /** Nothing is left to plan. */
+  isPlanned: boolean;
+  /** Nor is anything left to build, so the map folds away and stays quiet. */
   finished: boolean;
   /** Every file could be read, and no write was left half done. */
   healthy: boolean;
@@ -26,14 +28,16 @@ export function assess(effort: Effort, now: number): Assessment {
   const interrupted =
     effort.status === 'RECONCILE_REQUIRED' ||
     effort.chartPlan !== undefined ||
-    effort.tickets.some((ticket) => hasLeftoverClaim(ticket) || hasAcceptedFollowUps(ticket));
+    allTickets(effort).some((ticket) => hasLeftoverClaim(ticket) || hasAcceptedFollowUps(ticket));
+  const isPlanned = !interrupted && isMapFinished(effort);
   return {
     effort,
     route,
     findings,
     gate,
     next: chooseNextStep(route, gate),
-    finished: !interrupted && isMapFinished(effort),
+    isPlanned,
+    finished: isPlanned && (effort.status === 'SUPERSEDED' || effort.builds.every(isFinished)),
     healthy: !interrupted && !findings.some((finding) => finding.code === 'unreadable-file'),
   };
 }
@@ -45,5 +49,7 @@ function isMapFinished(effort: Effort): boolean {
   if (isHandoffStale(effort) || tickets.some(hasFollowUps)) return false;
   if (status === 'READY_FOR_SPEC' || status === 'DESTINATION_COMPLETE_WITHOUT_SPEC') return true;
   if (!tickets.every(isFinished)) return false;
-  return effort.isClosed || (tickets.length > 0 && fog.length === 0 && whyPartlyUnread(effort) === undefined);
+  return (
+    effort.isClosed || (allTickets(effort).length > 0 && fog.length === 0 && whyPartlyUnread(effort) === undefined)
+  );
 }

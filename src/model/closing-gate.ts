@@ -21,6 +21,7 @@ export type FieldErrors = Record<string, string>;
 /** The ticket's type, and nothing else, picks the handler. */
 export function handlerFor(ticket: Ticket): Resolution['kind'] | undefined {
   if (ticket.isReadinessGate) return 'readiness';
+  if (ticket.type === 'BUILD') return 'build';
   return isKnownType(ticket.type) ? (ticket.type.toLowerCase() as Lowercase<typeof ticket.type>) : undefined;
 }
 
@@ -47,7 +48,7 @@ export function finishesTicket(outcome: Outcome): boolean {
 
 /** Where this is false, the outcome is kept as a proposal for a person. */
 export function mayRecord(actor: Actor, ticket: Ticket, outcome: Outcome): boolean {
-  if (actor.kind === 'person' || !finishesTicket(outcome)) return true;
+  if (actor.kind === 'person' || !finishesTicket(outcome) || outcome.kind === 'build') return true;
   if (ticket.mode === 'HITL' || outcome.kind === 'deferred') return false;
   return outcome.kind !== 'evidence' || actor.kind === 'agent' || actor.closesOwnResearch === true;
 }
@@ -81,7 +82,12 @@ export function checkOutcome(
   }
   if (outcome.kind === 'deferred') {
     need('non_blocking', !(outcome.non_blocking && ticket.isReadinessGate), 'Readiness always blocks the handoff.');
-    if (outcome.non_blocking) needAcceptor(outcome.owner, 'defer a ticket as non-blocking');
+    need(
+      'non_blocking',
+      !(outcome.non_blocking && ticket.type === 'BUILD'),
+      'A build ticket never holds up the route. To go on without it, rule it out.',
+    );
+    if (outcome.non_blocking && ticket.type !== 'BUILD') needAcceptor(outcome.owner, 'defer a ticket as non-blocking');
   }
   if ('ticket_handle' in outcome) {
     need('ticket_handle', outcome.ticket_handle, `The packet must name its ticket, ${ticket.handle}.`);
@@ -112,6 +118,10 @@ export function missingFields(outcome: Outcome): FieldErrors {
       need('evidence', outcome.evidence, 'Give something that can be observed to show that it is done.');
       if (outcome.side_effects)
         need('authority', outcome.authority, 'Work with side effects needs a record of who authorised it.');
+      break;
+    case 'build':
+      need('done', outcome.done, 'Say what was done.');
+      need('evidence', outcome.evidence, 'Give something that can be observed to show that it is done.');
       break;
     case 'readiness':
       break;
@@ -197,6 +207,8 @@ function namesTicket(effort: Effort, name: string, ticket: Ticket, path: string)
   if (ticket.aliases.includes(name)) return true;
   return (
     idKey(name) === idKey(ticket.id) &&
-    effort.tickets.every((other) => other === ticket || idKey(other.id) !== idKey(name))
+    (ticket.type === 'BUILD' ? effort.builds : effort.tickets).every(
+      (other) => other === ticket || idKey(other.id) !== idKey(name),
+    )
   );
 }

@@ -1,6 +1,6 @@
 import type { Effort } from './effort';
 import { loadCrypto } from './lazy';
-import { describeStatus, type Ticket } from './ticket';
+import { describeStatus, isFinished, type Ticket } from './ticket';
 import { oneLine, withoutFormatting } from './words';
 
 export function digestOf(value: unknown): string {
@@ -38,7 +38,27 @@ const UNFORMATTINGS: [RegExp, string][] = [
 ];
 
 export function isSameRoute(effort: Effort, recorded: string): boolean {
-  return recorded === routeDigest(effort) || isVersion1Digest(effort, recorded);
+  const matches = (read: Effort) => recorded === routeDigest(read) || isVersion1Digest(read, recorded);
+  return (
+    matches(effort) ||
+    buildsOncePlanned(effort).some((builds) => matches({ ...effort, tickets: [...effort.tickets, ...builds] }))
+  );
+}
+
+const MOST_EARLIER_BUILDS = 25;
+
+/**
+ * Version 1 took build tickets for planning tickets, and so does a map until it has a spec. Those in an approved route
+ * were finished or blocked, and come before any that were added since.
+ */
+function buildsOncePlanned({ builds }: Effort): Ticket[][] {
+  // One that was reopened since keeps the answer that it had, or had none.
+  const asApproved = builds.map((ticket): Ticket => {
+    if (isFinished(ticket) || ticket.status === 'BLOCKED') return ticket;
+    return { ...ticket, status: 'RESOLVED', answer: ticket.earlierAnswers[0] ?? ticket.answer };
+  });
+  const firsts = asApproved.slice(0, MOST_EARLIER_BUILDS).map((_, at) => asApproved.slice(0, at + 1));
+  return builds.length === 0 ? [] : [builds, asApproved, ...firsts];
 }
 
 /** Version 1 left out the decisions that only the map holds, and took each answer's marks as they were then. */

@@ -1,9 +1,10 @@
 import { describeDoubt } from './basis';
 import { isSameRoute } from './digest';
-import type { Effort } from './effort';
+import { allTickets, type Effort } from './effort';
 import { isClaimStale, whyRouteIsUnknown } from './eligibility';
 import { SEVERITIES, type Finding, type FindingCode, type Problem, type Severity } from './problem';
 import type { Route } from './route';
+import { hasMap } from './spec';
 import { describeStatus, isFinished, type Ticket } from './ticket';
 import { describeAge, titleKey } from './words';
 
@@ -28,7 +29,7 @@ export function findFindings(route: Route, now: number): Finding[] {
   checkIndex(route, report);
   checkFog(effort, report);
   if (isHandoffStale(effort)) report({ code: 'stale-handoff', message: 'The route changed after it was handed off.' });
-  for (ticket of effort.tickets) {
+  for (ticket of allTickets(effort)) {
     route.problemsOf(ticket).forEach(report);
     if (ticket.status === 'RESOLVED') checkResolved(route, ticket, report);
     else if (!isFinished(ticket)) checkUnfinished(route, ticket, now, report);
@@ -42,7 +43,9 @@ export function isHandoffStale(effort: Effort): boolean {
 }
 
 export function needsIndexing(effort: Effort, ticket: Ticket): boolean {
-  return ticket.status === 'RESOLVED' && !effort.indexed.has(ticket.handle);
+  return (
+    ticket.status === 'RESOLVED' && ticket.type !== 'BUILD' && !effort.indexed.has(ticket.handle) && hasMap(effort)
+  );
 }
 
 /** Finished blockers that leave this ticket with no answer to build on. */

@@ -32,7 +32,8 @@ export function groupOf(route: Route, ticket: Ticket, awaitsUser?: AwaitsUser): 
   return route.isOnFrontier(ticket) ? 'frontier' : 'waiting';
 }
 
-export function groupTickets(route: Route, awaitsUser?: AwaitsUser): Groups {
+/** Of the planning tickets, unless others are given. */
+export function groupTickets(route: Route, awaitsUser?: AwaitsUser, tickets = route.effort.tickets): Groups {
   const groups: Groups = {
     needsYou: [],
     frontier: [],
@@ -42,7 +43,7 @@ export function groupTickets(route: Route, awaitsUser?: AwaitsUser): Groups {
     outOfScope: [],
     superseded: [],
   };
-  for (const ticket of route.effort.tickets) groups[groupOf(route, ticket, awaitsUser)].push(ticket);
+  for (const ticket of tickets) groups[groupOf(route, ticket, awaitsUser)].push(ticket);
   return groups;
 }
 

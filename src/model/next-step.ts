@@ -1,5 +1,5 @@
 import { describeDoubt } from './basis';
-import type { Effort, HandoffOutcome } from './effort';
+import { allTickets, type Effort, type HandoffOutcome } from './effort';
 import {
   awaitsOnlyReadiness,
   isWorkLeft,
@@ -10,6 +10,7 @@ import {
 } from './exit-gate';
 import { isHandoffStale } from './findings';
 import type { Route } from './route';
+import { hasMap } from './spec';
 import { isFinished, type Ticket } from './ticket';
 import { hasAcceptedFollowUps, hasFollowUps } from './waiting-follow-ups';
 
@@ -25,8 +26,15 @@ const about = (action: Action, ticket: Ticket, message: string): NextStep => ({
   message,
 });
 
-/** The first ticket to claim. Readiness cannot be decided before the rest of the gate holds. */
+/** The first ticket to claim. It is a build ticket only once every planning ticket is finished. */
 export function firstOnFrontier(route: Route, gate: ExitGate, passedOver?: ReadonlySet<string>): Ticket | undefined {
+  return route.effort.tickets.every(isFinished)
+    ? route.buildFrontier.find(({ handle }) => !passedOver?.has(handle))
+    : firstToPlan(route, gate, passedOver);
+}
+
+/** Readiness cannot be decided before the rest of the gate holds. */
+function firstToPlan(route: Route, gate: ExitGate, passedOver?: ReadonlySet<string>): Ticket | undefined {
   return route.frontier.find(
     (ticket) => !passedOver?.has(ticket.handle) && (!ticket.isReadinessGate || awaitsOnlyReadiness(gate)),
   );
@@ -57,7 +65,32 @@ export function standingHandoff(effort: Effort, gate: ExitGate): HandoffOutcome 
 }
 
 export function chooseNextStep(route: Route, gate: ExitGate): NextStep {
-  return bookkeepingStep(route.effort, gate) ?? ticketStep(route, gate) ?? exitStep(route, gate);
+  const { effort } = route;
+  const step = bookkeepingStep(effort, gate) ?? ticketStep(route, gate);
+  if (effort.status === 'SUPERSEDED' || (step && step.action !== 'none')) return step ?? exitStep(route, gate);
+  return buildStep(route) ?? (hasMap(effort) ? (step ?? exitStep(route, gate)) : specStep(effort));
+}
+
+function buildStep(route: Route): NextStep | undefined {
+  const { tickets, builds } = route.effort;
+  if (builds.length === 0 || !tickets.every(isFinished)) return undefined;
+  const left = builds.filter((ticket) => !isFinished(ticket));
+  const proposed = left.find(({ proposal }) => proposal);
+  if (proposed) return about('review', proposed, `Accept or reject the proposal for “${proposed.title}”.`);
+  const [first] = route.buildFrontier;
+  if (first) return about('advance', first, `Build “${first.title}”.`);
+  const stuck = left.find(({ status }) => status === 'BLOCKED' || status === 'DEFERRED') ?? left[0];
+  if (stuck) return waitingStep(route, left) ?? about('unblock', stuck, `Reopen or settle “${stuck.title}”.`);
+  const isPlanned = !hasMap(route.effort) || isHandedOff(route.effort) || route.effort.isClosed;
+  return isPlanned ? { action: 'none', message: 'Every build ticket is finished.' } : undefined;
+}
+
+/** A spec with no map has no exit gate. */
+function specStep({ tickets }: Effort): NextStep {
+  const stuck = tickets.find((ticket) => !isFinished(ticket));
+  return stuck
+    ? about('unblock', stuck, `Reopen or settle “${stuck.title}”.`)
+    : { action: 'none', message: 'Every ticket is finished.' };
 }
 
 function bookkeepingStep(effort: Effort, gate: ExitGate): NextStep | undefined {
@@ -67,7 +100,7 @@ function bookkeepingStep(effort: Effort, gate: ExitGate): NextStep | undefined {
       ? { action: 'resume-chart', message: 'Finish the interrupted chart.' }
       : { action: 'reconcile', message: 'Reconcile the map: a change to its tickets was interrupted.' };
   }
-  if (effort.status === 'RECONCILE_REQUIRED' || effort.tickets.some(hasLeftoverClaim)) {
+  if (effort.status === 'RECONCILE_REQUIRED' || allTickets(effort).some(hasLeftoverClaim)) {
     return { action: 'reconcile', message: 'Reconcile the map: a change to a ticket did not reach it.' };
   }
   if (effort.tickets.some(hasAcceptedFollowUps))
@@ -95,7 +128,7 @@ function ticketStep(route: Route, gate: ExitGate): NextStep | undefined {
   const suggesting = tickets.find(hasFollowUps);
   if (suggesting) return about('review', suggesting, `Keep or drop the follow-ups of “${suggesting.title}”.`);
   const inDoubt = tickets.find((ticket) => route.canStillHold(ticket));
-  const first = firstOnFrontier(route, gate);
+  const first = firstToPlan(route, gate);
   // Other questions may bear on whether it holds, so it comes after them, and before the acceptor is asked.
   if (inDoubt && !gate.readiness.met && (!first || first.isReadinessGate))
     return about(
@@ -104,6 +137,10 @@ function ticketStep(route: Route, gate: ExitGate): NextStep | undefined {
       `Check that “${inDoubt.title}” still holds. ${route.doubtsAbout(inDoubt).map(describeDoubt).join(' ')}`,
     );
   if (first) return about('advance', first, `Advance “${first.title}”.`);
+  return waitingStep(route, tickets);
+}
+
+function waitingStep(route: Route, tickets: Ticket[]): NextStep | undefined {
   const held = tickets.find((ticket) => route.heldBecause(ticket) !== undefined);
   if (held) return about('mend', held, `Mend “${held.title}”. ${route.heldBecause(held) ?? ''}`);
   const claimed = tickets.find((ticket) => ticket.status === 'CLAIMED');

@@ -78,6 +78,7 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
     ...outputs,
     ...followUps,
   }),
+  z.object({ kind: z.literal('build'), done: text, evidence: text }),
   /** `route` is the digest of the route that the acceptor was shown. */
   z.object({ kind: z.literal('readiness'), owner: text, rationale: text, route: text }),
   z.object({ kind: z.literal('deferred'), reason: text, non_blocking: z.boolean().default(false), owner: text }),
@@ -87,4 +88,4 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
 
 export type Outcome = z.infer<typeof outcomeSchema>;
 export type OutcomeOf<Kind extends Outcome['kind']> = Extract<Outcome, { kind: Kind }>;
-export type Resolution = OutcomeOf<'decision' | 'evidence' | 'prototype' | 'prerequisite' | 'readiness'>;
+export type Resolution = OutcomeOf<'decision' | 'evidence' | 'prototype' | 'prerequisite' | 'build' | 'readiness'>;

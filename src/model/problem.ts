@@ -7,6 +7,7 @@ export const SEVERITIES = {
   'blocker-cycle': 'error',
   'duplicate-id': 'error',
   'unknown-status': 'error',
+  'unreadable-spec': 'warning',
   'type-mode-mismatch': 'warning',
   'answered-but-open': 'warning',
   'indexed-not-resolved': 'warning',

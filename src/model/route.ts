@@ -56,7 +56,7 @@ export class Route {
 
   /** The blockers of a resolved ticket that no longer say what its answer was built on, and the answers that question it. */
   doubtsAbout(ticket: Ticket): Doubt[] {
-    if (ticket.status !== 'RESOLVED') return [];
+    if (ticket.status !== 'RESOLVED' || ticket.type === 'BUILD') return [];
     const doubts = this.blockersOf(ticket).flatMap(
       (blocker) => doubtAbout(ticket, blocker, this.recordOf(blocker, ticket)) ?? [],
     );
@@ -86,7 +86,17 @@ export class Route {
 
   /** By id, which outlasts the renaming of a file. A ticket of another effort may share its id with one of these. */
   basisKey(blocker: Ticket): string {
-    return encodeURIComponent(this.effort.foreign.includes(blocker) ? blocker.handle : idKey(blocker.id));
+    const isApart = this.effort.foreign.includes(blocker) || this.hasPlanningId(blocker);
+    return encodeURIComponent(isApart ? blocker.handle : idKey(blocker.id));
+  }
+
+  private hasPlanningId({ type, id }: Ticket): boolean {
+    return type === 'BUILD' && this.effort.tickets.some((other) => idKey(other.id) === idKey(id));
+  }
+
+  /** Both frontiers, with the planning tickets first. */
+  get wholeFrontier(): Ticket[] {
+    return [...this.onFrontier];
   }
 
   basisEntry(blocker: Ticket, state = stateOf(blocker)): string {

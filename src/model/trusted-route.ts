@@ -9,7 +9,7 @@ import type { Ticket } from './ticket';
  */
 export function trustedRoute(route: Route, approved?: string): Route {
   const { effort } = route;
-  const strangers = [...effort.tickets, ...effort.foreign].filter(({ isTrusted }) => !isTrusted);
+  const strangers = [...effort.tickets, ...effort.builds, ...effort.foreign].filter(({ isTrusted }) => !isTrusted);
   if (effort.isTrusted && strangers.length === 0) return route;
   const trusted = (ticket: Ticket): Ticket => {
     if (ticket.isTrusted) return ticket;
@@ -26,6 +26,10 @@ export function trustedRoute(route: Route, approved?: string): Route {
   return new Route({
     ...effort,
     tickets: effort.tickets.map(trusted),
+    builds: effort.builds.map((ticket) => {
+      const isWithheld = !ticket.isTrusted && ticket.handle !== approved;
+      return { ...ticket, ...trusted(ticket), type: ticket.type, ...(isWithheld && { criteria: [], text: '' }) };
+    }),
     foreign: effort.foreign.map(trusted),
     outOfScope: effort.outOfScope.map(withoutTitle),
     ...(!effort.isTrusted && { fog: [], index: [] }),

@@ -129,6 +129,14 @@ export const FORMS: { [Kind in Outcome['kind']]: FormSpec<Kind> } = {
       ...OUTPUTS,
     },
   },
+  build: {
+    choice: 'Report',
+    submit: 'Mark Done',
+    fields: {
+      done: { label: 'What was done', control: 'text' },
+      evidence: { label: 'How that can be seen', control: 'text', hint: 'A test run, a commit or a URL.' },
+    },
+  },
   readiness: {
     choice: 'Approve',
     submit: 'The Route Is Ready',

@@ -220,7 +220,8 @@ async function resolve(
     );
   }
   if (!isFinished(ticket)) {
-    const basis = route.blockersOf(ticket).map((blocker) => route.basisEntry(blocker));
+    const blockers = ticket.type === 'BUILD' ? [] : route.blockersOf(ticket);
+    const basis = blockers.map((blocker) => route.basisEntry(blocker));
     await recordPresentBasis(writer, route, ticket);
     const rationale = paragraphs(
       record.rationale,
@@ -273,15 +274,17 @@ async function setAside(
 
 function finish(writer: TrackerWriter, { handle, title }: Ticket, outcome: Outcome): Promise<Completion> {
   const setAsideAs = outcome.kind === 'blocked' || outcome.kind === 'deferred' ? outcome.kind : undefined;
-  const done = `“${title}” is ${setAsideAs ?? 'resolved'}`;
+  const done = `“${title}” is ${setAsideAs ?? (outcome.kind === 'build' ? 'done' : 'resolved')}`;
   return orReconcileRequired(writer, done, async () => {
     const created = followUpsIn(outcome) ? await applyFollowUps(writer, handle) : [];
     const { route, effort } = await settle(writer, [handle]);
     const ticket = findTicket(effort, handle);
     await writer.changeTicket(ticket, { kind: 'release' });
     if (!finishesTicket(outcome)) return { outcome: 'BLOCKED', recorded: setAsideAs };
-    const unblocked = route.frontier.filter(
-      (next) => route.blockersOf(next).includes(ticket) || (next.isReadinessGate && route.frontier.length === 1),
+    const unblocked = route.wholeFrontier.filter(
+      (next) =>
+        route.blockersOf(next).includes(ticket) ||
+        (next.isReadinessGate && route.frontier.length === 1 && ticket.type !== 'BUILD'),
     );
     const isNew = (next: Ticket) => created.some((other) => other.handle === next.handle);
     return {

@@ -28,6 +28,7 @@ export interface MapEdits {
 }
 
 export const editMap: Operation<MapEdits> = {
+  needsMap: true,
   check({ effort }, _, { seen = {}, ...edits }) {
     const present = { destination: effort.goal, notes: effort.notes };
     const field = (['destination', 'notes'] as const).find(
@@ -67,6 +68,7 @@ export interface Boundaries {
 
 /** Adds what is given to what the map says already. */
 export const setBoundaries: Operation<Boundaries> = {
+  needsMap: true,
   check({ effort }, _, { acceptor }) {
     const needsPerson = `The product acceptor is ${effort.acceptor ?? ''}. Only a person can change that, in a terminal or in the editor.`;
     return acceptor && effort.acceptor !== null && effort.acceptor !== acceptor ? { needsPerson } : undefined;
@@ -85,6 +87,7 @@ export const setBoundaries: Operation<Boundaries> = {
 };
 
 export const supersedeMap: Operation<object> = {
+  needsMap: true,
   worksOnClosedMap: ({ status }) => status !== 'SUPERSEDED',
   check: () => ({ needsPerson: 'Only a person can retire a map.' }),
   async run({ writer, route }) {

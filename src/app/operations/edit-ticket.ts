@@ -1,7 +1,7 @@
 import { tidy } from '../../format/write/protect';
 import type { TicketChange } from '../../model/changes';
 import { whyUnreadable } from '../../model/eligibility';
-import type { Effort } from '../../model/effort';
+import { allTickets, type Effort } from '../../model/effort';
 import { refusal, required } from '../../model/errors';
 import { LONGEST_TITLE } from '../../model/plan';
 import type { Route } from '../../model/route';
@@ -46,7 +46,13 @@ export const editTicket: Operation<TicketEdits> = {
     const blockers = changes.find((change) => change.kind === 'blockers')?.blockers;
     const named = title ? `changed, and now called “${title}”` : 'changed';
     const now = blockers && changes.length === 1 ? `blocked by ${quoteTitles(blockers) || 'nothing'}` : named;
-    return settleAfter(writer, `“${ticket.title}” is ${now}`, title ? { [ticket.handle]: ticket.title } : {});
+    const formerTitles = title ? { [ticket.handle]: ticket.title } : {};
+    return settleAfter(
+      writer,
+      `“${ticket.title}” is ${now}`,
+      formerTitles,
+      ticket.type === 'BUILD' ? [ticket.handle] : [],
+    );
   },
 };
 
@@ -81,7 +87,7 @@ function checkAgentLimits(route: Route, ticket: Ticket, changes: TicketChange[])
 async function keepTies(writer: TrackerWriter, effort: Effort, renamed: Ticket): Promise<void> {
   const isTied = ({ handle, blockedBy, successor, stillHolds }: Ticket) =>
     [...blockedBy, successor, ...stillHolds].includes(renamed.handle) || renamed.blockedBy.includes(handle);
-  for (const ticket of effort.tickets.filter(isTied)) await writer.changeTicket(ticket, nameById(effort, renamed));
+  for (const ticket of allTickets(effort).filter(isTied)) await writer.changeTicket(ticket, nameById(effort, renamed));
 }
 
 function changesFor(
@@ -93,13 +99,16 @@ function changesFor(
   const changes: TicketChange[] = [];
   if (title !== undefined && oneLine(title) !== ticket.title) {
     if (title.length > LONGEST_TITLE) throw refusal('title', `A title has at most ${LONGEST_TITLE} characters.`);
-    if (effort.tickets.some((other) => other !== ticket && titleKey(other.title) === titleKey(title)))
+    const series = ticket.type === 'BUILD' ? effort.builds : effort.tickets;
+    if (series.some((other) => other !== ticket && titleKey(other.title) === titleKey(title)))
       throw refusal('title', `There is already a ticket called “${title}”.`);
     changes.push({ kind: 'title', title: oneLine(required('title', title, 'A ticket needs a title.')) });
   }
   if (question !== undefined && tidy(question) !== ticket.question) {
     changes.push({ kind: 'question', question: required('question', question, 'A ticket needs a question.') });
   }
+  if (ticket.type === 'BUILD' && (type !== undefined || mode === 'AFK'))
+    throw refusal(type ? 'type' : 'mode', 'A build ticket has no other type, and is never unattended.');
   const newType = type ?? ticket.type;
   if (newType === 'OTHER' && mode === 'AFK')
     throw refusal('type', 'A ticket needs a type before it can be unattended.');
@@ -115,7 +124,10 @@ function changesFor(
     changes.push({ kind: 'type', type: newType, mode: modeOf(newType, mode) });
   }
   if (blockers) {
-    const wanted = [...new Set(blockers.map((name) => findBlocker(effort, name)))];
+    const wanted = [...new Set(blockers.map((name) => findBlocker(effort, name, ticket)))];
+    const built = wanted.find(({ type, handle }) => type === 'BUILD' && !ticket.blockedBy.includes(handle));
+    if (built && ticket.type !== 'BUILD')
+      throw refusal('blockers', `“${built.title}” is a build ticket, which a planning ticket cannot wait for.`);
     const allowed = possibleBlockers(route, ticket);
     const cyclic = wanted.find((blocker) => !allowed.includes(blocker));
     if (cyclic || wouldCycle(effort, { ...ticket, blockedBy: wanted.map(({ handle }) => handle) })) {

@@ -16,6 +16,7 @@ const needsFog = ({ effort }: Route, _: unknown, { fog }: { fog?: string }) =>
   refusedIf(fog === undefined && effort.fog.length === 0 && 'This map has no fog.');
 
 export const addFog: Operation<{ fog: string }> = {
+  needsMap: true,
   run({ writer }, { fog }) {
     checkEntries({ fog: [required('fog', fog, 'Say what is still unclear.')] });
     return changeMapText(writer, 'The fog is added.', (text) => {
@@ -26,6 +27,7 @@ export const addFog: Operation<{ fog: string }> = {
 
 /** Turns one patch of fog into tickets, and removes it once they all exist. */
 export const graduateFog: Operation<{ fog: string; tickets: readonly DraftTicket[] }> = {
+  needsMap: true,
   worksOnClosedMap: (effort) => isResuming(effort, 'graduate'),
   check: needsFog,
   async run({ writer, route: { effort } }, { fog, tickets }) {
@@ -41,6 +43,7 @@ export const graduateFog: Operation<{ fog: string; tickets: readonly DraftTicket
 };
 
 export const ruleOutFog: Operation<{ fog: string; reason: string }> = {
+  needsMap: true,
   check: needsFog,
   run({ writer, route }, { fog, reason }) {
     const entry = findFog(route.effort, fog);
@@ -54,6 +57,7 @@ export const ruleOutFog: Operation<{ fog: string; reason: string }> = {
 
 /** For fog that the map's decisions have answered already. */
 export const dropFog: Operation<{ fog: string }> = {
+  needsMap: true,
   check: needsFog,
   run({ writer, route }, { fog }) {
     const entry = findFog(route.effort, fog);

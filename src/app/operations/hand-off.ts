@@ -15,6 +15,7 @@ const withoutTime = (packet: string | undefined) => packet?.replace(/^timestamp:
 
 /** Persists the packet, and starts nothing. Only BLOCKED can be handed off while the exit gate is shut. */
 export const handOff: Operation<{ outcome: HandoffOutcome }, Completion & { packet: string; handle: string }> = {
+  needsMap: true,
   check(route, _, { outcome }) {
     const unmet = Object.values(checkExitGate(route)).filter(({ met }) => !met);
     if (outcome === 'BLOCKED')

@@ -1,6 +1,6 @@
 import { EditableText } from '../../markdown/editable-text';
 import { assess } from '../../model/assessment';
-import type { Effort } from '../../model/effort';
+import { allTickets, type Effort } from '../../model/effort';
 import { Blocked } from '../../model/errors';
 import { hasLeftoverClaim } from '../../model/next-step';
 import { describeLineChanges } from '../line-changes';
@@ -44,7 +44,7 @@ async function repair(writer: TrackerWriter, { tickets }: Effort): Promise<void>
     tickets.map(({ handle }) => handle),
     false,
   );
-  for (const ticket of (await writer.read()).tickets.filter(hasLeftoverClaim))
+  for (const ticket of allTickets(await writer.read()).filter(hasLeftoverClaim))
     await writer.changeTicket(ticket, { kind: 'release' });
 }
 
@@ -81,6 +81,8 @@ function describeTicketRepairs(effort: Effort): string[] {
     ...(upkeep === 'create' ? [`Add the ticket “${READINESS.title}”`] : []),
     ...(typeof upkeep === 'object' ? [`Reopen “${upkeep.reopen.title}”, since its approval is void.`] : []),
     ...strandedByRenames(effort).map(({ ticket }) => `Name the renamed blocker of “${ticket.title}” by its id.`),
-    ...effort.tickets.filter(hasLeftoverClaim).map(({ title }) => `Release the claim that was left on “${title}”.`),
+    ...allTickets(effort)
+      .filter(hasLeftoverClaim)
+      .map(({ title }) => `Release the claim that was left on “${title}”.`),
   ];
 }

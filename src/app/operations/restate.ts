@@ -103,6 +103,9 @@ async function restate({ writer }: Work, ticket: Ticket, now: string, changes: T
   await writer.changeTicket(ticket, ...changes);
   return orReconcileRequired(writer, `“${ticket.title}” is ${now}`, async () => {
     const { route } = await settle(writer, [ticket.handle]);
-    return { outcome: 'MAP_READY', unblocked: route.frontier.filter((next) => next.blockedBy.includes(ticket.handle)) };
+    return {
+      outcome: 'MAP_READY',
+      unblocked: route.wholeFrontier.filter((next) => next.blockedBy.includes(ticket.handle)),
+    };
   });
 }

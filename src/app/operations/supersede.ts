@@ -1,4 +1,4 @@
-import type { Effort } from '../../model/effort';
+import { allTickets, type Effort } from '../../model/effort';
 import { refusal } from '../../model/errors';
 import type { DraftTicket } from '../../model/plan';
 import { Route } from '../../model/route';
@@ -14,12 +14,14 @@ import { leftToPerson, whyNotEndable } from './restate';
 
 /** The successor is a ticket that exists, a new one, or none. */
 export const supersede: Operation<{ ticket: string; reason: string; successor?: string | DraftTicket }> = {
+  needsMap: true,
   worksOnClosedMap: (effort) => isResuming(effort, 'supersede'),
 
   check(route, _, { ticket: name, reason, successor }) {
     if (name === undefined) return undefined;
     const { effort } = route;
     const ticket = ticketNamed(route, name);
+    if (ticket.type === 'BUILD') return { refused: `“${ticket.title}” is a build ticket. Edit it, or rule it out.` };
     const isDone = ticket.status === 'SUPERSEDED' && effort.chartPlan === undefined;
     const refused = refusedIf(
       whyNotEndable(ticket, 'superseded') ?? (isDone && `“${ticket.title}” is already superseded.`),
@@ -59,7 +61,7 @@ export const supersede: Operation<{ ticket: string; reason: string; successor?: 
       },
     });
     return orReconcileRequired(writer, `“${ticket.title}” is superseded`, async () => {
-      const { tickets } = (await settle(writer, [], false)).effort;
+      const tickets = allTickets((await settle(writer, [], false)).effort);
       return { outcome: 'MAP_READY', created, restedOn: tickets.filter(({ handle }) => rested.includes(handle)) };
     });
   },
@@ -67,6 +69,7 @@ export const supersede: Operation<{ ticket: string; reason: string; successor?: 
 
 function whyNoSuccessor(effort: Effort, ticket: Ticket, successor: Ticket): string | false {
   if (successor.isReadinessGate) return 'The readiness ticket cannot take its place.';
+  if (successor.type === 'BUILD') return 'A build ticket cannot take the place of a planning ticket.';
   const cycles =
     successor === ticket || wouldCycle(effort, { ...ticket, status: 'SUPERSEDED', successor: successor.handle });
   return cycles && `“${successor.title}” cannot take its place: tickets would wait for each other.`;

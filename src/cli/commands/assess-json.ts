@@ -1,4 +1,6 @@
 import type { Assessment } from '../../model/assessment';
+import { allTickets } from '../../model/effort';
+import { hasMap } from '../../model/spec';
 import { describeStanding, groupTickets } from '../../model/groups';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { UNSEEN_BY_CODE } from '../../app/report';
@@ -6,17 +8,18 @@ import { UNSEEN_BY_CODE } from '../../app/report';
 const MOST_ROWS = 30;
 
 /** The `wayfinder-assess-v1` format. Fields may be added to it, but never changed or removed. */
-export function assessmentJson({ effort, route, findings, gate, next, healthy, finished }: Assessment) {
+export function assessmentJson({ effort, route, findings, gate, next, healthy, isPlanned }: Assessment) {
   return {
     schema: 'wayfinder-assess-v1',
     title: effort.title,
     status: effort.status,
     closed: effort.isClosed,
-    finished,
+    finished: isPlanned,
+    spec: effort.spec?.handle ?? null,
     destination: effort.destination,
     acceptor: effort.acceptor,
     persistence: { backend: effort.backend, healthy },
-    tickets: effort.tickets.map((ticket) => ({
+    tickets: allTickets(effort).map((ticket) => ({
       id: ticket.id,
       handle: ticket.handle,
       title: ticket.title,
@@ -26,11 +29,11 @@ export function assessmentJson({ effort, route, findings, gate, next, healthy, f
       blockedBy: ticket.blockedBy,
       held: route.heldBecause(ticket) !== undefined,
     })),
-    frontier: route.frontier.map((ticket) => ticket.handle),
+    frontier: route.wholeFrontier.map((ticket) => ticket.handle),
     fog: effort.fog.map((entry) => entry.title),
     notices: effort.notices,
     findings,
-    gate: Object.values(gate),
+    gate: hasMap(effort) ? Object.values(gate) : [],
     next,
   };
 }
@@ -42,7 +45,7 @@ function firstOf<Item>(items: Item[], describe: (item: Item) => string): string[
 
 /** What an agent needs to choose its next step, without the finished tickets or the conditions that hold. */
 export function compactAssessment({ effort, route, findings, gate, next, healthy }: Assessment) {
-  const { needsYou, frontier, inProgress, waiting } = groupTickets(route);
+  const { needsYou, frontier, inProgress, waiting } = groupTickets(route, undefined, allTickets(effort));
   const rows = (tickets: Ticket[]) =>
     firstOf(tickets, (ticket) => `${ticket.handle} | ${ticket.title} | ${describeStanding(route, ticket, Date.now())}`);
   return {
@@ -53,7 +56,8 @@ export function compactAssessment({ effort, route, findings, gate, next, healthy
     acceptor: effort.acceptor,
     persistence: { backend: effort.backend, healthy },
     notices: effort.notices,
-    finished: `${effort.tickets.filter(isFinished).length} of ${effort.tickets.length}`,
+    spec: effort.spec?.handle,
+    finished: `${allTickets(effort).filter(isFinished).length} of ${allTickets(effort).length}`,
     next,
     frontier: rows(frontier),
     proposed: rows(needsYou),
@@ -64,9 +68,7 @@ export function compactAssessment({ effort, route, findings, gate, next, healthy
       findings.filter(({ severity }) => severity !== 'info'),
       ({ handle, message }) => `${handle}: ${message}`,
     ),
-    unmet: Object.values(gate)
-      .filter(({ met }) => !met)
-      .map(({ reason }) => reason),
+    unmet: (hasMap(effort) ? Object.values(gate) : []).filter(({ met }) => !met).map(({ reason }) => reason),
     note: UNSEEN_BY_CODE,
   };
 }

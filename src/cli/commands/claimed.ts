@@ -1,5 +1,6 @@
 import { DISPATCH_OWNER } from '../../dispatch/binding';
 import { findAssignment, workerRequest } from '../../dispatch/assignment';
+import { allTickets } from '../../model/effort';
 import { whyUnreadable } from '../../model/eligibility';
 import { Blocked, InputError } from '../../model/errors';
 import { Route } from '../../model/route';
@@ -60,7 +61,7 @@ export async function findClaimed(
   const route = new Route(await tracker.read());
   const ticket =
     name === undefined
-      ? route.effort.tickets.find(({ claim }) => claim?.token === token)
+      ? allTickets(route.effort).find(({ claim }) => claim?.token === token)
       : findTicket(route.effort, name);
   if (!ticket) {
     // Without write access the caller's own claim is not read as one.
@@ -69,7 +70,7 @@ export async function findClaimed(
         `${tracker.login ?? 'This sign-in'} has no write access to “${route.effort.title}”, so no claim of theirs counts. Keep your result, and tell the user.`,
       );
     const why =
-      route.effort.tickets.map(whyUnreadable).find(Boolean) ??
+      allTickets(route.effort).map(whyUnreadable).find(Boolean) ??
       'The claim may have ended or been taken over, or its ticket reassigned or deleted.';
     throw new InputError(`No ticket of that map is claimed with that token. ${why}`);
   }

@@ -1,4 +1,5 @@
 import { version } from '../../../package.json';
+import { allTickets } from '../../model/effort';
 import { InputError } from '../../model/errors';
 import { isFinished } from '../../model/ticket';
 import { ASSESS } from './assess';
@@ -27,11 +28,11 @@ export const COMMANDS: Record<string, Command> = {
     async run({ folder = '.', github = false }, { services }) {
       const maps = (await services.findMaps(folder, { onGitHub: github })).map((found) => {
         if ('error' in found) return found;
-        const { effort, route, finished, next } = found.assessment;
+        const { effort, route, isPlanned: finished, next } = found.assessment;
         const tickets = {
-          total: effort.tickets.length,
-          finished: effort.tickets.filter(isFinished).length,
-          frontier: route.frontier.length,
+          total: allTickets(effort).length,
+          finished: allTickets(effort).filter(isFinished).length,
+          frontier: route.wholeFrontier.length,
         };
         return { map: found.map, title: effort.title, status: effort.status, finished, tickets, next };
       });

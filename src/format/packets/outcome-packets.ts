@@ -26,6 +26,7 @@ const MAIN_FIELD = {
   evidence: 'finding',
   prototype: 'accepted_decision',
   prerequisite: 'done',
+  build: 'done',
   readiness: 'rationale',
 };
 

@@ -8,7 +8,7 @@ const STATUSES = wordTable<KnownStatus>({
     'aberta|pendente|ouvert|开放|未解决|待处理|待办|未开始|未认领',
   CLAIMED:
     'claimed|assigned|in progress|inprogress|wip|doing|started|active|reclamado|en curso|en progreso|em andamento|' +
-    '进行中|已认领|处理中',
+    'review ready|ready for review|in review|进行中|已认领|处理中',
   RESOLVED:
     'resolved|closed|done|complete|completed|finished|answered|decided|implemented|shipped|fixed|research complete|' +
     'cerrado|cerrada|resuelto|resuelta|completado|hecho|fechado|fechada|resolvido|resolvida|concluido|concluida|' +

@@ -8,7 +8,13 @@ import { findTicketFields, type TicketFields } from '../read/ticket-fields';
 import { DECORATION, saysNothing, type FieldName } from '../read/vocabulary';
 import type { StatedWords } from '../read/tracker-document';
 
-export type Layout = 'contract' | 'upstream';
+export type Layout = 'contract' | 'upstream' | 'build';
+
+/** The words of the skills that make build tickets, for those that a folder has not used yet. */
+export const BUILD_WORDS: StatedWords = {
+  statusWords: { OPEN: 'ready-for-agent', CLAIMED: 'in-progress', RESOLVED: 'done', OUT_OF_SCOPE: 'wontfix' },
+  answerHeading: 'Resolution',
+};
 
 /** How an effort's tickets are written, so that a write looks as if their author had made it. */
 export interface Habits {
@@ -41,6 +47,7 @@ export interface Habits {
 
 const TYPE_COMMENT = /(?<=<!--\s*wayfinder:)(?!map|key|last-id|\w+-(?:on|by) )[a-z-]+/;
 const SAMPLES: Record<Layout, string> = {
+  build: '# 01 — Title\n\n**Blocked by:** None\n\n**Status:** ready-for-agent\n',
   contract:
     '# Title\n\nID: T1\nType: DECISION\nMode: HITL\nStatus: OPEN\nBlocked by: none\nClaim: none\n\n## Question\n\n## Resolution\n',
   upstream: '# Title\n\nType: grilling\nStatus: open\nBlocked by: none\n\n## Question\n\n## Answer\n',

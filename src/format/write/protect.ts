@@ -40,8 +40,7 @@ export function tidy(text: string): string {
 export function protect(written: string, sectionLevel = 3, widest = Infinity): string {
   const text = tidy(written);
   if (text === '') return text;
-  if (!isInert(text, sectionLevel))
-    return [VERBATIM_MARK, KEEP_NEXT, ...text.split('\n').map((line) => (line ? `> ${line}` : '>'))].join('\n');
+  if (!isInert(text, sectionLevel)) return quoteVerbatim(text);
   const isSafe = (paragraph: string) =>
     paragraph.length <= Math.min(widest, 4000) &&
     PLAIN_PARAGRAPH.test(paragraph) &&
@@ -49,6 +48,10 @@ export function protect(written: string, sectionLevel = 3, widest = Infinity): s
     !/(?:blocked|depends) (?:by|on)\b/i.test(paragraph) &&
     escapeKeys(paragraph) === paragraph;
   return text.split('\n\n').every(isSafe) ? text : `${KEEP_START}\n${text}\n\n${KEEP_END}`;
+}
+
+export function quoteVerbatim(text: string): string {
+  return [VERBATIM_MARK, KEEP_NEXT, ...text.split('\n').map((line) => (line ? `> ${line}` : '>'))].join('\n');
 }
 
 /** An answer is not even wrapped. */

@@ -73,6 +73,11 @@ export function toRecord(resolution: Resolution, provenance: Provenance): Answer
       );
       return { answer: resolution.done, rationale, constraints: '' };
     }
+    case 'build': {
+      const done = facts({ 'Recorded by': by, 'Recorded at': time });
+      const rationale = paragraphs(labelled('Evidence', protect(resolution.evidence)), talk, done);
+      return { answer: resolution.done, rationale, constraints: '' };
+    }
     case 'evidence': {
       const verified = facts({
         'Verified by': provenance.selfVerified ? `${by} (self-verified)` : by,

@@ -1,9 +1,11 @@
+import { posix } from 'node:path';
 import { indexTickets } from '../../format/read/map-index';
 import { isClosedByOwner, type MapText } from '../../format/read/map-reader';
 import type { TicketText } from '../../format/read/ticket-reader';
 import { isUrl, linkPath, plainText } from '../../markdown/inline';
 import type { Effort } from '../../model/effort';
 import type { Problem } from '../../model/problem';
+import { isBuild, type Spec } from '../../model/spec';
 import { type Ticket } from '../../model/ticket';
 import { addTo } from '../../model/words';
 import type { ForeignTickets } from './foreign';
@@ -11,6 +13,7 @@ import { isTicketHandle } from './layout';
 import { idKey, leadingId } from '../../model/ticket-id';
 import { MAP_FILE_FACTS, TICKET_FILE_FACTS } from './file-facts';
 import { effortNameIn, idPrefixOf, naturalKey, stemOf, titleFromStem } from './file-names';
+import type { File } from './spec-files';
 import { LocalNames } from './ticket-names';
 import { sectionsNamed } from '../../format/read/document';
 import { applyTableRow } from '../../format/read/map-evidence';
@@ -22,7 +25,9 @@ export interface EffortFiles {
   folder: string;
   mapName: string;
   map: MapText;
-  tickets: { handle: string; read: TicketText }[];
+  tickets: File[];
+  builds: File[];
+  spec: Spec | undefined;
   /** The other maps that share the folder. Their tickets can be blockers. */
   neighbours: Pick<EffortFiles, 'mapName' | 'map' | 'tickets'>[];
   /** Whether there is such a file, though it may be no ticket of this map. */
@@ -37,20 +42,35 @@ interface Row {
 }
 
 /** Makes one effort of files that were each read alone. */
-export function assembleEffort(files: EffortFiles, foreign: ForeignTickets): { effort: Effort; names: LocalNames } {
+export function assembleEffort(files: EffortFiles, foreign: ForeignTickets) {
   const { rows, names, hasDuplicates } = nameTickets(files, foreign);
   const tickets = rows.map((row) => row.ticket);
   const neighbours = files.neighbours.flatMap((neighbour) => readNeighbour({ ...files, ...neighbour }));
   names.addNeighbours(neighbours.map(({ ticket }) => ticket));
-  rows.sort((a, b) => (a.order < b.order ? -1 : a.order > b.order ? 1 : a.ticket.handle < b.ticket.handle ? -1 : 1));
+  rows.sort(inOrder);
 
   const { byHandle, table, index, problems } = applyMap(files, tickets, names);
   const { about, document } = files.map;
+  // The map has been applied by now, so none of its lines can be taken to mean a build ticket.
+  const built = nameBuilds(files, foreign);
+  const builds = built.rows.map(({ ticket }) => ticket as Ticket).filter(isBuild);
+  if (builds.length > 0) {
+    for (const ticket of builds) byHandle.set(ticket.handle, ticket);
+    built.names.addOtherSeries([...tickets, ...neighbours.map(({ ticket }) => ticket)]);
+    names.addOtherSeries(builds);
+    const isBuildFile = (path: string) => byHandle.get(posix.normalize(linkPath(path)))?.type === 'BUILD';
+    index.index = index.index.filter(({ record }) => record === undefined || !isBuildFile(record));
+  }
+  for (const row of built.rows) linkTicket(row, undefined, built.names, byHandle);
   for (const row of rows) linkTicket(row, table.get(row.ticket), names, byHandle);
   for (const row of neighbours) linkTicket(row, undefined, names, byHandle);
   holdForRemarks(rows, names, byHandle);
+  holdForRemarks(built.rows, built.names, byHandle);
   if (hasDuplicates) reportDuplicates(names, byHandle);
-  const waitedFor = new Set(neighbours.length > 0 ? tickets.flatMap((t) => [...t.blockedBy, t.successor]) : []);
+  if (built.hasDuplicates) reportDuplicates(built.names, byHandle);
+  const waitedFor = new Set(
+    neighbours.length > 0 ? [...tickets, ...builds].flatMap((t) => [...t.blockedBy, t.successor]) : [],
+  );
 
   const effort: Effort = {
     ...about,
@@ -60,14 +80,31 @@ export function assembleEffort(files: EffortFiles, foreign: ForeignTickets): { e
     handle: files.mapName,
     title: about.title || titleFromStem(effortNameIn(files.folder) ?? 'Map', '\0'),
     tickets: rows.map((row) => row.ticket),
-    builds: [],
+    spec: files.spec,
+    builds,
     foreign: [
       ...foreign.found,
       ...neighbours.flatMap(({ ticket }) => (waitedFor.has(ticket.handle) ? { ...ticket, blockedBy: [] } : [])),
     ],
     problems: [...about.problems, ...files.problems, ...problems],
   };
-  return { effort, names };
+  return { effort, names, buildNames: built.names };
+}
+
+function inOrder(a: Row, b: Row): number {
+  return a.order < b.order ? -1 : a.order > b.order ? 1 : a.ticket.handle < b.ticket.handle ? -1 : 1;
+}
+
+/** Their ids are a series of their own. */
+function nameBuilds(files: EffortFiles, foreign: ForeignTickets) {
+  const named = nameTickets({ ...files, tickets: files.builds }, foreign);
+  for (const [at, { ticket }] of named.rows.entries()) {
+    const { whatToBuild = '', otherText, criteria = [], text = '' } = files.builds[at]?.build ?? {};
+    Object.assign(ticket, { type: 'BUILD', mode: 'HITL', question: whatToBuild, otherText, criteria, text });
+    ticket.title ||= titleFromStem(stemOf(ticket.handle), ticket.id);
+  }
+  named.rows.sort(inOrder);
+  return named;
 }
 
 function nameTickets(files: EffortFiles, foreign?: ForeignTickets) {

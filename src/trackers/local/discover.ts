@@ -1,6 +1,7 @@
+import type { Dirent } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { isMapName, isTemplateName, isTicketFolder, mayBeRead } from './layout';
+import { isMapName, isSpecName, isTemplateName, isTicketFolder, mayBeRead, preferredSpecName } from './layout';
 import { isMapText } from '../../format/read/map-signs';
 import { withLineFeeds } from '../../markdown/editable-text';
 import { readTextFile } from './read-file';
@@ -18,13 +19,29 @@ export function mayBeMap(root: string, path: string): boolean {
   return text !== undefined && isMapText(withLineFeeds(text));
 }
 
-/** Every file under `root` that may be a map, git-ignored or not. */
+/** Names alone tell it, so a spec with no folder of tickets beside it costs nothing. */
+function specWithTickets(root: string, folder: string, entries: Dirent[]): string[] {
+  if (!entries.some((entry) => isTicketFolder(entry.name) && entry.isDirectory())) return [];
+  const name = preferredSpecName(entries.flatMap((entry) => (entry.isFile() ? entry.name : [])));
+  const isListed =
+    !entries.some((entry) => isMapName(entry.name)) && !relative(root, folder).split(sep).some(isTemplateName);
+  return name && isListed ? [join(folder, name)] : [];
+}
+
+/** The spec with no map.md that `path` is, or is a ticket or the ticket folder of. */
+export async function findSpecAround(root: string, path: string): Promise<string[]> {
+  const inner = isSpecName(basename(path)) ? path : [path, dirname(path)].find((one) => isTicketFolder(basename(one)));
+  if (inner === undefined || inner.length <= root.length || !(await isSearched(root, dirname(inner)))) return [];
+  return specWithTickets(root, dirname(inner), await readdir(dirname(inner), { withFileTypes: true }).catch(() => []));
+}
+
+/** Every file under `root` that may be a map, or a spec that has tickets and no map, git-ignored or not. */
 export async function findMapFiles(
   root: string,
   start = root,
   beforeReading?: (folder: string) => void,
 ): Promise<string[]> {
-  const found: string[] = [];
+  const [found, specs]: [string[], string[]] = [[], []];
   const pending = (await isSearched(root, start)) ? [start] : [];
   const filesIn = async (folder: string) => {
     beforeReading?.(folder);
@@ -32,7 +49,9 @@ export async function findMapFiles(
     if (folder !== root && entries.some((entry) => entry.name === '.git') && (await isWorktree(folder))) return [];
     for (const entry of entries)
       if (entry.isDirectory() && !SKIPPED.has(entry.name)) pending.push(join(folder, entry.name));
-    const holdsTickets = isTicketFolder(basename(folder)) && found.some((map) => dirname(map) === dirname(folder));
+    specs.push(...specWithTickets(root, folder, entries));
+    const holdsTickets =
+      isTicketFolder(basename(folder)) && [...found, ...specs].some((map) => dirname(map) === dirname(folder));
     return entries
       .filter((entry) => (isMapName(entry.name) ? !entry.isDirectory() : entry.isFile() && !holdsTickets))
       .flatMap(({ name }) => (mayBeRead(name) ? join(folder, name) : []));
@@ -45,7 +64,8 @@ export async function findMapFiles(
       if (++opened % FILES_AT_A_TIME === 0) await new Promise(setImmediate);
     }
   }
-  return found.sort();
+  const mapFolders = new Set(found.map(dirname));
+  return [...found, ...specs.filter((spec) => !mapFolders.has(dirname(spec)))].sort();
 }
 
 export function isInSkippedFolder(root: string, path: string): boolean {

@@ -1,26 +1,27 @@
 import { basename, dirname, join, sep } from 'node:path';
+import { readBuildText } from '../../format/read/build-ticket';
 import { firstBadLine, type DecodedText } from '../../format/read/encoding';
 import { readHandoffText } from '../../format/read/handoff-text';
 import { readMapText, type MapText } from '../../format/read/map-reader';
-import { readTicketText, unreadableTicket, type TicketText } from '../../format/read/ticket-reader';
+import { readTicketText, unreadableTicket } from '../../format/read/ticket-reader';
 import { withLineFeeds } from '../../markdown/editable-text';
 import type { Effort } from '../../model/effort';
 import { InputError } from '../../model/errors';
 import type { Problem } from '../../model/problem';
+import type { Spec } from '../../model/spec';
 import { assembleEffort, type EffortFiles } from './assemble';
 import { ForeignTickets } from './foreign';
-import { isMapName, handoffFileOf, listTickets, type Listing } from './layout';
+import { isMapName, isSpecName, handoffFileOf, listTickets, type Listing } from './layout';
 import { readTextFile, type FileContent } from './read-file';
+import { findSpecFile, inPlaceOfMap, splitByKind, toSpec, type File } from './spec-files';
 import type { LocalNames } from './ticket-names';
 import { isTemplate, hasMapLabel, isMapText, hasMapHeadings } from '../../format/read/map-signs';
 import { onlyTickets, ticketsByMap } from './membership';
 import { findTicketsWithoutFiles, findUnreadTickets } from './unread-links';
 
-export interface TicketFile {
-  handle: string;
+export interface TicketFile extends File {
   /** As it is on disk, line endings and all; absent when the file cannot be read. */
   content: DecodedText | undefined;
-  read: TicketText;
   /** Set where the file, which lies beside the map, is another map. */
   asMap?: MapText;
 }
@@ -29,8 +30,11 @@ export interface TicketFile {
 export interface Snapshot {
   effort: Effort;
   names: LocalNames;
+  /** The names as a build ticket means them. */
+  buildNames: LocalNames;
   files: Map<string, TicketFile>;
-  map: DecodedText & { read: MapText };
+  /** `spec` is set where the effort's own file is a spec, and there is no map. */
+  map: DecodedText & { read: MapText; spec?: Spec };
   listing: Listing;
   foreignFolders: Set<string>;
   /** Other maps take their tickets from the same folder. */
@@ -71,7 +75,7 @@ export class EffortReader {
     const foreign = new ForeignTickets(this.folder, EffortReader.readForeign);
     const snapshot = this.assemble(map, listing, tickets, foreign, onlyTicketsChanged ? last.unread : undefined);
     const packet = handoffFileOf(snapshot.effort.handle, snapshot.isShared);
-    if (listing.handoffs.includes(packet))
+    if (listing.handoffs.includes(packet) && !map.spec)
       snapshot.effort.handoff = onlyTicketsChanged ? last.effort.handoff : this.readHandoff(packet);
     return (this.last = snapshot);
   }
@@ -99,24 +103,51 @@ export class EffortReader {
     for (const file of all) files.set(file.handle, file);
     const beside = listing.beside.flatMap((name) => files.get(name) ?? []);
     const inFolders = all.slice(0, all.length - beside.length);
-    const folder = this.folder.split(sep).join('/');
+    const folder = this.forwardFolder;
     const others = beside.flatMap(({ handle, asMap }) => (asMap ? { name: handle, read: asMap, folder } : []));
     const maps = [{ name: mapName, read: map.read, folder }, ...others];
     const besideMaps = beside.filter(({ asMap }) => !asMap);
     const byMap = ticketsByMap(onlyTickets(inFolders, besideMaps, maps), maps);
-    const tickets = byMap.get(mapName) ?? [];
+    const own = byMap.get(mapName) ?? [];
+    if (map.spec) this.requireSpecOfItsOwn(others[0]?.name, own);
+    const found = map.spec ? undefined : findSpecFile(besideMaps);
+    const specFile = found && ticketsByMap([found], maps).get(mapName)?.[0];
+    const spec =
+      map.spec ?? (specFile?.content && toSpec(specFile.handle, withLineFeeds(specFile.content.text), folder));
+    const near = { hasSpec: (spec ?? specFile) !== undefined, hasMap: !map.spec };
+    const { planning: tickets, builds } = splitByKind(own, map.read, near);
     const neighbours = others.map(({ name, read }) => ({ mapName: name, map: read, tickets: byMap.get(name) ?? [] }));
     const exists = (handle: string) => files.has(handle);
     const unread = knownUnread ?? findUnreadTickets(map.read, this.folder, exists);
-    const fileless = tickets.length === 0 ? findTicketsWithoutFiles(map.read) : [];
-    const problems = [...listing.problems, ...encodingProblems(map), ...unread, ...fileless];
-    const read = assembleEffort({ folder, mapName, map: map.read, tickets, neighbours, exists, problems }, foreign);
+    const fileless = own.length === 0 ? findTicketsWithoutFiles(map.read) : [];
+    const problems = [...listing.problems, ...encodingProblems(map), ...unread, ...fileless, ...specProblems(specFile)];
+    const read = assembleEffort(
+      { folder, mapName, map: map.read, tickets, builds, spec, neighbours, exists, problems },
+      foreign,
+    );
     const isShared = others.length > 0;
     return { ...read, files, map, listing, foreignFolders: foreign.folders, isShared, neighbours, unread };
   }
 
+  private get forwardFolder(): string {
+    return this.folder.split(sep).join('/');
+  }
+
+  /** A spec is an effort of its own only where it has tickets, and no map. */
+  private requireSpecOfItsOwn(mapName: string | undefined, tickets: TicketFile[]): void {
+    if (mapName !== undefined)
+      throw new NotAMapError(`${this.mapPath} is the spec of the map beside it. Open ${join(this.folder, mapName)}.`);
+    if (
+      !tickets.some(
+        ({ read, build }) => read.hasFields || read.status === 'UNKNOWN' || (build && build.sign !== 'withOnlySpec'),
+      )
+    )
+      throw new NotAMapError(`${this.mapPath} is a spec with no map, and no tickets in issues/ or tickets/ beside it.`);
+  }
+
   private list(map: Snapshot['map']): Listing {
     const listing = listTickets(this.folder, basename(this.mapPath));
+    if (map.spec) return listing;
     const { document } = map.read;
     const isEmptyTemplate = listing.handles.length === 0 && isTemplate(document);
     if (isEmptyTemplate) throw new NotAMapError(`${this.mapPath} is a template: its destination is not filled in.`);
@@ -129,10 +160,11 @@ export class EffortReader {
   private readMap(last: Snapshot | undefined): Snapshot['map'] {
     const content = readTextFile(this.mapPath, this.folder);
     if (content.text === undefined) throw new InputError(`${this.mapPath} cannot be read. ${content.unreadable}`);
-    return {
-      ...content,
-      read: last?.map.text === content.text ? last.map.read : readMapText(withLineFeeds(content.text)),
-    };
+    if (last?.map.text === content.text) return { ...last.map, ...content };
+    const [name, text] = [basename(this.mapPath), withLineFeeds(content.text)];
+    if (!isSpecName(name) || isMapText(text)) return { ...content, read: readMapText(text) };
+    const spec = toSpec(name, text, this.forwardFolder);
+    return { ...content, read: inPlaceOfMap(spec), spec };
   }
 
   private readHandoff(handle: string): Effort['handoff'] {
@@ -164,7 +196,16 @@ function toTicketFile(handle: string, content: FileContent, known: TicketFile | 
   const read = readTicketText(text);
   read.problems.push(...encodingProblems(content));
   const isMap = !handle.includes('/') && (isMapName(handle) || isMapText(text));
-  return { handle, content, read, asMap: isMap ? readMapText(text) : undefined };
+  const build = readBuildText(text, read);
+  return { handle, content, read, build: build && { ...build, text }, asMap: isMap ? readMapText(text) : undefined };
+}
+
+/** It holds nothing up, since no rule of the route rests on the spec. */
+function specProblems(file: TicketFile | undefined): Problem[] {
+  if (!file || file.content) return [];
+  return [
+    { code: 'unreadable-spec', message: `${file.handle} cannot be read. ${file.read.problems[0]?.message ?? ''}` },
+  ];
 }
 
 function encodingProblems({ text, isLossy }: DecodedText): Problem[] {

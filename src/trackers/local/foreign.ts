@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Effort } from '../../model/effort';
+import { allTickets, type Effort } from '../../model/effort';
 import type { Ticket } from '../../model/ticket';
-import { handleFor, isMapName, isTicketHandle } from './layout';
+import { handleFor, isMapName, isTicketHandle, preferredSpecName } from './layout';
 
-/** Tickets of other efforts that this one waits for. Only a ticket of a real map is ever read. */
+/** Tickets of other efforts that this one waits for. Only a ticket of a real map or spec is ever read. */
 export class ForeignTickets {
   readonly found: Ticket[] = [];
   /** The folders of the efforts that were read, so that they can be watched. */
@@ -34,9 +34,10 @@ export class ForeignTickets {
     if (!this.efforts.has(home)) {
       this.folders.add(home);
       try {
-        const name = readdirSync(home).find(isMapName);
+        const names = readdirSync(home);
+        const name = names.find(isMapName) ?? preferredSpecName(names);
         const effort = name === undefined ? undefined : this.readEffort?.(join(home, name));
-        this.efforts.set(home, effort && new Map(effort.tickets.map((ticket) => [ticket.handle, ticket])));
+        this.efforts.set(home, effort && new Map(allTickets(effort).map((ticket) => [ticket.handle, ticket])));
       } catch {
         // A blocker that cannot be read is reported as dangling, which holds its dependent.
         this.efforts.set(home, undefined);

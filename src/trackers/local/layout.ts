@@ -1,5 +1,5 @@
 import { readdirSync, statSync, type Dirent } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { MAX_TICKETS } from '../../model/effort';
 import { InputError } from '../../model/errors';
 import type { Problem } from '../../model/problem';
@@ -17,6 +17,16 @@ const TEMPLATE_OR_SKILL = new RegExp(`^(?:${TEMPLATES}|_?skills?)(?:\\.md)?$`, '
 
 export function isMapName(name: string): boolean {
   return name.toLowerCase() === 'map.md';
+}
+
+export function isSpecName(name: string): boolean {
+  return /^(?:spec|prd)\.md$/i.test(name);
+}
+
+/** A folder with both has its spec in spec.md. */
+export function preferredSpecName(names: readonly string[]): string | undefined {
+  const specs = names.filter(isSpecName);
+  return specs.find((name) => /^spec/i.test(name)) ?? specs[0];
 }
 
 export function isMarkdown(name: string): boolean {
@@ -78,14 +88,21 @@ export function reading<T>(named: string, look: () => T): T {
   }
 }
 
-/** The real path of the map that a user named by its file or its folder. */
+/** The real path of the map that a user named by its file, its folder or its spec; or of a spec that has no map. */
 export function locateMap(named: string): string {
   return reading(named, () => {
     const path = resolve(named);
-    if (!statSync(path).isDirectory()) return realEntry(path);
-    const name = readdirSync(path).find(isMapName);
-    if (!name) throw new InputError(`There is no map.md in ${named}.`);
-    return join(realPath(path), name);
+    if (!statSync(path).isDirectory()) {
+      const map = isSpecName(basename(path)) ? readdirSync(dirname(path)).find(isMapName) : undefined;
+      return realEntry(map ? join(dirname(path), map) : path);
+    }
+    const names = readdirSync(path);
+    const name = names.find(isMapName) ?? preferredSpecName(names);
+    if (name) return join(realPath(path), name);
+    const help = names.some(isTicketFolder)
+      ? ' To work its tickets, add a spec.md beside them. A title is enough.'
+      : '';
+    throw new InputError(`There is no map.md in ${named}.${help}`);
   });
 }
 

@@ -2,18 +2,22 @@ import { lstatSync, readFileSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { decodeText, type DecodedText } from '../../format/read/encoding';
-import { learnHabits, type Habits, type Layout } from '../../format/write/habits';
+import { BUILD_WORDS, learnHabits, type Habits, type Layout } from '../../format/write/habits';
 import { readTicketText } from '../../format/read/ticket-reader';
 import { convertFromWindows1252 } from '../../format/read/windows-1252';
 import { EditableText, withLineFeeds } from '../../markdown/editable-text';
 import type { NewTicket, TicketChange } from '../../model/changes';
-import type { Effort } from '../../model/effort';
+import { allTickets, type Effort } from '../../model/effort';
 import { Blocked } from '../../model/errors';
+import type { BuildTicket, NewBuildTicket, NewSpec, Spec } from '../../model/spec';
+import { titleKey } from '../../model/words';
 import type { Claim, Ticket } from '../../model/ticket';
 import { HeldElsewhere } from '../../app/held-elsewhere';
-import type { TrackerWriter } from '../../app/tracker';
+import { noMapFor } from '../../app/operation';
+import type { NewBuildDraft, PlannedWrite, TrackerWriter } from '../../app/tracker';
 import type { EffortReader, Snapshot } from './effort-reader';
-import { handoffFileOf, reading } from './layout';
+import { handleFor, handoffFileOf, reading } from './layout';
+import { placeBuildTicket, renderBuildFile, renderSpec, SPEC_FILE } from './new-build';
 import { renderTicket } from './new-ticket';
 import { placeTicket } from './place-ticket';
 import { readTextFile } from './read-file';
@@ -110,6 +114,10 @@ export class LocalWriter implements TrackerWriter {
     const { folder } = this.reader;
     requireMerged(map);
     requireAllFolders(snapshot, `${ticket.handle} was not renumbered.`);
+    if (ticket.type === 'BUILD' || map.spec)
+      throw new Blocked(
+        `Give ${ticket.handle} another number by renaming its file, and correct the tickets that wait for it.`,
+      );
     const number = await nextNumber(folder, snapshot);
     const to = placeWithNumber(ticket, number);
     const texts = await renumberedTexts({ snapshot, folder, ticket, to, meant });
@@ -140,7 +148,7 @@ export class LocalWriter implements TrackerWriter {
 
   /** A blocker that remains after the ticket's own list was edited comes from the blocker's `blocks:` field. */
   private async dropReverseEdges(ticket: Ticket, wanted: Ticket[]): Promise<void> {
-    const { tickets } = (await this.snapshot()).effort;
+    const tickets = allTickets((await this.snapshot()).effort);
     const remaining = tickets.find(({ handle }) => handle === ticket.handle)?.blockedBy ?? [];
     const unwanted = remaining.filter((handle) => !wanted.some((blocker) => blocker.handle === handle));
     for (const blocker of tickets.filter(({ handle }) => unwanted.includes(handle))) {
@@ -164,8 +172,7 @@ export class LocalWriter implements TrackerWriter {
     const place = placeTicket(number, ticket.title, before, layoutOf(before));
     const parent = before.isShared ? before.effort.handle : undefined;
     const text = renderTicket(ticket, { ...place, parent }, this.habitsOf(before), before.names);
-    const example = [...before.files.values()].findLast((file) => file.content?.text)?.content ?? before.map;
-    await this.save(place.handle, example.text.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text, undefined);
+    await this.create(place.handle, text, before);
     const created = (await this.snapshot()).effort.tickets.find(({ handle }) => handle === place.handle);
     if (!created) throw new Blocked(`${place.handle} was written, but could not be read back.`);
     return created;
@@ -173,30 +180,77 @@ export class LocalWriter implements TrackerWriter {
 
   async editMap(edit: (text: EditableText) => void): Promise<void> {
     const { effort, map } = await this.reader.read(new Set());
+    if (map.spec) throw new Blocked(noMapFor(effort));
     requireMerged(map);
     const text = new EditableText(map.text);
     edit(text);
     await this.save(effort.handle, text.raw, map);
   }
 
-  createSpec(): never {
-    throw new Error('TODO');
+  async createSpec(spec: NewSpec): Promise<Spec> {
+    const before = await this.snapshot();
+    const text = renderSpec(spec, before);
+    if (before.effort.spec?.text === text) return before.effort.spec;
+    this.requireNoSpec(before);
+    await this.create(SPEC_FILE, text, before);
+    const created = (await this.snapshot()).effort.spec;
+    if (!created) throw new Blocked(`${SPEC_FILE} was written, but does not read back as a spec.`);
+    return created;
   }
 
-  createBuildTicket(): never {
-    throw new Error('TODO');
+  private requireNoSpec({ effort }: Snapshot): void {
+    const taken = lstatSync(join(this.reader.folder, SPEC_FILE), { throwIfNoEntry: false }) && SPEC_FILE;
+    const present = effort.spec?.handle ?? taken;
+    if (present) throw new Blocked(`${present} exists already, and a spec is never overwritten.`);
   }
 
-  previewBuild(): never {
-    throw new Error('TODO');
+  async createBuildTicket(ticket: NewBuildTicket, started?: BuildTicket): Promise<BuildTicket> {
+    if (started) return started;
+    const before = await this.snapshot();
+    requireAllFolders(before, `“${ticket.title}” was not created.`);
+    const place = placeBuildTicket(ticket.title, before);
+    await this.create(place.handle, renderBuildFile(ticket, place, before), before);
+    const created = (await this.snapshot()).effort.builds.find(({ handle }) => handle === place.handle);
+    if (!created) throw new Blocked(`${place.handle} was written, but could not be read back.`);
+    return created;
   }
 
-  editText(): never {
-    throw new Error('TODO');
+  async previewBuild(spec: NewSpec | undefined, tickets: NewBuildDraft[]): Promise<PlannedWrite[]> {
+    const snapshot = await this.snapshot();
+    if (spec) this.requireNoSpec(snapshot);
+    const placed = tickets.map((ticket, at) => ({ ticket, place: placeBuildTicket(ticket.title, snapshot, at) }));
+    const known = [...placed.map(({ place }) => place), ...snapshot.effort.builds];
+    const files = placed.map(({ ticket, place }) => {
+      const blockers = ticket.blockers.flatMap(
+        (name) => known.find(({ title }) => titleKey(title) === titleKey(name)) ?? [],
+      );
+      return { handle: place.handle, text: renderBuildFile({ ...ticket, blockers }, place, snapshot) };
+    });
+    const checkout = checkoutOf(this.reader.folder);
+    return [...(spec ? [{ handle: SPEC_FILE, text: renderSpec(spec, snapshot) }] : []), ...files].map(
+      ({ handle, text }) => ({ where: handleFor(checkout, join(this.reader.folder, handle)), text }),
+    );
+  }
+
+  async editText(handle: string, edit: (text: EditableText) => void): Promise<void> {
+    const { effort, map, files } = await this.reader.read(new Set([handle]));
+    const isOurs = [effort.spec, ...allTickets(effort)].some((file) => file?.handle === handle);
+    const content = handle === effort.handle ? map : files.get(handle)?.content;
+    if (!isOurs || !content) throw new Blocked(`${handle} was not written: it is not the spec or a readable ticket.`);
+    const text = new EditableText(content.text);
+    edit(text);
+    await this.save(handle, text.raw, content);
+  }
+
+  /** With the line endings of the effort's other files. */
+  private create(handle: string, text: string, { files, map }: Snapshot): Promise<void> {
+    const example = [...files.values()].findLast((file) => file.content?.text)?.content ?? map;
+    return this.save(handle, example.text.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text, undefined);
   }
 
   async saveHandoff(packet: string): Promise<void> {
     const snapshot = await this.snapshot();
+    if (snapshot.map.spec) throw new Blocked(noMapFor(snapshot.effort));
     requireMerged(snapshot.map);
     requireAllFolders(snapshot, 'The packet was not saved.');
     const handle = handoffFileOf(snapshot.effort.handle, snapshot.isShared);
@@ -221,11 +275,13 @@ export class LocalWriter implements TrackerWriter {
       );
     }
     const text = new EditableText(file.content.text);
-    const present = snapshot.effort.tickets.find(({ handle }) => handle === ticket.handle) ?? ticket;
+    const present = allTickets(snapshot.effort).find(({ handle }) => handle === ticket.handle) ?? ticket;
+    const isBuild = present.type === 'BUILD';
     // Where only the map says how the ticket stands, the ticket must say so itself before that can change.
     const isStatedByMap = !file.read.statesStatus && !file.read.answer && present.status !== file.read.status;
-    const habits = { ...this.habitsOf(snapshot), ...(isStatedByMap && { statesStatus: true }) };
-    const editor = new TicketEditor(text, ticket, habits, snapshot.names);
+    const usual = isBuild ? buildHabitsOf(snapshot) : this.habitsOf(snapshot);
+    const habits = { ...usual, ...((isStatedByMap || isBuild) && { statesStatus: true }) };
+    const editor = new TicketEditor(text, ticket, habits, isBuild ? snapshot.buildNames : snapshot.names);
     if (isStatedByMap && present.status !== 'UNKNOWN') editor.header.setStatus(present.status);
     edit(editor, text);
     await this.save(ticket.handle, text.raw, file.content);
@@ -239,21 +295,29 @@ export class LocalWriter implements TrackerWriter {
     this.seen &&= await this.reader.read(new Set([handle]), this.seen);
   }
 
-  /** Tickets from all along the effort, since only its older ones show how it closes them. */
   private habitsOf(snapshot: Snapshot): Habits {
-    const texts = snapshot.effort.tickets.flatMap((ticket) => snapshot.files.get(ticket.handle)?.content?.text || []);
-    const step = Math.ceil(texts.length / HABIT_SAMPLE);
     const layout = layoutOf(snapshot);
     // The contract has words of its own.
     const documents =
       layout === 'contract' ? [] : [snapshot.effort.notes, trackerDocumentOf(checkoutOf(this.reader.folder))];
-    const sample = texts.filter((_, at) => at % step === 0).map(withLineFeeds);
-    return learnHabits(sample, layout, readStatedWords(documents.join('\n')));
+    return learnHabits(sampleOf(snapshot.effort.tickets, snapshot), layout, readStatedWords(documents.join('\n')));
   }
 
   private async snapshot(): Promise<Snapshot> {
     return (this.seen ??= await this.reader.read());
   }
+}
+
+/** Tickets from all along the effort, since only its older ones show how it closes them. */
+function sampleOf(tickets: Ticket[], { files }: Snapshot): string[] {
+  const texts = tickets.flatMap((ticket) => files.get(ticket.handle)?.content?.text || []);
+  const step = Math.ceil(texts.length / HABIT_SAMPLE);
+  return texts.filter((_, at) => at % step === 0).map(withLineFeeds);
+}
+
+/** Build tickets are written by another skill than the planning tickets beside them, in words of its own. */
+function buildHabitsOf(snapshot: Snapshot): Habits {
+  return learnHabits(sampleOf(snapshot.effort.builds, snapshot), 'build', BUILD_WORDS);
 }
 
 function requireMerged(map: Snapshot['map']): void {

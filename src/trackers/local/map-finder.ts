@@ -3,7 +3,7 @@ import { lstat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { coalesce } from '../../system/coalesce';
 import { isInside } from '../../system/paths';
-import { findMapFiles, isInSkippedFolder, mayBeMap } from './discover';
+import { findMapFiles, findSpecAround, isInSkippedFolder, mayBeMap } from './discover';
 import { isMapName } from './layout';
 
 const SETTLE_MS = 100;
@@ -78,6 +78,7 @@ export class MapFinder {
     for (const path of changed) {
       const stats = await lstat(path).catch(() => undefined);
       const root = this.rootOf(path);
+      if (root !== undefined) found.push(...(await findSpecAround(root, path)));
       if (stats?.isDirectory()) await searchFrom(path, this.watchFolder);
       else if (stats?.isFile() && root !== undefined && mayBeMap(root, path)) await searchFrom(dirname(path));
     }

@@ -1,5 +1,6 @@
 /** Decides which of the files around a map are tickets, and which map each belongs to. */
 import { posix } from 'node:path';
+import type { BuildText } from '../../format/read/build-ticket';
 import { fieldNamedIn } from '../../format/read/document';
 import type { MapText } from '../../format/read/map-reader';
 import type { TicketText } from '../../format/read/ticket-reader';
@@ -12,6 +13,7 @@ import { isMapName, isMarkdown, mayBeTicket } from './layout';
 interface File {
   handle: string;
   read: TicketText;
+  build?: Pick<BuildText, 'sign'>;
 }
 
 export interface FolderMap {
@@ -38,8 +40,8 @@ export function onlyTickets<Candidate extends File>(
   const stems = new Set(files.map(({ handle }) => handle.replace(/\.\w+$/, '')));
   const fielded = files.filter(({ read }) => read.hasFields);
   const fieldedIds = new Set(fielded.map(({ handle }) => idOf(handle)));
-  const isNotes = ({ handle, read }: File) => {
-    if (read.hasFields || read.status === 'UNKNOWN') return false;
+  const isNotes = ({ handle, read, build }: File) => {
+    if (read.hasFields || read.status === 'UNKNOWN' || build?.sign === 'certain') return false;
     if (stems.has(handle.replace(NOTES_SUFFIX, ''))) return true;
     if (read.hasQuestion || read.answer || read.blockers.length > 0) return false;
     const id = idOf(handle);
@@ -59,10 +61,11 @@ function isAttachment({ handle, read: { parent, hasQuestion } }: File): boolean 
 const pathIn = (field: string) => linkPath(findLinks(field)[0]?.target ?? plainText(field));
 
 /** A specification has a status and may have questions, so neither is enough by itself. */
-export function looksLikeTicket({ handle, read }: File, isLinked: boolean): boolean {
+export function looksLikeTicket({ handle, read, build }: File, isLinked: boolean): boolean {
   const isNumbered = idOf(handle) !== undefined;
   if (!mayBeTicket(posix.basename(handle))) return false;
   if (read.problems.some(({ code }) => code === 'unreadable-file')) return isNumbered;
+  if (build?.sign === 'certain' && isNumbered) return true;
   if (read.type !== 'OTHER')
     return read.hasQuestion || ((isNumbered || isLinked) && read.statusText !== '' && read.status !== 'UNKNOWN');
   return read.hasQuestion && (isNumbered || (read.parent !== undefined && read.hasFields));

@@ -9,9 +9,10 @@ import { slugOf } from './portable-names';
 export function placeTicket(
   number: number,
   title: string,
-  { effort: { tickets }, listing }: Snapshot,
+  snapshot: Snapshot,
   layout: Layout,
 ): Pick<Ticket, 'id' | 'handle'> {
+  const [{ tickets, builds }, { listing }] = [snapshot.effort, snapshot];
   const example = tickets.findLast((ticket) => splitId(ticket.id) && stemOf(ticket.handle).includes(ticket.id));
   const fallback = layout === 'contract' ? { prefix: 'T', digits: '1' } : { prefix: '', digits: '01' };
   const { prefix, digits } = (example && splitId(example.id)) ?? fallback;
@@ -24,5 +25,14 @@ export function placeTicket(
   const folder = listing.folders[0] ?? (tickets.length > 0 ? '.' : layout === 'contract' ? 'tickets' : 'issues');
   const home = example ? posix.dirname(example.handle) : folder;
   const lead = home === '.' && (!example || /^ticket-/i.test(stem)) ? 'ticket-' : '';
-  return { id, handle: posix.join(home, `${lead}${id}${slug}.md`) };
+  const handle = posix.join(home, `${lead}${id}${slug}.md`);
+  return { id, handle: builds.length > 0 ? unusedHandle(handle, snapshot) : handle };
+}
+
+/** A planning ticket and a build ticket may have the same number and title, and share a folder. */
+export function unusedHandle(handle: string, { files }: Snapshot): string {
+  const taken = new Set([...files.keys()].map((other) => other.normalize('NFC').toLowerCase()));
+  let unused = handle;
+  while (taken.has(unused.toLowerCase())) unused = unused.replace(/\.md$/, '-ticket.md');
+  return unused;
 }

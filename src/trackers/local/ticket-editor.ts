@@ -1,3 +1,4 @@
+import { setCriterion, writeWhatToBuild } from '../../format/write/build-ticket';
 import { writeBuiltOn } from '../../format/write/built-on';
 import { addComment } from '../../format/write/comments';
 import type { Habits } from '../../format/write/habits';
@@ -29,7 +30,7 @@ export class TicketEditor {
 
   constructor(
     private readonly text: EditableText,
-    private readonly ticket: Pick<Ticket, 'handle' | 'id'>,
+    private readonly ticket: Pick<Ticket, 'handle' | 'id'> & Partial<Pick<Ticket, 'type'>>,
     private readonly habits: Habits,
     names: LocalNames,
   ) {
@@ -69,7 +70,8 @@ export class TicketEditor {
         addComment(text, change);
         break;
       case 'criterion':
-        throw new Error('TODO');
+        setCriterion(text, change.text, change.isDone);
+        break;
       case 'release':
         header.release();
         break;
@@ -77,7 +79,8 @@ export class TicketEditor {
         header.setTitle(change.title, (heading) => idPrefixOf(heading, this.ticket.id));
         break;
       case 'question':
-        writeQuestion(text, change.question, habits.questionHeading);
+        if (this.ticket.type === 'BUILD') writeWhatToBuild(text, change.question);
+        else writeQuestion(text, change.question, habits.questionHeading);
         break;
       case 'type':
         header.setType(change.type, change.mode);

@@ -14,6 +14,7 @@ interface Named {
 
 const NONE: readonly string[] = [];
 const CHECK_MARKS = /[✓✔✅☑⏳❌]\ufe0f?/gu;
+const BY_ID = ['id', 'stated', 'long', 'number'];
 const LONGEST_NAME = 2000;
 const LONGEST_RANGE = 20_000;
 
@@ -22,6 +23,10 @@ export class LocalNames implements TicketNames {
   /** The ticket or map whose text is being read; relative paths start from its folder. */
   from = '';
   readonly byId = new Map<string, string[]>();
+  /** The build tickets beside planning tickets, or the reverse. A name means one of them only if it means no other. */
+  private otherSeries: readonly Named[] = [];
+  /** Both series have some id, so an id never means the other. */
+  private overlaps = false;
   private knownHandles: Set<string> | undefined;
   private readonly indexes = new Map<string, Map<string, string[]>>();
 
@@ -42,6 +47,13 @@ export class LocalNames implements TicketNames {
     this.tickets = [...this.tickets, ...neighbours];
   }
 
+  addOtherSeries(others: readonly Named[]): void {
+    this.otherSeries = others;
+    this.overlaps = others.some(({ id }) => this.byId.has(idKey(id)));
+    this.indexes.clear();
+    this.knownHandles = undefined;
+  }
+
   named(name: string): readonly string[] {
     if (name.length > LONGEST_NAME) return NONE;
     const path = name.startsWith('./') ? name.slice(2) : name;
@@ -50,6 +62,7 @@ export class LocalNames implements TicketNames {
       return isUrl(name) ? this.atUrl(name) : this.atPath(linkPath(name));
     return (
       this.byId.get(idKey(name)) ??
+      this.index('id', ({ id }) => idKey(id)).get(idKey(name)) ??
       this.withStem(name) ??
       this.index('stated', ({ statedId }) => idKey(statedId ?? '')).get(idKey(name)) ??
       this.index('long', ({ handle }) => idKey(leadingId(stemOf(handle))?.long ?? '')).get(idKey(name)) ??
@@ -72,7 +85,7 @@ export class LocalNames implements TicketNames {
     const last = splitId(idKey(to));
     if (!first || !last || (last.prefix !== '' && last.prefix !== first.prefix)) return undefined;
     const [low, high] = [Number(first.digits), Number(last.digits)];
-    const exists = (number: number) => this.byId.has(`${first.prefix}${number}`);
+    const exists = (number: number) => this.index('id', ({ id }) => idKey(id)).has(`${first.prefix}${number}`);
     if (low >= high || high - low > LONGEST_RANGE || !exists(low) || !exists(high)) return undefined;
     const byNumber = this.index('number', ({ id }) => {
       const parts = splitId(idKey(id));
@@ -128,7 +141,7 @@ export class LocalNames implements TicketNames {
   }
 
   private get handles(): Set<string> {
-    return (this.knownHandles ??= new Set(this.tickets.map(({ handle }) => handle)));
+    return (this.knownHandles ??= new Set([...this.tickets, ...this.otherSeries].map(({ handle }) => handle)));
   }
 
   private index(name: string, keyOf: (ticket: Named) => string): Map<string, string[]> {
@@ -136,6 +149,9 @@ export class LocalNames implements TicketNames {
     if (!index) {
       index = new Map();
       for (const ticket of this.tickets) addTo(index, keyOf(ticket), ticket.handle);
+      const own = new Set(this.otherSeries.length > 0 ? index.keys() : []);
+      for (const ticket of this.overlaps && BY_ID.includes(name) ? [] : this.otherSeries)
+        if (!own.has(keyOf(ticket))) addTo(index, keyOf(ticket), ticket.handle);
       index.delete('');
       this.indexes.set(name, index);
     }

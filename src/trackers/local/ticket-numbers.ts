@@ -1,3 +1,4 @@
+import { allTickets, type Effort } from '../../model/effort';
 import { leadingId } from '../../model/ticket-id';
 import { readDocument } from '../../format/read/document';
 import type { EditableText } from '../../markdown/editable-text';
@@ -32,14 +33,29 @@ export function rememberNumber(map: EditableText, number: number): void {
   map.insertBlock(above?.end ?? frontMatter?.span.end ?? 0, lastIdComment(number));
 }
 
+/** Build tickets that go on from the planning tickets' numbers, where the skill would have begun again at 1. */
+function sharesNumbers({ tickets, builds }: Effort): boolean {
+  const planning = new Set(tickets.map(({ id }) => numberOf(id)));
+  return builds.length > 0 && builds.every(({ id }) => numberOf(id) > 1 && !planning.has(numberOf(id)));
+}
+
+export function highestBuildNumber(snapshot: Snapshot): number {
+  const { effort } = snapshot;
+  if (sharesNumbers(effort)) return highestNumber(snapshot);
+  return effort.builds.reduce((highest, { id }) => Math.max(highest, numberOf(id)), 0);
+}
+
 /** A number that a link or a blocker still names is taken too, though its file is gone. */
 export function highestNumber({ effort, map, files, isShared }: Snapshot): number {
   const linked = map.read.links.filter(({ target }) => /^(?:\.\/)?(?:tickets\/|issues\/|ticket-)/.test(target));
-  const named = [...files.values()].flatMap(({ read }) =>
-    read.blockers.flatMap(({ text }) => text.match(/(?<=^|, )[A-Z]{0,4}-?\d{1,5}(?=$|, )/g) ?? []),
-  );
+  const apart = new Set(sharesNumbers(effort) ? [] : effort.builds.map(({ handle }) => handle));
+  const named = [...files.values()]
+    .filter(({ handle }) => !apart.has(handle))
+    .flatMap(({ read }) =>
+      read.blockers.flatMap(({ text }) => text.match(/(?<=^|, )[A-Z]{0,4}-?\d{1,5}(?=$|, )/g) ?? []),
+    );
   const ids = [
-    ...effort.tickets.map(({ id }) => id),
+    ...allTickets(effort).flatMap(({ id, handle }) => (apart.has(handle) ? [] : id)),
     ...linked.map(({ target }) => leadingId(stemOf(target))?.id ?? ''),
     ...named,
     ...(isShared ? [...files.keys()] : []).map((handle) => leadingId(stemOf(handle))?.id ?? ''),
