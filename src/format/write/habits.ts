@@ -8,7 +8,7 @@ import { findTicketFields, type TicketFields } from '../read/ticket-fields';
 import { DECORATION, saysNothing, type FieldName } from '../read/vocabulary';
 import type { StatedWords } from '../read/tracker-document';
 
-export type Layout = 'contract' | 'upstream' | 'build';
+export type Layout = 'contract' | 'upstream';
 
 /** The words of the skills that make build tickets, for those that a folder has not used yet. */
 export const BUILD_WORDS: StatedWords = {
@@ -46,7 +46,7 @@ export interface Habits {
 }
 
 const TYPE_COMMENT = /(?<=<!--\s*wayfinder:)(?!map|key|last-id|\w+-(?:on|by) )[a-z-]+/;
-const SAMPLES: Record<Layout, string> = {
+const SAMPLES: Record<Layout | 'build', string> = {
   build: '# 01 — Title\n\n**Blocked by:** None\n\n**Status:** ready-for-agent\n',
   contract:
     '# Title\n\nID: T1\nType: DECISION\nMode: HITL\nStatus: OPEN\nBlocked by: none\nClaim: none\n\n## Question\n\n## Resolution\n',
@@ -83,7 +83,7 @@ const WORD_SETS: Partial<Record<KnownStatus, string>>[] = [
 export const FORMER_WORD = / \(was ([^()]+)\)/;
 
 /** `layout` only matters for an effort that has no tickets to learn from, and `stated` for words that none has used. */
-export function learnHabits(ticketTexts: readonly string[], layout: Layout, stated?: StatedWords): Habits {
+export function learnHabits(ticketTexts: readonly string[], layout: Layout | 'build', stated?: StatedWords): Habits {
   const texts = ticketTexts.length > 0 ? ticketTexts : [SAMPLES[layout]];
   const seen = new Map<string, string[]>();
   const note = (habit: string, value: string | undefined) => {
