@@ -1,5 +1,6 @@
 import type { Assessment } from '../model/assessment';
 import { allTickets } from '../model/effort';
+import { describeNext, isFinishing } from '../model/finishing';
 import { describeStanding, GROUP_TITLES, groupTickets, type AwaitsUser } from '../model/groups';
 import type { Severity } from '../model/problem';
 import { hasMap } from '../model/spec';
@@ -29,11 +30,11 @@ export function buildReport(assessment: Assessment, now: number, awaitsUser?: Aw
   const { spec, builds } = effort;
   const mapLink = (text: string, line?: number) => ({ text, handle: effort.handle, line });
   const finishedCount = effort.tickets.filter(isFinished).length;
-  const nextTicket = next.handle === undefined ? undefined : route.ticket(next.handle);
+  const nextTicket = next.handle === undefined || isFinishing(assessment) ? undefined : route.ticket(next.handle);
   const sections: ReportSection[] = [
     {
       heading: 'Next',
-      lines: [nextTicket ? { link: { text: next.message, handle: nextTicket.handle } } : { text: next.message }],
+      lines: [nextTicket ? { link: { text: next.message, handle: nextTicket.handle } } : { text: describeNext(assessment) }],
     },
     {
       heading: 'Destination and authority',

@@ -1,6 +1,7 @@
 import type { Assessment } from '../model/assessment';
 import { allTickets } from '../model/effort';
 import type { Action } from '../model/exit-gate';
+import { isClosedByOwner, isFinishing } from '../model/finishing';
 import type { Ticket } from '../model/ticket';
 import { idKey } from '../model/ticket-id';
 
@@ -16,7 +17,10 @@ export function nextCommand(assessment: Assessment, map: string): string | undef
   const isUnique =
     ticket && !allTickets(effort).some((other) => other !== ticket && idKey(other.id) === idKey(ticket.id));
   const name = (isUnique && /^#?(\w[\w.-]*)$/.exec(ticket.id)?.[1]) || ticket?.handle;
-  const [command, ...rest] = wordsFor(next.action, assessment, ticket, forShell(name ?? ''));
+  if (next.action === 'none' && isClosedByOwner(effort)) return `wayfinder brief ${forShell(map)}`;
+  const [command, ...rest] = isFinishing(assessment)
+    ? ['review']
+    : wordsFor(next.action, assessment, ticket, forShell(name ?? ''));
   if (command === undefined) return undefined;
   const writes = command !== 'show';
   const unconverted = [effort, ticket].some((file) => file?.problems.some(({ code }) => code === 'not-utf8'));
@@ -49,18 +53,10 @@ function wordsFor(action: Action, { effort, route }: Assessment, ticket: Ticket 
       const fog = effort.fog[0]?.plain ?? '';
       return ['graduate-fog', '--file PATH', ...(fog.startsWith('-') ? ['--'] : []), forShell(fog)];
     }
-    case 'set-boundaries': {
-      const missing = [
-        effort.scope.length === 0 && '--scope TEXT',
-        effort.acceptance.length === 0 && '--acceptance TEXT',
-        !effort.outOfScopeStated && '--out-of-scope TEXT',
-      ].filter((option) => option !== false);
-      return effort.destination ? ['set-boundaries', ...missing] : ['edit-map', '--destination TEXT'];
-    }
+    case 'set-boundaries':
     case 'set-acceptor':
-      return ['set-boundaries', '--acceptor NAME'];
     case 'hand-off':
-      return ['hand-off'];
+      return ['review'];
     case 'none':
       return [];
   }

@@ -1,6 +1,7 @@
+import { isAcceptor } from './acceptor';
 import { isSameRoute } from './digest';
 import type { Effort } from './effort';
-import { awaitsOnlyReadiness, checkExitGate, isAcceptor } from './exit-gate';
+import { awaitsOnlyReadiness, checkExitGate } from './exit-gate';
 import type { Outcome, OutcomeOf, Resolution } from './outcome';
 import type { Route } from './route';
 import { isKnownType, describeType, type Ticket } from './ticket';

@@ -1,10 +1,11 @@
+import { isAcceptor } from './acceptor';
 import { isSameRoute } from './digest';
 import type { Effort } from './effort';
 import { whyRouteIsUnknown } from './eligibility';
 import type { Route } from './route';
 import { isFinished, isHumanChoice, type Ticket } from './ticket';
 import { ticketsWithFollowUps } from './waiting-follow-ups';
-import { plural, quoteTitles, sameWordsKey } from './words';
+import { plural, quoteTitles } from './words';
 
 export type Action =
   | 'advance'
@@ -76,11 +77,25 @@ export function readinessTicket(effort: Effort): Ticket | undefined {
   );
 }
 
-export function isAcceptor(effort: Effort, name: string | undefined): boolean {
-  if (!effort.acceptor || !name) return false;
-  const key = (person: string) => sameWordsKey(person) || person;
-  const [bareName = ''] = effort.acceptor.split(/\s[(<—–]/);
-  return key(name) === key(effort.acceptor) || key(name) === key(bareName);
+/** The planning tickets that keep the gate shut. */
+export function ticketsLeft(route: Route): Ticket[] {
+  const isLeft = (ticket: Ticket) => isUnsettled(route, ticket) || isWorkable(route, ticket);
+  return route.effort.tickets.filter((ticket) => !isFinished(ticket) && !ticket.isReadinessGate && isLeft(ticket));
+}
+
+function isUnsettled(route: Route, ticket: Ticket): boolean {
+  const isExplained = () => Boolean(ticket.reason || ticket.answer) || route.waitsFor(ticket).length > 0;
+  return isHumanChoice(ticket.type) && !(ticket.status === 'BLOCKED' && isExplained());
+}
+
+function isWorkable(route: Route, ticket: Ticket): boolean {
+  const { status } = ticket;
+  return (
+    route.isOnFrontier(ticket) ||
+    status === 'CLAIMED' ||
+    status === 'DEFERRED' ||
+    route.heldBecause(ticket) !== undefined
+  );
 }
 
 /** Why a resolved readiness ticket no longer counts, if it does not. */
@@ -109,10 +124,7 @@ function checkBoundaries(effort: Effort): Verdict {
 }
 
 function checkDecisions(route: Route, unfinished: Ticket[]): Verdict {
-  const explained = (ticket: Ticket) => Boolean(ticket.reason || ticket.answer) || route.waitsFor(ticket).length > 0;
-  const open = unfinished.filter(
-    (ticket) => isHumanChoice(ticket.type) && !(ticket.status === 'BLOCKED' && explained(ticket)),
-  );
+  const open = unfinished.filter((ticket) => isUnsettled(route, ticket));
   if (open.length === 0) return met('Every decision is finished, or blocked with its reason.');
   return ticketsRemain(route, open, `${plural(open.length, 'decision is', 'decisions are')} not settled`);
 }
@@ -124,13 +136,7 @@ function checkFog({ fog }: Effort): Verdict {
 }
 
 function checkWorkLeft(route: Route, unfinished: Ticket[]): Verdict {
-  const left = unfinished.filter(
-    (ticket) =>
-      route.isOnFrontier(ticket) ||
-      ticket.status === 'CLAIMED' ||
-      ticket.status === 'DEFERRED' ||
-      route.heldBecause(ticket) !== undefined,
-  );
+  const left = unfinished.filter((ticket) => isWorkable(route, ticket));
   if (left.length === 0) {
     const suggesting = ticketsWithFollowUps(route.effort);
     if (suggesting.length > 0)

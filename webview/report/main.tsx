@@ -54,6 +54,16 @@ function Report() {
               <Line {...line} />
             ))}
           </ul>
+          {heading === 'Next' && view.ending && (
+            <Button
+              primary
+              onClick={() => {
+                send({ type: 'finish' });
+              }}
+            >
+              {view.ending}
+            </Button>
+          )}
         </section>
       ))}
       <footer>

@@ -18,7 +18,7 @@ export const decide: Operation<{ ticket: string; value: string; why: string }> =
     if (name === undefined) return undefined;
     const ticket = ticketNamed(route, name);
     if (ticket.isReadinessGate)
-      return { refused: 'Readiness is approved with the route in view. Claim it, resolve it, and then review it.' };
+      return { refused: 'Readiness is approved with the route in view. Review the map instead.' };
     if (ticket.status === 'RESOLVED' || ticket.status === 'BLOCKED' || ticket.status === 'DEFERRED')
       return { refused: `“${ticket.title}” is ${describeStatus(ticket)}. Reopen it first.` };
     const wrongType = refusedIf(whyWrongHandler(ticket, outcomeSchema.parse({ kind: 'decision' })));

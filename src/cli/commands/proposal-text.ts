@@ -10,12 +10,13 @@ import { Route } from '../../model/route';
 import { summariseRoute } from '../../model/route-summary';
 import { describeStatus, type Ticket } from '../../model/ticket';
 
-/** All that the acceptor must see before approving, a paragraph each. */
-export function describeRoute(route: Route): string[] {
+/** All that the acceptor must see before approving, a paragraph each. `isWhole` adds questions, reasons and constraints. */
+export function describeRoute(route: Route, isWhole = false): string[] {
   const { decisions, mapDecisions, findings, inDoubt, looseEnds } = summariseRoute(route);
   const answered = (ticket: Ticket) =>
     [
       `“${ticket.title}”: ${ticket.answer || 'no answer is recorded.'}`,
+      ...(isWhole ? [ticket.question && `Asked: ${ticket.question}`, ticket.details].filter(Boolean) : []),
       ...(ticket.answerSource?.doubt ? [describeSource(ticket)] : []),
       ...commentsAfterAnswer(ticket).map((said) => `Said afterwards (${bylineOf(said)}): ${said.text}`),
     ].join('\n');
@@ -29,7 +30,7 @@ export function describeRoute(route: Route): string[] {
       (ticket) =>
         `In doubt, and handed off as stale, ${answered(ticket)}\n${route.doubtsAbout(ticket).map(describeDoubt).join(' ')}`,
     ),
-    ...looseEnds.map((loose) => `The route goes on without “${loose.title}” (${describeStatus(loose)}).`),
+    ...looseEnds.map((loose) => `The route goes on without “${loose.title}” (${describeStatus(loose)}).${isWhole && loose.reason ? ` ${loose.reason}` : ''}`),
   ];
 }
 

@@ -1,5 +1,4 @@
 /** Puts a proposal to a person where there is no editor: at a terminal, or through an agent's client. */
-import { createInterface } from 'node:readline';
 import type { Completion } from '../../app/completion';
 import { findTicket } from '../../app/find-ticket';
 import { execute } from '../../app/operation';
@@ -9,19 +8,20 @@ import { settleFollowUps } from '../../app/operations/settle-follow-ups';
 import type { Tracker } from '../../app/tracker';
 import { toYaml } from '../../format/packets/packets';
 import { answerIn, asAccepted, followUpsIn, type Acceptance, type Exchange } from '../../model/acceptance';
+import { assess } from '../../model/assessment';
 import { routeDigest } from '../../model/digest';
 import type { Effort } from '../../model/effort';
 import { Blocked, messageOf } from '../../model/errors';
+import { isClosedByOwner, isFinishing } from '../../model/finishing';
 import { followUpsOn } from '../../model/follow-ups';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { hasFollowUps } from '../../model/waiting-follow-ups';
-import { printable } from '../report-text';
+import { atTerminal, type Ask } from './at-terminal';
 import type { Claimed } from './claimed';
 import type { Call, Reply, Services } from './command';
+import { finishAtTerminal } from './finish';
 import { completionReply } from './perform';
 import { describeProposal, followUpLines, numbered } from './proposal-text';
-
-type Ask = (question: string) => Promise<string>;
 
 type Verdict =
   | ({ accepts: true; worktree?: string; exchanges?: readonly Exchange[] } & Acceptance)
@@ -33,20 +33,6 @@ function record(tracker: Tracker, effort: Effort, seen: Ticket, name: string, ve
   return verdict.accepts
     ? execute(tracker, person, accept, { ...review, ...verdict, seen, route: routeDigest(effort) })
     : execute(tracker, person, reject, { ...review, reason: verdict.reason });
-}
-
-/** The questions go to standard error, so that standard output holds only the reply. */
-async function atTerminal<Result>(talk: (ask: Ask) => Promise<Result>): Promise<Result> {
-  const terminal = createInterface({ input: process.stdin, terminal: false });
-  const lines = terminal[Symbol.asyncIterator]();
-  try {
-    return await talk(async (question) => {
-      process.stderr.write(printable(question));
-      return String((await lines.next()).value ?? '').trim();
-    });
-  } finally {
-    terminal.close();
-  }
 }
 
 /** Nothing, if the person leaves them for later. */
@@ -116,12 +102,27 @@ async function settleKeptResults(tracker: Tracker, handle: string | undefined, s
 const hasProposal = (ticket: Ticket) => ticket.proposal !== '' && !isFinished(ticket);
 const awaitsReview = (ticket: Ticket) => hasProposal(ticket) || hasFollowUps(ticket);
 
+/** With nothing else to review, it is the route's turn. */
+async function reviewRoute(tracker: Tracker, effort: Effort, services: Services): Promise<Reply> {
+  const assessment = assess(effort, Date.now());
+  if (isClosedByOwner(effort)) {
+    const brief = (await import('../../app/brief')).briefOf(assessment.route, tracker);
+    return { json: { message: 'Its owner has closed this map.', brief }, text: () => brief };
+  }
+  if (!isFinishing(assessment))
+    throw new Blocked(`“${effort.title}” has no proposal to review. ${assessment.next.message}`);
+  const person = await services.personAt(tracker);
+  const completion = await atTerminal((ask) => finishAtTerminal(tracker, person, ask));
+  const next = completion.outcome === 'READY_FOR_SPEC' ? ' `wayfinder brief` prints what a spec needs.' : '';
+  return completionReply({ ...completion, message: completion.message + next });
+}
+
 export async function reviewAtTerminal(
   { map, ticket: name }: { map: string; ticket?: string },
   { services, isAtTerminal }: Call,
 ): Promise<Reply> {
   if (!isAtTerminal)
-    throw new Blocked('Only a person can review a proposal. Ask them to run this in a terminal, or to use the editor.');
+    throw new Blocked('Only a person can review a proposal or a route. Ask them to run this in a terminal, or to use the editor.');
   const tracker = await services.openMap(map);
   const named = name === undefined ? undefined : findTicket(await tracker.read(), name);
   if (await settleKeptResults(tracker, named?.handle, services))
@@ -131,7 +132,8 @@ export async function reviewAtTerminal(
     name === undefined
       ? (effort.tickets.find(hasProposal) ?? effort.tickets.find(hasFollowUps))
       : findTicket(effort, name);
-  if (!ticket || !awaitsReview(ticket)) throw new Blocked(`“${(ticket ?? effort).title}” has no proposal to review.`);
+  if (!ticket || (ticket.isReadinessGate && !awaitsReview(ticket))) return reviewRoute(tracker, effort, services);
+  if (!awaitsReview(ticket)) throw new Blocked(`“${ticket.title}” has no proposal to review.`);
   const person = await services.personAt(tracker);
   if (hasFollowUps(ticket)) return completionReply(await reviewFollowUps(tracker, effort, ticket, person));
   const verdict = await atTerminal((ask) => askForVerdict(ask, effort, ticket, person));

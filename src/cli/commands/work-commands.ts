@@ -192,7 +192,7 @@ export const WORK_COMMANDS: Record<string, Command> = {
     },
   }),
   review: command({
-    summary: 'As a person at a terminal, accept, rewrite or reject a proposal.',
+    summary: 'As a person at a terminal, review a proposal, or approve a finished route and hand it off.',
     inputs: { map, ticket: { ...anyTicket, about: `${ticket.about}. By default, the first that has a proposal` } },
     commandLineOnly: true,
     run: reviewAtTerminal,

@@ -51,6 +51,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   reopen: async () => onChangeableMap((await revise()).askReopen),
   supersede: async () => onChangeableMap((await revise()).askSupersede),
   stillHolds: async () => onChangeableMap((await revise()).askStillHolds),
+  finish: async () => onMap((await import('../panels/finish-panel')).showFinish),
   handOff: async () => onChangeableMap((await import('./hand-off')).handOffMap),
   assess: async () => onMap((await import('../panels/report-panel')).showReport),
   showMap: async () => onMap((await picture()).showMap),

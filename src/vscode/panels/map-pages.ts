@@ -9,7 +9,7 @@ interface MapPage<Incoming, View> extends Omit<Page<Incoming>, 'receive'> {
   label: string;
   viewOf(app: App, map: ReadMap): View;
   viewOfError(error: string, location: string): View;
-  receive(app: App, location: string, message: Incoming): Promise<unknown>;
+  receive(app: App, location: string, message: Incoming, post: (message: View) => void): Promise<unknown>;
 }
 
 /** A kind of page of which each map has at most one. It follows the map and its sessions for as long as it is open. */
@@ -26,16 +26,20 @@ export function onePagePerMap<Incoming extends { type: string }, View>(page: Map
     }
     const panel = restored ?? createPanel(page.name, page.label);
     panels.set(location, panel);
+    // The page may have been closed while its request ran.
+    const post = (message: View) => {
+      if (panels.get(location) === panel) void panel.webview.postMessage(message);
+    };
     const draw = () => {
       const map = app.maps.get(location);
       if (map?.assessment) panel.title = `${page.label}: ${map.assessment.effort.title}`;
-      void panel.webview.postMessage(
+      post(
         map && isRead(map) ? page.viewOf(app, map) : page.viewOfError(map?.error ?? 'It is no longer there.', location),
       );
     };
     const receive = async (message: Incoming) => {
       if (message.type === 'ready') draw();
-      else await page.receive(app, location, message);
+      else await page.receive(app, location, message, post);
     };
     const changes = app.maps.onDidChange((map) => {
       if (map.location === location) draw();

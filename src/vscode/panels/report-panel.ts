@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { reportMessages, type FromReport, type ReportView } from '../../../webview/report/messages';
 import { buildReport, type ReportSection } from '../../app/report';
+import { isClosedByOwner, isFinishing } from '../../model/finishing';
 import type { OnMap } from '../app';
 import type { OpenMap } from '../maps';
 import { copy } from '../notices';
@@ -26,14 +27,17 @@ const showPage = onePagePerMap<FromReport, ReportView>({
   viewOf(app, map) {
     const assessment = { ...map.assessment, findings: app.dispatch.findingsFor(map) };
     const report = buildReport(assessment, Date.now(), app.claims.unaccountedIn(map));
-    return { title: assessment.effort.title, sections: [...caveats(map), ...report] };
+    const { effort } = assessment;
+    const ending = isClosedByOwner(effort) ? 'Show Brief' : isFinishing(assessment) ? 'Finish' : undefined;
+    return { title: effort.title, sections: [...caveats(map), ...report], ending };
   },
   viewOfError: (text, location) => ({
     title: 'The map cannot be read',
     sections: [{ heading: location, lines: [{ text }] }],
   }),
   async receive(_app, map, message) {
-    if (message.type !== 'open') await copy('Prompt', reviewPrompt(map));
+    if (message.type === 'finish') await vscode.commands.executeCommand('wayfinder.finish', { map });
+    else if (message.type !== 'open') await copy('Prompt', reviewPrompt(map));
     else
       await vscode.commands.executeCommand('wayfinder.openSource', { map, handle: message.handle, line: message.line });
   },

@@ -4,7 +4,7 @@ import { whenRestored } from '../trackers';
 
 type Saved = { map?: unknown; handle?: unknown; id?: unknown; title?: unknown } | undefined;
 
-/** Brings back the Chart form, the ticket editors and the map pictures that were open before a reload. */
+/** Brings back the pages that were open before a reload. */
 export function restorePanels(app: App, mapsFound: Promise<void>): vscode.Disposable {
   const restore = (page: string, show: (panel: vscode.WebviewPanel, state: Saved) => Promise<void>) =>
     vscode.window.registerWebviewPanelSerializer(`wayfinder.${page}`, {
@@ -23,6 +23,10 @@ export function restorePanels(app: App, mapsFound: Promise<void>): vscode.Dispos
         const identity = 'title' in state ? identitySchema.safeParse(state).data : undefined;
         (await import('./ticket-panel')).showTicket(app, state.map, state.handle, { panel, identity });
       }
+    }),
+    restore('finish', async (panel, state) => {
+      if (typeof state?.map !== 'string') panel.dispose();
+      else await (await import('./finish-panel')).showFinishPage(app, state.map, panel);
     }),
     restore('map', async (panel, state) => {
       if (typeof state?.map !== 'string') panel.dispose();

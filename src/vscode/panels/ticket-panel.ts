@@ -23,7 +23,7 @@ import { settleFollowUps } from '../../app/operations/settle-follow-ups';
 import type { Completion } from '../../app/completion';
 import { findTicket } from '../../app/find-ticket';
 import { editTicket } from '../../app/operations/edit-ticket';
-import { ACTION_COMMANDS } from '../actions';
+import { commandOfStep } from '../actions';
 import type { App } from '../app';
 import { afterPersonActed, afterRejecting } from '../dispatch/user-actions';
 import { UnsavedChanges } from '../write-guard';
@@ -200,8 +200,8 @@ class TicketPanel {
     } else if (message.type === 'open-ticket') {
       await run('wayfinder.openTicket', message.handle);
     } else if (message.type === 'next-step') {
-      const { next } = (await this.map()).assessment;
-      await run(ACTION_COMMANDS[next.action], next.handle);
+      const { assessment } = await this.map();
+      await run(commandOfStep(assessment), assessment.next.handle);
     } else if (message.type === 'open-link') {
       await followLink(await this.map(), message.from ?? this.handle, message.target);
     } else if (message.type === 'run') {

@@ -5,6 +5,7 @@ import { routeDigest } from '../../model/digest';
 import { commentsAfterAnswer, describeSource } from '../../model/discussion';
 import { describeDoubt } from '../../model/basis';
 import { isClaimStale, whyMapIsClosed, whyNotClaimable } from '../../model/eligibility';
+import { describeNext } from '../../model/finishing';
 import { describeStanding, groupOf } from '../../model/groups';
 import { iconOf } from '../../model/icons';
 import type { Outcome } from '../../model/outcome';
@@ -54,7 +55,7 @@ export function ticketView(map: ReadMap, ticket: Ticket, { isMine, user, session
       goal: plainText(oneLine(effort.goal)),
       handle: effort.handle,
       hasFog: effort.fog.length > 0,
-      next: next.action === 'none' ? undefined : next.message,
+      next: next.action === 'none' ? undefined : describeNext(map.assessment),
     },
     ticket,
     identity: identityOf(ticket, effort.tickets),

@@ -2,11 +2,12 @@ import { gistOf } from '../../format/read/gist';
 import type { Assessment } from '../../model/assessment';
 import type { MapEntry } from '../../model/effort';
 import type { Action, Condition } from '../../model/exit-gate';
+import { describeNext, isFinishing } from '../../model/finishing';
 import { describeStanding, GROUP_TITLES, groupOf, type AwaitsUser, type Group } from '../../model/groups';
 import { iconOf } from '../../model/icons';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { shorten } from '../../model/words';
-import { ACTION_COMMANDS } from '../actions';
+import { commandOfStep } from '../actions';
 import type { App } from '../app';
 import { PROPOSAL_WAITS } from '../../dispatch/needs';
 import { commandFor, needRow } from '../dispatch/needs-you';
@@ -90,8 +91,9 @@ export class MapRows {
     const { next, route, effort } = this.assessment;
     // A session that waits for the user comes before a ticket that is with someone else.
     const awaited = next.action === 'continue' ? effort.tickets.find(this.awaitsUser) : undefined;
-    const ticket = awaited ?? (next.handle === undefined ? undefined : route.ticket(next.handle));
-    const step = ticket && (awaited || next.action === 'advance') ? ticket.title : next.message;
+    const handle = isFinishing(this.assessment) ? undefined : next.handle;
+    const ticket = awaited ?? (handle === undefined ? undefined : route.ticket(handle));
+    const step = ticket && (awaited || next.action === 'advance') ? ticket.title : describeNext(this.assessment);
     const done = next.action === 'none';
     const need = ticket && this.app.dispatch.needAt({ map: this.map.location, handle: ticket.handle });
     return {
@@ -109,7 +111,7 @@ export class MapRows {
   /** On a map that cannot be written, a step only shows its ticket. */
   private commandFor(action: Action | undefined, handle: string | undefined): string | undefined {
     if (this.assessment.effort.isReadOnly) return handle && 'wayfinder.openTicket';
-    return action && ACTION_COMMANDS[action];
+    return action && commandOfStep(this.assessment, action);
   }
 
   fog(entry: MapEntry): Row {
