@@ -1,5 +1,7 @@
+import { allTickets } from './effort';
 import { groupOf } from './groups';
 import type { Route } from './route';
+import { hasMap, isBuild } from './spec';
 import { describeStatus, isFinished, type Ticket } from './ticket';
 import { shorten } from './words';
 
@@ -13,9 +15,12 @@ function label(text: string): string {
 }
 
 function diagram(route: Route, shown: Ticket[]): string[] {
-  const { fog, goal, title } = route.effort;
+  const { fog, goal, title, spec } = route.effort;
   const ids = new Map(shown.map((ticket, at) => [ticket, `t${at + 1}`]));
-  const lines = [`goal([${label(shorten(goal || title, 120))}])`];
+  const lines = hasMap(route.effort) ? [`goal([${label(shorten(goal || title, 120))}])`] : [];
+  if (spec) lines.push(`spec[[${label(`${shorten(spec.title, 120)} · spec`)}]]`);
+  if (spec && hasMap(route.effort)) lines.push('goal --> spec');
+  const isDrawnBuild = (ticket: Ticket) => isBuild(ticket) && ids.has(ticket);
   for (const [ticket, id] of ids) {
     const group = groupOf(route, ticket);
     const state =
@@ -24,7 +29,10 @@ function diagram(route: Route, shown: Ticket[]): string[] {
     lines.push(`${id}[${label(`${ticket.title} · ${state}`)}]${style}`);
     for (const blocker of route.blockersOf(ticket))
       if (ids.has(blocker)) lines.push(`${ids.get(blocker) ?? ''} --> ${id}`);
-    if (!route.dependentsOf(ticket).some((dependent) => ids.has(dependent))) lines.push(`${id} -.-> goal`);
+    if (isBuild(ticket)) {
+      if (!route.blockersOf(ticket).some(isDrawnBuild)) lines.push(`${spec ? 'spec' : 'goal'} -.-> ${id}`);
+    } else if (!route.dependentsOf(ticket).some((dependent) => ids.has(dependent) && !isBuild(dependent)))
+      lines.push(`${id} -.-> goal`);
   }
   // An invisible link keeps the fog beside the destination.
   for (const [at, entry] of fog.entries())
@@ -39,7 +47,7 @@ function diagram(route: Route, shown: Ticket[]): string[] {
 
 /** The route as a fenced diagram, without what was ruled out or superseded. A large one keeps what is nearest to hand. */
 export function toMermaid(route: Route): string {
-  const all = route.effort.tickets.filter(({ status }) => status !== 'OUT_OF_SCOPE' && status !== 'SUPERSEDED');
+  const all = allTickets(route.effort).filter(({ status }) => status !== 'OUT_OF_SCOPE' && status !== 'SUPERSEDED');
   let shown = all;
   let lines = diagram(route, shown);
   for (let most = 500; most >= 1 && !canBeDrawn(lines); most *= 0.8) {

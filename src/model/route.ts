@@ -114,7 +114,7 @@ export class Route {
 
   /** For a picture that has no room for every ticket. */
   unfinishedFreeFirst(): Ticket[] {
-    const unfinished = this.effort.tickets.filter((ticket) => !isFinished(ticket));
+    const unfinished = allTickets(this.effort).filter((ticket) => !isFinished(ticket));
     return unfinished.sort((a, b) => Number(this.isFree(b)) - Number(this.isFree(a)));
   }
 

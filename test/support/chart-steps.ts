@@ -112,8 +112,8 @@ export async function supersede(editor, title, reason, successor) {
   else if (successor) await answerTicket(editor, successor);
 }
 
-export async function handOff(editor, way = 'Ready for a specification') {
+export async function handOffAsBlocked(editor) {
   await editor.runCommand('Wayfinder: Hand Off');
-  await editor.pick(way);
+  await editor.pick('Save a BLOCKED packet');
   await editor.notification('packet is saved').waitFor();
 }

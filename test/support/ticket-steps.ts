@@ -8,6 +8,8 @@ export async function ticketPage(editor, title) {
   return page;
 }
 
+export const finishPage = (editor, mapTitle) => ticketPage(editor, `Finish “${mapTitle}”`);
+
 export const field = (page, label) => page.getByRole('textbox', { name: label, exact: true });
 export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
 

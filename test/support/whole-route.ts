@@ -1,9 +1,9 @@
 // From an idea to a handoff in the editor, whichever tracker keeps the map.
 import assert from 'node:assert/strict';
 import { parse } from 'yaml';
-import { chartMap, graduateFog, handOff, supersede } from './chart-steps';
+import { chartMap, graduateFog, supersede } from './chart-steps';
 import { eventually } from './eventually';
-import { advance, fill, press, resolve } from './ticket-steps';
+import { advance, fill, finishPage, press, resolve } from './ticket-steps';
 
 /** Files that the checkout must hold, since the gates look for them. */
 export const ROUTE_FILES = {
@@ -78,16 +78,14 @@ export async function walkWholeRoute(editor, { readEffort, chartOptions = {}, na
   await editor.page.keyboard.press('Escape');
   await resolve(editor, 'Pick an electric oven', decision('The two-deck one.'));
   await graduateFog(editor, 'Opening hours', [{ title: 'Choose the hours' }]);
-  await resolve(editor, 'Choose the hours', decision('Six to two.'));
+  page = await resolve(editor, 'Choose the hours', decision('Six to two.'));
 
-  page = await advance(editor, 'Is the route ready to hand off?');
-  await page.getByText('No ticket is deferred or unfinished.').waitFor();
-  await editor.screenshot(`${name}-readiness`);
-  await press(page, 'The Route Is Ready');
-  await page.locator('.result').waitFor();
-  await handOff(editor);
-  await editor.clickNotificationButton('packet is saved', 'Copy Specification Prompt');
-  await eventually(async () => assert.match(await editor.readClipboard(), /^Write the specification/));
+  await press(page, 'Finish the map: review the route and hand it off.');
+  page = await finishPage(editor, 'Bakery');
+  await page.getByRole('region', { name: 'Decisions' }).getByText('Six to two.').waitFor();
+  await editor.screenshot(`${name}-finish`);
+  await press(page, 'Approve and Hand Off');
+  await page.getByRole('button', { name: 'Write Spec' }).waitFor();
 
   const effort = await readEffort();
   const packet = parse(effort.handoff.text);

@@ -14,7 +14,6 @@ export interface Box {
 type Size = Pick<Box, 'width' | 'height'>;
 
 const MARGIN = 20;
-const READABLE = 0.7;
 
 export function zoomed({ x, y, scale }: Camera, factor: number, about: Pick<Box, 'x' | 'y'>): Camera {
   const next = Math.min(2, Math.max(Math.min(0.1, scale), scale * factor));
@@ -24,15 +23,6 @@ export function zoomed({ x, y, scale }: Camera, factor: number, about: Pick<Box,
 export function fitted(world: Box, { width, height }: Size): Camera {
   const scale = Math.max(0.005, Math.min(1, (width - 2 * MARGIN) / world.width, (height - 2 * MARGIN) / world.height));
   return { x: (width - world.width * scale) / 2 - world.x * scale, y: MARGIN - world.y * scale, scale };
-}
-
-/** The whole map if it can be read at that size, or else the work that can be done now. */
-export function opening(world: Box, size: Size): Camera {
-  const whole = fitted(world, size);
-  if (whole.scale >= READABLE) return whole;
-  const scale = 0.85;
-  const x = size.width < 600 ? MARGIN * 2 : Math.min(size.width / 3.6, MARGIN - world.x * scale);
-  return { x, y: MARGIN - world.y * scale, scale };
 }
 
 /** Moves no further than it must to show the box. */

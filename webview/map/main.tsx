@@ -4,10 +4,11 @@ import type { Card, MapPicture, ToMap } from './messages';
 import { IconButton, Link, Notice } from '../shared/basics';
 import { host, useHostMessages } from '../shared/host';
 import '../shared/page.css';
-import { fitted, opening, revealing, zoomed, type Camera } from './camera';
+import { fitted, revealing, zoomed, type Camera } from './camera';
 import { CARD, isBehind, layOut } from './layout';
 import './map.css';
 import { extentOf, RoutePicture } from './route';
+import { placesOf, searchFor } from './search';
 import { sending } from './send';
 import { Viewport } from './viewport';
 
@@ -48,30 +49,29 @@ function MapPage({ picture, saved }: { picture: MapPicture; saved: Saved }) {
   const frame = useRef<HTMLDivElement>(null);
   const size = () => frame.current?.getBoundingClientRect() ?? { width: 0, height: 0 };
 
+  const found = useMemo(() => searchFor(picture, search.text), [picture, search.text]);
   const layout = useMemo(() => {
-    const isShown = (card: Card) => (card.group === 'decided' ? showsDecided : showsDropped || !isBehind(card));
-    return layOut(picture.cards.filter(isShown));
-  }, [picture, showsDecided, showsDropped]);
-  const found = useMemo(() => {
-    const wanted = search.text.trim().toLowerCase();
-    const fits = ({ id, title, standing, group }: Card) =>
-      `${id} ${title} ${group === 'waiting' ? '' : standing}`.toLowerCase().includes(wanted);
-    return wanted === '' ? undefined : [...layout.placed.values()].filter(({ card }) => fits(card));
-  }, [layout, search.text]);
+    const isUnfolded = (card: Card) =>
+      card.group === 'decided' ? showsDecided || card.isBuild : showsDropped || !isBehind(card);
+    return layOut(
+      picture.cards.filter((card) => isUnfolded(card) || found?.has(card.handle)),
+      picture,
+    );
+  }, [picture, showsDecided, showsDropped, found]);
   // Kept apart from the camera, so that panning redraws no card.
   const route = useMemo(
-    () => <RoutePicture picture={picture} layout={layout} found={found?.map(({ card }) => card)} />,
+    () => <RoutePicture picture={picture} layout={layout} found={found} />,
     [picture, layout, found],
   );
 
   const frameRoute = () => {
-    place(opening(extentOf(picture, layout), size()));
+    place(fitted(extentOf(layout), size()));
   };
+  // Until the user has chosen a view, the whole route stays in sight as it grows or the tab narrows.
   useLayoutEffect(() => {
-    if (!saved.camera) frameRoute();
+    if (!isMoved) frameRoute();
     setFramed(true);
-  }, []);
-  // Until the user has chosen a view, a narrower tab must not push the frontier out of sight.
+  }, [layout]);
   useEffect(() => {
     if (!isMoved) window.addEventListener('resize', frameRoute);
     return () => {
@@ -79,7 +79,8 @@ function MapPage({ picture, saved }: { picture: MapPicture; saved: Saved }) {
     };
   }, [layout, isMoved]);
   useEffect(() => {
-    const match = found?.[search.presses % found.length];
+    const matches = found ? placesOf(found, picture, layout) : [];
+    const match = matches[search.presses % matches.length];
     if (match) move((from) => revealing({ ...from, scale: Math.max(from.scale, 0.7) }, { ...match, ...CARD }, size()));
   }, [search]);
   useEffect(() => {
@@ -89,8 +90,8 @@ function MapPage({ picture, saved }: { picture: MapPicture; saved: Saved }) {
   const zoomBy = (factor: number) => () => {
     move((from) => zoomed(from, factor, { x: size().width / 2, y: size().height / 2 }));
   };
-  const decided = picture.cards.filter(({ group }) => group === 'decided').length;
-  const dropped = picture.cards.filter(isBehind).length - decided;
+  const decided = picture.cards.filter(({ group, isBuild }) => group === 'decided' && !isBuild).length;
+  const dropped = picture.cards.filter((card) => isBehind(card) && card.group !== 'decided').length;
   return (
     <main>
       <header>
@@ -111,7 +112,7 @@ function MapPage({ picture, saved }: { picture: MapPicture; saved: Saved }) {
             }}
           />
           <span class="muted" role="status">
-            {found && `${found.length} found`}
+            {found && `${found.size} found`}
           </span>
           {decided > 0 && <Toggle label={`Decided (${decided})`} on={showsDecided} set={showDecided} />}
           {dropped > 0 && (
@@ -124,7 +125,7 @@ function MapPage({ picture, saved }: { picture: MapPicture; saved: Saved }) {
               icon="screen-full"
               label="Fit"
               onClick={() => {
-                move(fitted(extentOf(picture, layout), size()));
+                move(fitted(extentOf(layout), size()));
               }}
             />
             <IconButton icon="copy" label="Copy as Mermaid" onClick={sending({ type: 'copy-mermaid' })} />

@@ -5,6 +5,7 @@ export const mapMessages = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('open'), handle: z.string() }),
   z.object({ type: z.literal('open-fog'), line: z.number().int().positive() }),
+  z.object({ type: z.literal('open-spec') }),
   z.object({ type: z.literal('next') }),
   z.object({ type: z.literal('meet'), condition: z.number() }),
   z.object({ type: z.literal('copy-mermaid') }),
@@ -21,6 +22,8 @@ export interface Card {
   /** Who holds it, its session's state, what it waits for, or its answer. */
   standing: string;
   isHeld: boolean;
+  /** A build ticket stands beyond the spec, whatever its group. */
+  isBuild: boolean;
   blockers: string[];
   /** The words that its menu's entries match. */
   traits: string;
@@ -31,7 +34,9 @@ export interface MapPicture {
   title: string;
   next: string;
   hasNext: boolean;
-  destination: string;
+  /** Absent for a spec with no map. */
+  destination?: string;
+  spec?: { handle: string; title: string; standing: string; traits: string };
   cards: Card[];
   fog: { title: string; text: string; line: number; traits: string }[];
   gate: { condition: number; title: string; met: boolean; reason: string; hasAction: boolean }[];

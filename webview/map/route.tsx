@@ -3,30 +3,32 @@ import { GROUP_TITLES } from '../../src/model/groups';
 import type { Card, MapPicture } from './messages';
 import { Icon, Link } from '../shared/basics';
 import type { Box } from './camera';
-import { CARD, edgePath, isBehind, STEP, type Layout } from './layout';
+import { CARD, DESTINATION, edgePath, isBehind, STEP, type Layout, type Placed } from './layout';
+import { fogKey } from './search';
 import { sending } from './send';
 
 const HEADING_HEIGHT = 34;
-const DESTINATION = { width: 248, height: 320 };
 
 const at = (x: number, y: number) => ({ left: `${x}px`, top: `${y}px` });
 
 /** The editor shows its own menu for an element that has this, and gives it to the command. */
 const menuFor = (target: object) => JSON.stringify({ ...target, preventDefaultContextMenuItems: true });
 
-const destinationX = ({ fog }: MapPicture, { right, rows }: Layout) => right + Math.ceil(fog.length / rows) * STEP.x;
+const cardAt = (x: number, y: number) => ({ ...at(x, y), width: `${CARD.width}px`, height: `${CARD.height}px` });
 
-export function extentOf(picture: MapPicture, layout: Layout): Box {
-  const fogHeight = Math.min(picture.fog.length, layout.rows) * STEP.y;
-  return {
-    x: layout.left,
-    y: -HEADING_HEIGHT,
-    width: destinationX(picture, layout) + DESTINATION.width - layout.left,
-    height: Math.max(layout.height, fogHeight, DESTINATION.height) + HEADING_HEIGHT,
-  };
+export function extentOf({ left, right, height }: Layout): Box {
+  return { x: left, y: -HEADING_HEIGHT, width: right - left, height: height + HEADING_HEIGHT };
 }
 
-function Destination({ picture: { destination, gate }, x }: { picture: MapPicture; x: number }) {
+/** From the destination to the spec, and from there to the build tickets that wait for no other. */
+function specEdges({ spec, destination, placed }: Layout): string[] {
+  if (!spec) return [];
+  const first = [...placed.values()].filter(({ card, x }) => card.isBuild && x === spec.x + STEP.x);
+  const fromDestination = destination ? [edgePath({ x: spec.x - STEP.x, y: 0 }, spec)] : [];
+  return [...fromDestination, ...first.map((to) => edgePath(spec, to))];
+}
+
+function Destination({ picture: { destination = '', gate }, x }: { picture: MapPicture; x: number }) {
   return (
     <section class="destination" aria-label="Destination" style={{ ...at(x, 0), width: `${DESTINATION.width}px` }}>
       <p class="goal">
@@ -46,11 +48,14 @@ function Destination({ picture: { destination, gate }, x }: { picture: MapPictur
   );
 }
 
-export function RoutePicture({ picture, layout, found }: { picture: MapPicture; layout: Layout; found?: Card[] }) {
+/** `found` holds the keys of what the search has found. */
+export function RoutePicture({ picture, layout, found }: { picture: MapPicture; layout: Layout; found?: Set<string> }) {
+  const { spec } = picture;
+  const finding = (key: string) => found && (found.has(key) ? 'lit' : 'dim');
   const [pointed, point] = useState<string>();
   const active = pointed === undefined ? undefined : layout.placed.get(pointed)?.card;
   const lighting = (card: Card) => {
-    if (!active) return found && (found.includes(card) ? 'lit' : 'dim');
+    if (!active) return finding(card.handle);
     return card === active || active.blockers.includes(card.handle) || card.blockers.includes(active.handle)
       ? 'lit'
       : 'dim';
@@ -74,12 +79,28 @@ export function RoutePicture({ picture, layout, found }: { picture: MapPicture; 
       );
     }),
   );
-  const end = destinationX(picture, layout);
-  const headings = [
-    ...layout.headings,
-    ...(picture.fog.length > 0 ? [{ title: 'Fog', x: layout.right }] : []),
-    { title: 'Destination', x: end },
-  ];
+  const cardButton = ({ card, x, y }: Placed) => (
+    <button
+      key={card.handle}
+      type="button"
+      class={['card', card.group, card.isHeld && 'held', lighting(card)].filter(Boolean).join(' ')}
+      style={cardAt(x, y)}
+      aria-description={card.isBuild && card.group === 'decided' ? 'Built' : GROUP_TITLES[card.group]}
+      title={`${card.title}\n${card.standing}`.trim()}
+      data-vscode-context={menuFor({ map: picture.location, handle: card.handle, traits: card.traits })}
+      onClick={sending({ type: 'open', handle: card.handle })}
+      onPointerEnter={pointing(card.handle)}
+      onPointerLeave={pointing()}
+      onFocus={pointing(card.handle)}
+      onBlur={pointing()}
+    >
+      <span class="kind">
+        <Icon name={card.icon} /> {[card.id, card.type].filter(Boolean).join(' · ')}
+      </span>
+      <span class="title">{card.title}</span>
+      <span class="standing">{card.standing}</span>
+    </button>
+  );
   return (
     <>
       <svg aria-hidden="true">
@@ -96,44 +117,22 @@ export function RoutePicture({ picture, layout, found }: { picture: MapPicture; 
           <path d="M0 0L8 4L0 8z" />
         </marker>
         {edges}
+        {specEdges(layout).map((path) => (
+          <path key={path} class={active ? 'edge dim' : 'edge'} d={path} />
+        ))}
       </svg>
-      {headings.map(({ title, x }) => (
+      {layout.headings.map(({ title, x }) => (
         <h2 key={title} style={at(x, -HEADING_HEIGHT)}>
           {title}
         </h2>
       ))}
-      {cards.map(({ card, x, y }) => (
-        <button
-          key={card.handle}
-          type="button"
-          class={['card', card.group, card.isHeld && 'held', lighting(card)].filter(Boolean).join(' ')}
-          style={{ ...at(x, y), width: `${CARD.width}px`, height: `${CARD.height}px` }}
-          aria-description={GROUP_TITLES[card.group]}
-          title={`${card.title}\n${card.standing}`.trim()}
-          data-vscode-context={menuFor({ map: picture.location, handle: card.handle, traits: card.traits })}
-          onClick={sending({ type: 'open', handle: card.handle })}
-          onPointerEnter={pointing(card.handle)}
-          onPointerLeave={pointing()}
-          onFocus={pointing(card.handle)}
-          onBlur={pointing()}
-        >
-          <span class="kind">
-            <Icon name={card.icon} /> {[card.id, card.type].filter(Boolean).join(' · ')}
-          </span>
-          <span class="title">{card.title}</span>
-          <span class="standing">{card.standing}</span>
-        </button>
-      ))}
+      {cards.filter(({ card }) => !card.isBuild).map(cardButton)}
       {picture.fog.map(({ title, text, line, traits }, index) => (
         <button
           key={line}
           type="button"
-          class="fog"
-          style={{
-            ...at(layout.right + Math.floor(index / layout.rows) * STEP.x, (index % layout.rows) * STEP.y),
-            width: `${CARD.width}px`,
-            height: `${CARD.height}px`,
-          }}
+          class={`fog ${finding(fogKey(line)) ?? ''}`}
+          style={cardAt(layout.fog[index]?.x ?? 0, layout.fog[index]?.y ?? 0)}
           title={text}
           data-vscode-context={menuFor({ map: picture.location, fog: text, line, traits })}
           onClick={sending({ type: 'open-fog', line })}
@@ -141,7 +140,24 @@ export function RoutePicture({ picture, layout, found }: { picture: MapPicture; 
           <span>{title}</span>
         </button>
       ))}
-      <Destination picture={picture} x={end} />
+      {layout.destination && <Destination picture={picture} x={layout.destination.x} />}
+      {spec && layout.spec && (
+        <button
+          type="button"
+          class={`card spec ${finding(spec.handle) ?? ''}`}
+          style={cardAt(layout.spec.x, layout.spec.y)}
+          title={spec.title}
+          data-vscode-context={menuFor({ map: picture.location, handle: spec.handle, traits: spec.traits })}
+          onClick={sending({ type: 'open-spec' })}
+        >
+          <span class="kind">
+            <Icon name="book" /> spec
+          </span>
+          <span class="title">{spec.title}</span>
+          <span class="standing">{spec.standing}</span>
+        </button>
+      )}
+      {cards.filter(({ card }) => card.isBuild).map(cardButton)}
     </>
   );
 }

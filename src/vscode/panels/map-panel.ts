@@ -17,6 +17,8 @@ async function receive(app: App, location: string, message: FromMap): Promise<vo
     command && vscode.commands.executeCommand(command, { map: location, ...target });
   if (message.type === 'open') await run('wayfinder.openTicket', { handle: message.handle });
   else if (message.type === 'open-fog') await run('wayfinder.openSource', { line: message.line });
+  else if (message.type === 'open-spec')
+    await run('wayfinder.openSource', { handle: app.maps.get(location)?.assessment?.effort.spec?.handle });
   else if (message.type === 'copy-mermaid') await run('wayfinder.copyMermaid', {});
   else {
     const map = await chooseMap(app.maps, { map: location });

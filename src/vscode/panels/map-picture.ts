@@ -1,6 +1,8 @@
 import { gistOf } from '../../format/read/gist';
+import { allTickets } from '../../model/effort';
 import { groupOf } from '../../model/groups';
-import { describeType, type Ticket } from '../../model/ticket';
+import { hasMap, isBuild } from '../../model/spec';
+import { describeType, isFinished, type Ticket } from '../../model/ticket';
 import { plural, shorten } from '../../model/words';
 import type { Card, MapPicture } from '../../../webview/map/messages';
 import type { App } from '../app';
@@ -13,13 +15,13 @@ const MOST_CARDS = 400;
 const traitsOf = ({ traits = [] }: Row) => traits.filter(Boolean).join(' ');
 
 function chooseTickets({ assessment: { effort, route } }: ReadMap): { tickets: Ticket[]; caveat?: string } {
-  if (effort.tickets.length <= MOST_CARDS) return { tickets: effort.tickets };
+  if (allTickets(effort).length <= MOST_CARDS) return { tickets: allTickets(effort) };
   const unfinished = route.unfinishedFreeFirst();
   const tickets = unfinished.slice(0, MOST_CARDS);
   const part = tickets.length < unfinished.length ? `${tickets.length} of its` : 'its';
   return {
     tickets,
-    caveat: `This map is too large to draw whole, so only ${part} ${plural(unfinished.length, 'unfinished ticket')} are shown.`,
+    caveat: `This map is too large to draw whole, so only ${part} ${plural(unfinished.length, 'unfinished ticket')} are shown. Go to Ticket finds the others.`,
   };
 }
 
@@ -41,18 +43,26 @@ export function pictureOf(app: App, map: ReadMap): MapPicture {
       icon: row.icon ?? '',
       standing: shorten(standing.join(' · '), 200),
       isHeld: route.heldBecause(ticket) !== undefined,
+      isBuild: isBuild(ticket),
       blockers: route.blockersOf(ticket).map(({ handle }) => handle),
       traits: traitsOf(row),
     };
   };
   const { tickets, caveat } = chooseTickets(map);
   const next = rows.next();
+  const { spec, builds } = effort;
   return {
     location: map.location,
     title: effort.title,
     next: [next.label, next.description].filter(Boolean).join(' · '),
     hasNext: next.command !== undefined,
-    destination: shorten(gistOf(effort.goal), 240),
+    destination: hasMap(effort) ? shorten(gistOf(effort.goal), 240) : undefined,
+    spec: spec && {
+      handle: spec.handle,
+      title: spec.title,
+      standing: builds.length > 0 ? `${builds.filter(isFinished).length} of ${builds.length} finished` : 'no tickets yet',
+      traits: 'spec',
+    },
     cards: tickets.map(card),
     fog: effort.fog.slice(0, MOST_CARDS).map((entry) => ({ ...entry, traits: traitsOf(rows.fog(entry)) })),
     gate: Object.values(gate).map((condition) => ({

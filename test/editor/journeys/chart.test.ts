@@ -7,7 +7,7 @@ import {
   chartPage,
   fillChart,
   graduateFog,
-  handOff,
+  handOffAsBlocked,
   openChart,
   previewChart,
   supersede,
@@ -161,7 +161,7 @@ describe('the follow-up commands', () => {
     await editor.answerInput('Who decides', 'The billing lead');
     await holds(editor, map, /Product acceptor: The billing lead/);
 
-    await handOff(editor, 'Save a BLOCKED packet');
+    await handOffAsBlocked(editor);
     await editor.clickNotificationButton('packet is saved', 'Open Packet');
     await editor.page.getByRole('tab', { name: /handoff\.yaml/ }).waitFor();
     await holds(editor, '.hermes/wayfinder/billing/handoff.yaml', /BLOCKED/);

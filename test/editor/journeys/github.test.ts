@@ -214,7 +214,7 @@ describe('a map on GitHub', () => {
     await walkWholeRoute(editor, { readEffort, chartOptions, name: 'github' });
     assert.equal((await readEffort()).acceptor, LOGIN);
     await editor.screenshot('github-handed-off');
-    await editor.clickNotificationButton('is still an open issue', 'Close Map');
+    await editor.webview().getByRole('button', { name: 'Close Map' }).click();
     await eventually(() => assert.equal(place.shop.titled('Bakery').state, 'closed'));
     await editor.close();
   });

@@ -23,6 +23,11 @@ describe('the picture of a map', () => {
     assert.deepEqual(await titles('.card'), ['Choose the site', 'Choose the oven', 'Name the shop', 'Fit the flue']);
     await page.getByRole('searchbox').fill('flue');
     await eventually(async () => assert.deepEqual(await titles('.lit'), ['Fit the flue']));
+    await page.getByRole('searchbox').fill('cafe');
+    await eventually(async () => assert.deepEqual(await titles('.lit'), ['Add a cafe']));
+    await page.getByRole('searchbox').fill('deliver');
+    await page.locator('.fog.lit').waitFor();
+    await card(page, 'Add a cafe').waitFor({ state: 'detached' });
     await page.getByRole('searchbox').fill('');
     await press(page, 'Fit');
     await card(page, 'Choose the oven').hover();
@@ -107,8 +112,9 @@ describe('the picture of a map', () => {
     await editor.page.locator('.part.activitybar .action-item.checked').click();
     await editor.page.setViewportSize({ width: 448, height: 800 });
     await eventually(async () => {
-      const { x, width } = await page.locator('.card.frontier').first().boundingBox();
-      assert.ok(x > 0 && x + width < 448, 'A narrow tab still shows the frontier.');
+      const first = await page.locator('.card').first().boundingBox();
+      const { x, width } = await page.locator('.destination').boundingBox();
+      assert.ok(first.x > 0 && x + width < 448, 'A narrow tab still shows the whole route.');
     });
     await editor.screenshot('map-narrow');
   });

@@ -6,7 +6,7 @@ import { routeDigest } from '../../../src/model/digest';
 import { outcomeSchema } from '../../../src/model/outcome';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
 import { concludeTicket } from '../../support/operations';
-import { answerTicket, handOff } from '../../support/chart-steps';
+import { answerTicket } from '../../support/chart-steps';
 import { eventually, openEditor, scratchRepository } from '../../support/editor';
 import { advance, press, resolve, ticketPage } from '../../support/ticket-steps';
 
@@ -113,7 +113,8 @@ describe('a superseded decision', () => {
     await press(page, 'I have read the route again');
     await press(page, 'Accept');
     await page.locator('.result').waitFor();
-    await handOff(editor);
+    await editor.runCommand('Wayfinder: Hand Off');
+    await press(editor.webview(), 'Hand Off');
 
     const packet = await eventually(async () => parse((await tracker.read()).handoff.text));
     assert.deepEqual(packet.stale_or_superseded_handles, ['tickets/01-oven.md']);

@@ -9,12 +9,18 @@ import { toMermaid } from '../../../src/model/mermaid';
 import { Route } from '../../../src/model/route';
 import { LocalTracker } from '../../../src/trackers/local/local-tracker';
 import { layOut } from '../../../webview/map/layout';
+import { searchFor } from '../../../webview/map/search';
 import { ticketFile } from '../../support/drawn-maps';
 
-async function routeOf(tickets) {
+const MAP = { 'map.md': '# Bakery\n\n## Destination\n\nOpen\n' };
+const SPEC = { 'spec.md': '# The till\n\n## Problem Statement\n\nNo till.\n' };
+const buildFile = (title, blockers) =>
+  `# ${title}\n\n**What to build:** It.\n\n**Blocked by:** ${blockers}\n\n**Status:** ready-for-agent\n\n- [ ] It works\n`;
+
+async function routeOf(tickets, entries = MAP) {
   const folder = mkdtempSync(join(tmpdir(), 'wayfinder-picture-'));
   try {
-    writeFileWithFolders(join(folder, 'map.md'), '# Bakery\n\n## Destination\n\nOpen\n');
+    for (const [name, text] of Object.entries(entries)) writeFileWithFolders(join(folder, name), text);
     for (const [name, text] of Object.entries(tickets)) writeFileWithFolders(join(folder, 'issues', name), text);
     return new Route(await new LocalTracker(folder).read());
   } finally {
@@ -50,9 +56,57 @@ describe('the layout of a map', () => {
         if (card.group === 'waiting') for (const blocker of card.blockers) assert.ok(placed.get(blocker).x < x);
       }
     }));
+
+  it('puts the spec beyond the destination, and every build ticket beyond the spec and its blockers', () =>
+    forAll((graph) => {
+      const cards = cardsOf(graph, (other, at) => other < at).map((card, at) => ({ ...card, isBuild: at % 3 === 0 }));
+      const { placed, fog, destination, spec, right } = layOut(cards, { fog: [{}], destination: '', spec: {} });
+      assert.ok(fog[0].x < destination.x && destination.x < spec.x);
+      for (const { card, x } of placed.values()) {
+        assert.ok(card.isBuild ? x > spec.x && x < right : x < fog[0].x);
+        if (card.isBuild) for (const blocker of card.blockers) assert.ok(placed.get(blocker).x < x);
+      }
+    }));
+});
+
+describe('the search of a map', () => {
+  it('finds tickets of any group, fog and the spec', () => {
+    const picture = {
+      cards: [
+        { handle: 'a', id: '01', title: 'Oven', standing: 'Gas van', group: 'superseded' },
+        { handle: 'b', id: '02', title: 'Flue', standing: 'after Van', group: 'waiting' },
+      ],
+      fog: [{ line: 7, title: 'Deliveries', text: 'Deliveries: by van?' }],
+      spec: { handle: 'spec.md', title: 'The van' },
+    };
+    assert.deepEqual([...searchFor(picture, ' VAN ')], ['a', 'fog:7', 'spec.md']);
+    assert.equal(searchFor(picture, ' '), undefined);
+  });
 });
 
 describe('a map as Mermaid', () => {
+  it('goes on from the destination to the spec and its tickets, and draws a spec with no map', async () => {
+    const builds = { '01-drawer.md': buildFile('Drawer', 'None'), '02-receipt.md': buildFile('Receipt', '01') };
+    const drawn = async (tickets, entries) =>
+      toMermaid(await routeOf(tickets, entries))
+        .split('\n')
+        .slice(2, -5)
+        .map((line) => line.trim());
+    const spec = 'spec[["The till · spec"]]';
+    assert.deepEqual(await drawn(builds, SPEC), [
+      spec,
+      't1["Drawer · frontier"]:::frontier',
+      'spec -.-> t1',
+      't2["Receipt · waiting"]',
+      't1 --> t2',
+    ]);
+    const both = await drawn({ ...builds, '01-a.md': ticketFile('Oven', 'grilling', 'resolved') }, { ...MAP, ...SPEC });
+    assert.deepEqual(
+      both.filter((line) => line.includes('->')),
+      ['goal --> spec', 't1 -.-> goal', 'spec -.-> t2', 't2 --> t3'],
+    );
+  });
+
   it('keeps a title as text, and leaves out what was ruled out', async () => {
     const route = await routeOf({
       '01-a.md': ticketFile('Say "hi"] --> x; 5% & 面包', 'grilling', 'resolved'),

@@ -10,9 +10,10 @@ const settled = (more = {}) => ({
   'issues/01-oven.md': done('Pick an oven'),
 });
 const ready = settled({ destination: bounded, out: '- Cakes' });
+const stuckWith = (fog) => ({ 'map.md': map({ fog }), 'issues/01-oven.md': ticket('Type: grilling\nStatus: deferred') });
 const alone = (text) => ({ 'map.md': map(), 'issues/01-oven.md': text });
 
-/** The command that is suggested, and the files of a map for which it is. */
+/** The command that is suggested, the files of a map for which it is, and what is then typed. */
 const STATES = [
   ['add-ticket', { 'map.md': map() }],
   ['claim', alone(open())],
@@ -24,14 +25,15 @@ const STATES = [
   ['show', alone(ticket('Type: grilling\nStatus: claimed\nClaim: Bo'))],
   ['show', alone(open('09'))],
   ['reopen', alone(ticket('Type: grilling\nStatus: deferred'))],
-  ['graduate-fog', settled({ fog: '- Who’s "in" for $5; maybe' })],
-  ['graduate-fog', settled({ fog: '- \\-5 degrees in the store' })],
-  ['edit-map', settled({ destination: '' })],
-  ['set-boundaries', settled()],
-  ['set-boundaries', ready],
+  ['graduate-fog', stuckWith('- Who’s "in" for $5; maybe')],
+  ['graduate-fog', stuckWith('- \\-5 degrees in the store')],
+  ['review', settled({ destination: '' }), ['Open.', 'Bread', '', 'A sale', '', 'none', 'me', 'y']],
+  ['review', ready, ['me', 'y']],
+  ['brief', { ...settled(), 'map.md': map({ decisions: indexed }).replace('\n', '\n\nStatus: closed\n') }],
   [
     'still-holds',
     {
+      'issues/04-sign.md': ticket('Type: grilling\nStatus: claimed\nClaim: Bo', '', 'Sign'),
       ...settled(),
       'issues/02-mill.md': ticket('Type: grilling\nStatus: superseded', answer, 'Mill'),
       'issues/03-menu.md': ticket('Type: grilling\nStatus: resolved\nBlocked by: 02', answer, 'Menu'),
@@ -42,7 +44,7 @@ const STATES = [
 describe('the command that assess suggests', () => {
   skipWithoutTerminal();
 
-  STATES.forEach(([name, files], at) => {
+  STATES.forEach(([name, files, typed = ['y', 'It is cheap.']], at) => {
     siteTest(`runs as it is printed: ${name} (${at + 1})`, {}, async (site) => {
       writeFiles(`${site.checkout}/${FOLDER}`, { ...files, '../../tickets.yaml': 'tickets:\n  - title: Staff\n' });
       const { out } = await site.run(['assess', FOLDER]);
@@ -52,8 +54,7 @@ describe('the command that assess suggests', () => {
       const ran = await atTerminal(
         site,
         suggested.replace(/\b(?:TEXT|NAME|TYPE|PATH)\b/g, (word) => filledIn[word]),
-        'y',
-        'It is cheap.',
+        ...typed,
       );
       assert.equal(ran.code, 0, `${suggested}\n${ran.out}`);
     });

@@ -53,6 +53,18 @@ describe('wayfinder review', () => {
       assert.match(site.read('issues/01.md'), /Status: resolved[^]*Wood\.[^]*Decided by: Example User/);
     });
 
+    siteTest('finishes a map that has no ticket left', { tickets: [TICKETS.decision] }, async (site) => {
+      await propose(site, ['1'], DECISION);
+      await review(site, 'y');
+      for (const fog of ['Staff', 'Vans']) await site.run(['add-fog', EFFORT, fog]);
+      const stopped = await review(site, 'd', 'r', 'We have none.', 'Bread', 'Buns', '', '');
+      assert.match(stopped.out, /Fog: Staff[^]*Acceptance is still not stated/);
+      const left = await review(site, 'A loaf is sold', '', 'me', '');
+      assert.match(left.out, /Buns[^]*Out of scope: Vans — We have none\.[^]*Gas\.[^]*The route is not handed off/);
+      assert.match((await review(site, 'c')).out, /DESTINATION_COMPLETE_WITHOUT_SPEC: /);
+      assert.match(site.read('handoff.yaml'), new RegExp(`- Bread\\n +- Buns[^]*readiness_owner: ${PERSON}`));
+    });
+
     const tickets = [TICKETS.research, 'Type: grilling\nStatus: blocked'];
     siteTest('takes a map to its handoff, by the commands that assess names', { tickets }, async (site) => {
       const nextIs = async (command) =>
@@ -68,7 +80,7 @@ describe('wayfinder review', () => {
       await does('set-boundaries', '--acceptor', PERSON);
       await does('defer', '--token', token, '--reason', 'After spring.', '--non-blocking');
       assert.equal((await review(site, 'yes')).code, 0);
-      await nextIs(`set-boundaries ${EFFORT} --scope TEXT --acceptance TEXT --out-of-scope TEXT`);
+      await nextIs(`review ${EFFORT}`);
       await does('set-boundaries', '--scope', 'Bread', '--acceptance', 'A loaf is sold', '--out-of-scope', 'Cakes');
       const { goes_on_without } = await site.run(['show', EFFORT, '03', '--json']);
       assert.deepEqual(goes_on_without, ['Ticket 2 (deferred (non-blocking))']);
@@ -77,7 +89,7 @@ describe('wayfinder review', () => {
         (await review(site, 'y')).out,
         /Out of scope: Cakes[^]*goes on without “Ticket 2”[^]*TICKET_RESOLVED/,
       );
-      await nextIs(`hand-off ${EFFORT}`);
+      await nextIs(`review ${EFFORT}`);
       assert.match((await site.run(['hand-off', EFFORT])).out, /^READY_FOR_SPEC: [^]*\nschema: wayfinder-to-spec-v1\n/);
     });
   });
