@@ -34,7 +34,9 @@ export function buildReport(assessment: Assessment, now: number, awaitsUser?: Aw
   const sections: ReportSection[] = [
     {
       heading: 'Next',
-      lines: [nextTicket ? { link: { text: next.message, handle: nextTicket.handle } } : { text: describeNext(assessment) }],
+      lines: [
+        nextTicket ? { link: { text: next.message, handle: nextTicket.handle } } : { text: describeNext(assessment) },
+      ],
     },
     {
       heading: 'Destination and authority',

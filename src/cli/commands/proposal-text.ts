@@ -30,7 +30,10 @@ export function describeRoute(route: Route, isWhole = false): string[] {
       (ticket) =>
         `In doubt, and handed off as stale, ${answered(ticket)}\n${route.doubtsAbout(ticket).map(describeDoubt).join(' ')}`,
     ),
-    ...looseEnds.map((loose) => `The route goes on without “${loose.title}” (${describeStatus(loose)}).${isWhole && loose.reason ? ` ${loose.reason}` : ''}`),
+    ...looseEnds.map(
+      (loose) =>
+        `The route goes on without “${loose.title}” (${describeStatus(loose)}).${isWhole && loose.reason ? ` ${loose.reason}` : ''}`,
+    ),
   ];
 }
 

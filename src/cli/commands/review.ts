@@ -106,7 +106,7 @@ const awaitsReview = (ticket: Ticket) => hasProposal(ticket) || hasFollowUps(tic
 async function reviewRoute(tracker: Tracker, effort: Effort, services: Services): Promise<Reply> {
   const assessment = assess(effort, Date.now());
   if (isClosedByOwner(effort)) {
-    const brief = (await import('../../app/brief')).briefOf(assessment.route, tracker);
+    const brief = (await import('../../app/brief')).briefOf(assessment.route, tracker, 'person');
     return { json: { message: 'Its owner has closed this map.', brief }, text: () => brief };
   }
   if (!isFinishing(assessment))
@@ -122,7 +122,9 @@ export async function reviewAtTerminal(
   { services, isAtTerminal }: Call,
 ): Promise<Reply> {
   if (!isAtTerminal)
-    throw new Blocked('Only a person can review a proposal or a route. Ask them to run this in a terminal, or to use the editor.');
+    throw new Blocked(
+      'Only a person can review a proposal or a route. Ask them to run this in a terminal, or to use the editor.',
+    );
   const tracker = await services.openMap(map);
   const named = name === undefined ? undefined : findTicket(await tracker.read(), name);
   if (await settleKeptResults(tracker, named?.handle, services))

@@ -60,7 +60,8 @@ export function pictureOf(app: App, map: ReadMap): MapPicture {
     spec: spec && {
       handle: spec.handle,
       title: spec.title,
-      standing: builds.length > 0 ? `${builds.filter(isFinished).length} of ${builds.length} finished` : 'no tickets yet',
+      standing:
+        builds.length > 0 ? `${builds.filter(isFinished).length} of ${builds.length} finished` : 'no tickets yet',
       traits: 'spec',
     },
     cards: tickets.map(card),

@@ -76,7 +76,10 @@ describe('finishing a map', () => {
       for (const title of ['Choose the oven', 'The first shop', 'Sign the lease', 'Fit the oven'])
         lefts.push((await card(page, title).boundingBox()).x);
       const { x, width } = await card(page, 'Fit the oven').boundingBox();
-      assert.deepEqual(lefts, lefts.toSorted((a, b) => a - b));
+      assert.deepEqual(
+        lefts,
+        lefts.toSorted((a, b) => a - b),
+      );
       assert.ok(lefts[0] > 0 && x + width < 1280);
     });
     await editor.screenshot('map-with-spec');

@@ -10,7 +10,10 @@ const settled = (more = {}) => ({
   'issues/01-oven.md': done('Pick an oven'),
 });
 const ready = settled({ destination: bounded, out: '- Cakes' });
-const stuckWith = (fog) => ({ 'map.md': map({ fog }), 'issues/01-oven.md': ticket('Type: grilling\nStatus: deferred') });
+const stuckWith = (fog) => ({
+  'map.md': map({ fog }),
+  'issues/01-oven.md': ticket('Type: grilling\nStatus: deferred'),
+});
 const alone = (text) => ({ 'map.md': map(), 'issues/01-oven.md': text });
 
 /** The command that is suggested, the files of a map for which it is, and what is then typed. */

@@ -51,7 +51,9 @@ onEveryBackend('Finish', (test, backend) => {
     await b.refuses((await look(b))(), /Scope is not stated/, 'scope');
     await stateBoundaries(b.tracker, { scope: ['Bread'] });
     assert.deepEqual(await step(), ['advance', true]);
-    await (await look(b))({ outcome: 'DESTINATION_COMPLETE_WITHOUT_SPEC' });
+    await (
+      await look(b)
+    )({ outcome: 'DESTINATION_COMPLETE_WITHOUT_SPEC' });
     assert.deepEqual(await step(), ['none', false]);
     await assertHandedOff(b, 'DESTINATION_COMPLETE_WITHOUT_SPEC');
   });
@@ -85,13 +87,17 @@ onEveryBackend('Finish', (test, backend) => {
     const end = await b.begin(READINESS, AGENT);
     await b.refuses((await look(b))(), /claimed by helper/);
     await end('readiness');
-    await (await look(b))();
+    await (
+      await look(b)
+    )();
     await assertHandedOff(b);
 
     await reopenTicket(b.tracker, 'Oven');
     await b.advance('Oven', 'decision', { value: 'A rack oven.' });
     await claimTicket(b.tracker, b.acceptor, READINESS);
-    await (await look(b))();
+    await (
+      await look(b)
+    )();
     await assertHandedOff(b);
   });
 
@@ -107,7 +113,10 @@ onEveryBackend('Finish', (test, backend) => {
         b.failWhen(() => false);
         if (failsFrom <= count) await press();
         const { scope, acceptance, acceptor, handoff } = await assertHandedOff(b);
-        assert.deepEqual({ scope, acceptance, outOfScope: parse(handoff.text).out_of_scope, acceptor: [acceptor] }, typedBy(b));
+        assert.deepEqual(
+          { scope, acceptance, outOfScope: parse(handoff.text).out_of_scope, acceptor: [acceptor] },
+          typedBy(b),
+        );
         return count;
       });
     const count = await run(Infinity);
