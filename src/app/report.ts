@@ -20,8 +20,6 @@ export interface ReportSection {
   lines: ReportLine[];
 }
 
-export const UNSEEN_BY_CODE = 'Code cannot see decisions that contradict each other, or fog that nobody wrote down.';
-
 /** The protocol's read-only report. */
 export function buildReport(assessment: Assessment, now: number, awaitsUser?: AwaitsUser): ReportSection[] {
   const { effort, route, findings, gate, next } = assessment;

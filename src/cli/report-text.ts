@@ -1,5 +1,6 @@
-import { buildReport, UNSEEN_BY_CODE, type ReportLine } from '../app/report';
+import { buildReport, type ReportLine } from '../app/report';
 import type { Assessment } from '../model/assessment';
+import { UNSEEN_BY_CODE } from '../model/problem';
 import { nextCommand } from './next-command';
 
 /** A map's text must not be able to drive the terminal. */

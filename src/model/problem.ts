@@ -44,3 +44,5 @@ export interface Finding extends Omit<Problem, 'holds'> {
   /** The ticket it is in, or the map's own handle. */
   handle: string;
 }
+
+export const UNSEEN_BY_CODE = 'Code cannot see decisions that contradict each other, or fog that nobody wrote down.';

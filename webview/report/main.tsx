@@ -1,7 +1,8 @@
 import { render } from 'preact';
 import { useState } from 'preact/hooks';
 import type { FromReport, ReportView } from './messages';
-import { UNSEEN_BY_CODE, type ReportLine } from '../../src/app/report';
+import type { ReportLine } from '../../src/app/report';
+import { UNSEEN_BY_CODE } from '../../src/model/problem';
 import { Icon, Link } from '../shared/basics';
 import { Button } from '../shared/controls';
 import { host, useHostMessages } from '../shared/host';

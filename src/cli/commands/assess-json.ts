@@ -3,7 +3,7 @@ import { allTickets } from '../../model/effort';
 import { hasMap } from '../../model/spec';
 import { describeStanding, groupTickets } from '../../model/groups';
 import { isFinished, type Ticket } from '../../model/ticket';
-import { UNSEEN_BY_CODE } from '../../app/report';
+import { UNSEEN_BY_CODE } from '../../model/problem';
 
 const MOST_ROWS = 30;
 
