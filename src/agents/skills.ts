@@ -26,6 +26,19 @@ async function isInNewWorktree(checkout: string, path: string): Promise<boolean>
   return kind.startsWith('symlink ') && isAbsolute(target) && existsSync(join(target, ...rest));
 }
 
+/** Its path, for an agent that runs in the checkout itself. With no name, the agent may be any. */
+export function findSkill(skill: string, name: string | undefined, checkout: string): string | undefined {
+  const agents = AGENTS.filter((agent) => name === undefined || agent.name === name);
+  const places = agents.length > 0 ? agents : [{ skills: undefined, home: undefined }];
+  const file = `${skill}/SKILL.md`;
+  return [
+    ...places.flatMap(({ skills = ANY_AGENT }) => skills.project.map((folder) => join(checkout, folder, file))),
+    ...places.flatMap(({ skills = ANY_AGENT, home }) =>
+      skills.user.map((at) => inAgentHome({ home }, `${at}/${file}`)),
+    ),
+  ].find((path) => existsSync(path));
+}
+
 /** A worktree has only what is committed, so a skill that merely lies in the checkout does not count. */
 export async function findMissingSkills(skills: readonly string[], name: string, checkout: string): Promise<string[]> {
   const agent = AGENTS.find((other) => other.name === name);

@@ -58,6 +58,9 @@ tickets:
         Find the rent`,
   resolve: 'kind: decision\nvalue: |\n  A deck oven.\nowner: Ann\nrationale: |\n  The crust is better.',
   ask: 'question: |\n  Which oven?\noptions:\n  - label: Gas\n    detail: |\n      It is already piped in.\n  - label: Wood\nrecommended: Gas',
+  'propose-spec': '# Bakery\n\n## Implementation Decisions\n\nWe bake in a [deck oven](issues/02-choose-an-oven.md).',
+  'propose-tickets':
+    'tickets:\n  - title: Install the oven\n    what_to_build: |\n      A working deck oven.\n    criteria:\n      - It bakes a loaf\n    blockers: []\n    decisions:\n      - issues/02-choose-an-oven.md',
   'graduate-fog': 'tickets:\n  - title: |\n      Choose the opening hours\n    type: DECISION',
 };
 
@@ -107,7 +110,7 @@ function groupOf(name: string, { readOnly }: Command): string {
   if (readOnly) return 'Read:';
   if (name in WORK_COMMANDS || name === 'ask' || name === 'answer') return 'Work a ticket:';
   if (name in TICKET_COMMANDS) return 'Add or change a ticket:';
-  return name in MAP_COMMANDS || name === 'propose-map' ? 'Shape a map:' : 'Set up and run:';
+  return name in MAP_COMMANDS || name.startsWith('propose-') ? 'Shape a map:' : 'Set up and run:';
 }
 
 export function overview(): string {

@@ -63,7 +63,7 @@ function howToWork(ticket: Ticket, skills: string[]): string {
   return [HANDLER_INSTRUCTIONS[typeOf(ticket)], named, fromNotes].filter(Boolean).join(' ');
 }
 
-function quoted(path: string): string {
+export function quoted(path: string): string {
   // An agent's shell on Windows may be bash, which drops a bare backslash.
   if (path.endsWith('.cmd')) return /^[\w./:\\-]+$/.test(path) ? path.replaceAll('\\', '/') : `"${path}"`;
   return /^[\w./:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
@@ -72,7 +72,7 @@ function quoted(path: string): string {
 /** One of the commands that stand for a worker's tools. */
 type CommandLine = (name: string) => string;
 
-function commandLine(launcher: string, dispatchId: string): CommandLine {
+export function commandLine(launcher: string, dispatchId: string): CommandLine {
   return (name) => `${quoted(launcher)} ${name} --dispatch ${dispatchId}`;
 }
 

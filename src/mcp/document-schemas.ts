@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { acceptedDecisionSchema, chartInputSchema, draftTicketSchema } from '../model/chart-input';
 import { doubtSchema, followUpsSchema, sharpenedFogSchema } from '../model/follow-ups';
 import { outcomeSchema, type Outcome, type OutcomeOf } from '../model/outcome';
+import { proposedBuildSchema, proposedSpecSchema } from '../model/spec-draft';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 type Descriptions<Fields> = Record<keyof Fields, string>;
@@ -178,6 +179,24 @@ const plan = described(
   { decisions: decision, tickets: ticket },
 );
 
+const spec = described(
+  proposedSpecSchema,
+  { title: 'A short name', body: 'The Markdown below the title. It links each decision and quotes its constraints' },
+  ['title', 'body'],
+);
+
+const build = described(
+  proposedBuildSchema,
+  {
+    title: 'A short name, unlike any other',
+    what_to_build: 'What works once it is done, as Markdown',
+    criteria: 'What someone else can check, one line each',
+    blockers: 'The titles of the build tickets that must finish first',
+    decisions: 'The handles of the decisions that bind it',
+  } satisfies Descriptions<typeof proposedBuildSchema.shape>,
+  ['title', 'what_to_build', 'criteria'],
+);
+
 const asText = (description: string): JsonSchema => ({ type: 'string', description });
 
 /** The alternatives for each `document` input, by its name. */
@@ -189,5 +208,7 @@ export const DOCUMENT_SCHEMAS: Partial<Record<string, JsonSchema[]>> = {
     asText('The result as a YAML or JSON packet'),
   ],
   plan: [plan, asText('A grill-route-v1 packet, or the plan as YAML or JSON')],
+  spec: [spec, asText('The whole spec as Markdown, beginning with its # title')],
+  builds: [{ type: 'array', items: build }, asText('YAML or JSON with a list called tickets')],
   tickets: [{ type: 'array', items: ticket }, asText('YAML or JSON with a list called tickets')],
 };

@@ -6,10 +6,18 @@ import { findTalk } from '../cli/commands/claimed';
 import { questionShape } from '../model/conversation';
 import { Blocked, messageOf } from '../model/errors';
 import { GUIDES, SERVER_INSTRUCTIONS, WORKER_SERVER_INSTRUCTIONS } from '../model/instructions';
+import { STAGE_KEYS, STAGES, type Stage } from '../model/stages';
 import { DOCUMENT_SCHEMAS } from './document-schemas';
 import { ANOTHER, Invocation } from './invocation';
 import { withProgress, type ProgressNote } from './progress';
-import type { Arguments, Call, InputSpec, Command, Services } from '../cli/commands/command';
+import {
+  map as MAP,
+  type Arguments,
+  type Call,
+  type InputSpec,
+  type Command,
+  type Services,
+} from '../cli/commands/command';
 
 /** A person may take their time. */
 const ANSWER_WITHIN_MS = 30 * 60_000;
@@ -67,15 +75,28 @@ function personAsker({ server }: McpServer, signal: AbortSignal): Call['askPerso
   };
 }
 
-type Served = 'anyone' | 'ticket' | 'chart';
+type Served = 'anyone' | 'ticket' | 'chart' | Stage;
+
+const INSTRUCTIONS: Partial<Record<Served, string>> = {
+  anyone: SERVER_INSTRUCTIONS,
+  ticket: WORKER_SERVER_INSTRUCTIONS,
+};
+
+const DRAFT_PROMPTS = {
+  spec: 'Draft the spec of a map, from its brief',
+  tickets: 'Cut a spec into build tickets, each with the decisions that bind it',
+};
 
 async function servedTo(dispatch: string | undefined, services: Services): Promise<Served> {
-  return dispatch === undefined ? 'anyone' : ((await findTalk(dispatch, services))?.record.talk?.kind ?? 'ticket');
+  if (dispatch === undefined) return 'anyone';
+  const talk = (await findTalk(dispatch, services))?.record.talk;
+  return talk?.kind === 'draft' ? talk.stage : (talk?.kind ?? 'ticket');
 }
 
-function isServed({ commandLineOnly, onlyInSession, inputs }: Command, served: Served): boolean {
+function isServed({ commandLineOnly, onlyInSession, drafts, inputs }: Command, served: Served): boolean {
   if (commandLineOnly) return false;
-  if (onlyInSession) return served === 'chart' || (served === 'ticket' && onlyInSession === 'any');
+  if (drafts) return served === 'anyone' || served === drafts;
+  if (onlyInSession) return served === onlyInSession || (served !== 'anyone' && onlyInSession === 'any');
   return served === 'anyone' || (served === 'ticket' && 'dispatch' in inputs);
 }
 
@@ -87,8 +108,7 @@ export async function serve(
   dispatch: string | undefined,
 ): Promise<void> {
   const served = await servedTo(dispatch, services);
-  const instructions = { anyone: SERVER_INSTRUCTIONS, ticket: WORKER_SERVER_INSTRUCTIONS, chart: undefined }[served];
-  const server = new McpServer({ name: 'wayfinder', version }, { instructions });
+  const server = new McpServer({ name: 'wayfinder', version }, { instructions: INSTRUCTIONS[served] });
   const invocation = new Invocation();
   let queue: Promise<unknown> = Promise.resolve();
   const run = async (command: Command, input: Arguments, signal: AbortSignal, progress?: Progress) => {
@@ -147,6 +167,13 @@ export async function serve(
     server.registerPrompt(name, { description }, () => ({
       messages: [{ role: 'user', content: { type: 'text', text } }],
     }));
+  }
+  for (const stage of served === 'anyone' ? STAGE_KEYS : []) {
+    const argsSchema = { map: z.string().describe(MAP.about) };
+    server.registerPrompt(STAGES[stage].name, { description: DRAFT_PROMPTS[stage], argsSchema }, async ({ map }) => {
+      const text = await (await import('../cli/commands/drafting')).promptFor(stage, map, services);
+      return { messages: [{ role: 'user', content: { type: 'text', text } }] };
+    });
   }
   await server.connect(new StdioServerTransport());
   await new Promise((resolve) => process.stdin.once('end', resolve));

@@ -41,7 +41,7 @@ export function requireRoomFor(tickets: number): void {
 }
 
 /** Blockers first, and otherwise as given. Refuses drafts that could not all be written. */
-export function inDependencyOrder<Draft extends DraftTicket>(
+export function inDependencyOrder<Draft extends Pick<DraftTicket, 'title' | 'blockers'>>(
   drafts: readonly Draft[],
   exists: (blocker: string) => boolean,
 ): Draft[] {

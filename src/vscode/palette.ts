@@ -6,6 +6,7 @@ import { editTicket } from '../app/operations/edit-ticket';
 import { dropFog } from '../app/operations/fog';
 import { reopen, ruleOut, stillHolds } from '../app/operations/restate';
 import { supersede } from '../app/operations/supersede';
+import { cutIntoTickets, writeSpec } from '../app/operations/write-spec';
 import type { Assessment } from '../model/assessment';
 import { offeredOn } from './tree/traits';
 
@@ -24,6 +25,8 @@ export function paletteContext(maps: Assessment[]): Record<string, boolean> {
     canChangeMap: onMap(addTicket),
     canRetireMap: onMap(supersedeMap),
     canClaim: onMap(claim),
+    canWriteSpec: onMap(writeSpec),
+    canCutSpec: onMap(cutIntoTickets),
     hasFog: onMap(dropFog),
     hasClaim: onTicket(release),
     canEditTicket: onTicket(editTicket),

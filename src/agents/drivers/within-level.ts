@@ -6,7 +6,18 @@ import type { Permissions } from '../agent';
 
 /** The protocol does not say whose a tool is, and agents join the server's name to the tool's in these ways. */
 const OWN_TOOL = /^(?:(?:mcp_+)?wayfinder(?:__|[_\-./ ]|: )(\w+)|(\w+) \(wayfinder MCP Server\))$/;
-const SESSION_TOOLS = ['show', 'ask', 'resolve', 'block', 'defer', 'require_prototype', 'comment', 'propose_map'];
+const SESSION_TOOLS = [
+  'show',
+  'ask',
+  'resolve',
+  'block',
+  'defer',
+  'require_prototype',
+  'comment',
+  'propose_map',
+  'propose_spec',
+  'propose_tickets',
+];
 
 /** A file that is about to be made has no real path yet. It throws for a link that leads nowhere. */
 function realPathOf(path: string): string {

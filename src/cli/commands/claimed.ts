@@ -47,6 +47,7 @@ export async function findClaimed(
     requireOnlyDispatch({ map, token });
     const { talk } = (await findTalk(dispatch, services))?.record ?? {};
     if (talk?.kind === 'chart') throw new Blocked('This conversation charts a map, and has no ticket.');
+    if (talk?.kind === 'draft') throw new Blocked('This conversation makes a draft, and has no ticket.');
     if (talk) {
       const held = await findClaimed({ map: talk.map, token: talk.token }, services);
       const actor = { kind: 'agent', name: `the agent of ${held.standing.actor.name}` } as const;

@@ -3,6 +3,7 @@ import type { Progress } from '../../app/plans';
 import type { MapHome, Tracker } from '../../app/tracker';
 import type { Dispatcher } from '../../dispatch/tick-context';
 import type { Assessment } from '../../model/assessment';
+import type { Stage } from '../../model/stages';
 import type { Ticket } from '../../model/ticket';
 
 export type FoundMap = { map: string } & ({ assessment: Assessment } | { error: string });
@@ -86,6 +87,8 @@ export interface Command<Specs extends Record<string, InputSpec> = Record<string
   step?: 'chart' | 'claim' | 'release' | 'outcome';
   /** As a tool, it is only for the sessions that Wayfinder starts: any of them, or those that chart. */
   onlyInSession?: 'any' | 'chart';
+  /** Among the sessions that Wayfinder starts, it is a tool only of those that draft this. */
+  drafts?: Stage;
   /** It is the user's or our own, and no agent's tool. */
   commandLineOnly?: boolean;
   run(input: Input<Specs>, call: Call): Promise<Reply>;

@@ -1,6 +1,7 @@
 /** The agent's side of a conversation, and the person's side where there is no editor. */
 import { randomUUID } from 'node:crypto';
 import { findTicket } from '../../app/find-ticket';
+import type { Tracker } from '../../app/tracker';
 import { inboxOf, type InboxItem } from '../../dispatch/inbox';
 import { readQuestion } from '../../format/packets/question';
 import { requireStorable } from '../../format/write/protect';
@@ -8,10 +9,13 @@ import { openQuestionIn, textOfReply, type Exchange } from '../../model/conversa
 import { Blocked, InputError, messageOf } from '../../model/errors';
 import { inDependencyOrder } from '../../model/plan';
 import { Route } from '../../model/route';
+import { stageNamed, STAGES } from '../../model/stages';
 import { oneLine, plural, shorten, titleKey } from '../../model/words';
 import { conversationOf, storeQuestion } from '../../runners/builtin/conversation-store';
+import { draftingSessions, waitsInDrafts } from '../../runners/builtin/draft-waits';
 import { answerPermission, openPermission } from '../../runners/builtin/permissions';
 import { reply } from '../../runners/builtin/replies';
+import type { StoredSession } from '../../runners/builtin/session-store';
 import { readSessions, sessionOfDispatch, type FoundSession } from '../../runners/builtin/talks';
 import { asTheyStand, catchUp, sessionHolding, waitsInConversations } from '../../runners/builtin/ticket-sessions';
 import type { Call, Reply } from './command';
@@ -40,7 +44,7 @@ export async function ask(input: { dispatch: string; question: unknown }, call: 
 
 export async function proposeMap({ dispatch, plan }: { dispatch: string; plan: unknown }, call: Call): Promise<Reply> {
   const { session, record } = await ownSession(dispatch, call);
-  if (record.talk?.kind !== 'chart') throw new Blocked('This conversation is about one ticket, and charts no map.');
+  if (record.talk?.kind !== 'chart') throw new Blocked('This conversation charts no map.');
   const reading = readChartInput(plan);
   if ('outcome' in reading) throw new Blocked(`${reading.message} Tell the person that.`);
   const { tickets, decisions } = reading.input;
@@ -78,6 +82,11 @@ export async function inbox({ services }: Call): Promise<Reply> {
     }
     talking.push(map);
   }
+  const drafting = await draftingSessions(sessions);
+  for (const found of drafting)
+    await catchUp(found, services.installedCli, (at) => services.openMap(at)).catch((error: unknown) =>
+      faults.push({ map: found.map, error: messageOf(error) }),
+    );
   for (const found of await services.findMaps('.', { onGitHub: false })) {
     if ('error' in found) unread.push(found);
     else routes.set((await services.openMap(found.map)).location, found.assessment.route);
@@ -98,7 +107,10 @@ export async function inbox({ services }: Call): Promise<Reply> {
     routes,
     bindings: await asTheyStand(sessions, bindings),
     reports: (await dispatcher.reports.read()).waiting,
-    conversations: await waitsInConversations(sessions, bindings, routes, missing),
+    conversations: [
+      ...(await waitsInConversations(sessions, bindings, routes, missing)),
+      ...(await waitsInDrafts(await services.stateFolder(), drafting, [...routes.keys()])),
+    ],
   });
   const stuck = faults.filter(({ map }) => !missing.includes(map));
   const lines = [
@@ -129,15 +141,27 @@ function exchangeFor(exchanges: readonly Exchange[], sent: readonly string[], te
   return open ?? (last && (isRepeat || optionNamed(last, text) !== undefined) ? last : { id: randomUUID() });
 }
 
+/** `name` is a ticket's, or a stage's. */
+async function sessionAbout(tracker: Tracker, name: string, { services }: Call): Promise<StoredSession> {
+  const [effort, stage] = [await tracker.read(), stageNamed(name)];
+  const [sessions, { ledger }] = [await readSessions(await services.stateFolder()), await services.dispatcher()];
+  const drafting = (await draftingSessions(sessions)).findLast(
+    (one) => one.map === tracker.location && one.stage === stage,
+  );
+  if (drafting) return drafting.session;
+  if (stage) throw new Blocked(`This map has no conversation of ${STAGES[stage].title}.`);
+  const ticket = findTicket(effort, name);
+  const { session } = sessionHolding(sessions, await ledger.bindings(), tracker.location, ticket) ?? {};
+  if (!session) throw new Blocked(`No agent here is working on “${ticket.title}”.`);
+  return session;
+}
+
 export async function answer(input: { map: string; ticket: string; text: string }, call: Call): Promise<Reply> {
   const { services, isAtTerminal } = call;
   if (!isAtTerminal)
     throw new Blocked('Only a person can answer. Ask them to run this in a terminal, or to use the editor.');
   const tracker = await services.openMap(input.map);
-  const ticket = findTicket(await tracker.read(), input.ticket);
-  const [sessions, { ledger }] = [await readSessions(await services.stateFolder()), await services.dispatcher()];
-  const { session } = sessionHolding(sessions, await ledger.bindings(), tracker.location, ticket) ?? {};
-  if (!session) throw new Blocked(`No agent here is working on “${ticket.title}”.`);
+  const session = await sessionAbout(tracker, input.ticket, call);
   const asked = openPermission(session, session.read().turn.id);
   if (asked && (await session.observe()).state === 'waiting') {
     const word = input.text.trim().toLowerCase();

@@ -6,6 +6,7 @@ import { ASSESS } from './assess';
 import { MAP_COMMANDS } from './map-commands';
 import { command, map, ticket, type Command } from './command';
 import { DISCUSSION_COMMANDS } from './discussion-commands';
+import { DRAFT_COMMANDS } from './draft-commands';
 import { TICKET_COMMANDS } from './ticket-commands';
 import { WORK_COMMANDS } from './work-commands';
 import { takingPaths } from './ticket-paths';
@@ -72,6 +73,7 @@ export const COMMANDS: Record<string, Command> = {
     onlyInSession: 'chart',
     run: async (input, call) => (await conversing()).proposeMap(input, call),
   }),
+  ...DRAFT_COMMANDS,
   inbox: command({
     summary: 'List all that needs you, across maps, most unblocking first.',
     inputs: {},

@@ -126,6 +126,8 @@ export async function reviewAtTerminal(
       'Only a person can review a proposal or a route. Ask them to run this in a terminal, or to use the editor.',
     );
   const tracker = await services.openMap(map);
+  const drafted = await (await import('./review-draft')).reviewDraft(tracker, name, services);
+  if (drafted) return drafted;
   const named = name === undefined ? undefined : findTicket(await tracker.read(), name);
   if (await settleKeptResults(tracker, named?.handle, services))
     return completionReply({ outcome: 'MAP_READY', message: 'The result is discarded.' });

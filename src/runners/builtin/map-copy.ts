@@ -11,7 +11,10 @@ type StoredEffort = Omit<Effort, 'indexed'> & { indexed: string[] };
 const pathOf = ({ folder }: StoredSession) => join(folder, 'map.json');
 
 export async function keepMapCopy(session: StoredSession, effort: Effort): Promise<void> {
-  if (!effort.hasAccounts) return;
+  if (effort.hasAccounts) await writeMapCopy(session, effort);
+}
+
+export async function writeMapCopy(session: StoredSession, effort: Effort): Promise<void> {
   await mkdir(session.folder, { recursive: true });
   await replaceFile(pathOf(session), Buffer.from(JSON.stringify({ ...effort, indexed: [...effort.indexed] })));
 }

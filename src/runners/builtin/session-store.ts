@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { agentSchema } from '../../dispatch/config';
 import { holdsSlot, type Session } from '../../dispatch/runner';
 import { Blocked, InputError } from '../../model/errors';
+import { STAGE_KEYS } from '../../model/stages';
 import { TICKET_TYPES } from '../../model/ticket';
 import { replaceFile } from '../../system/atomic-write';
 import { LockBusyError, withLock } from '../../system/lock';
@@ -46,6 +47,7 @@ const turnSchema = z.object({
 const talkSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('ticket'), map: z.string(), handle: z.string(), token: z.string() }),
   z.object({ kind: z.literal('chart'), sentence: z.string() }),
+  z.object({ kind: z.literal('draft'), map: z.string(), stage: z.enum(STAGE_KEYS) }),
 ]);
 export type Talk = z.infer<typeof talkSchema>;
 

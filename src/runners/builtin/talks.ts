@@ -6,7 +6,7 @@ import { conclude } from '../../app/operations/conclude';
 import type { Completion } from '../../app/completion';
 import type { AgentSettings } from '../../dispatch/config';
 import { holdsResult, isInvalidResult, keptCompletion } from '../../dispatch/report';
-import { Refused } from '../../dispatch/runner';
+import { holdsSlot, Refused } from '../../dispatch/runner';
 import { requireStorable } from '../../format/write/protect';
 import { missingFields, whyWrongHandler } from '../../model/closing-gate';
 import { digestOf } from '../../model/digest';
@@ -18,10 +18,10 @@ import type { KnownType } from '../../model/ticket';
 import { findTicket } from '../../app/find-ticket';
 import { requireAgent } from './agent-process';
 import { conversationOf } from './conversation-store';
-import { keepMapCopy } from './map-copy';
+import { keepMapCopy, writeMapCopy } from './map-copy';
 import type { OpenMap } from './session-claim';
 import { StoredSession, type SessionRecord, type Talk } from './session-store';
-import { startTurn } from './turns';
+import { startTurn, stopTurn } from './turns';
 
 export interface NewTalk {
   talk: Talk;
@@ -29,7 +29,7 @@ export interface NewTalk {
   settings: AgentSettings;
   type: KnownType;
   prompt(dispatchId: string): string;
-  /** The ticket's map. If it takes a sign-in to read, the agent's `show` falls back on a copy of this. */
+  /** The ticket's map. If it takes a sign-in to read, the agent's `show` falls back on a copy. A draft is always judged by one. */
   effort?: Effort;
 }
 
@@ -39,7 +39,7 @@ export async function startTalk(stateFolder: string, cli: string, wanted: NewTal
   const dispatchId = randomUUID();
   const session = new StoredSession(stateFolder, digestOf(talk.kind === 'ticket' ? talk : dispatchId).slice(0, 16));
   requireAgent(settings);
-  if (wanted.effort) await keepMapCopy(session, wanted.effort);
+  if (wanted.effort) await (talk.kind === 'draft' ? writeMapCopy : keepMapCopy)(session, wanted.effort);
   try {
     await startTurn(session, cli, (present) => {
       if (present) throw new Refused('That conversation has begun already.');
@@ -51,6 +51,13 @@ export async function startTalk(stateFolder: string, cli: string, wanted: NewTal
     if (!(error instanceof Refused && session.exists)) throw error;
   }
   return session;
+}
+
+export async function endTalk(session: StoredSession): Promise<void> {
+  await conversationOf(session).update((conversation) => (conversation.isEnded = true));
+  const seen = await session.observe();
+  // It may end by itself first.
+  if (holdsSlot(seen) && !seen.turn?.isAttended) await stopTurn(session).catch(() => undefined);
 }
 
 /** For a ticket that the person has claimed again, so that the talk goes on with all that was said in it. */
@@ -86,7 +93,7 @@ class FaultyResult extends Blocked {}
 /** The agent gets no token, so where it cannot reach the tracker, its result waits for `applyKeptResult`. */
 export async function handInFromTalk(session: StoredSession, outcome: Outcome, openMap: OpenMap): Promise<Completion> {
   requireStorable(outcome);
-  if (session.read().talk?.kind !== 'ticket') throw new Blocked('This conversation charts a map, and has no ticket.');
+  if (session.read().talk?.kind !== 'ticket') throw new Blocked('This conversation has no ticket.');
   const store = conversationOf(session);
   const { kept: earlier, isEnded } = await store.read();
   if (isEnded) throw new Blocked('The person has ended this conversation, so it takes no result.');

@@ -114,7 +114,7 @@ export function asTheyStand(sessions: readonly FoundSession[], bindings: readonl
 }
 
 /** What a talk with no question and no proposal waits for. */
-function whyTalkWaits(seen: Session): string | undefined {
+export function whyTalkWaits(seen: Session): string | undefined {
   if (seen.state === 'waiting') return 'waiting for your permission';
   if (seen.state === 'running') return undefined;
   return seen.state === 'idle' ? 'waiting for your answer' : `session ${seen.state}`;

@@ -88,6 +88,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   installCommand: async () => (await workerFiles()).installCommand,
   chartWithAgent: async () => (await talk()).chartWithAgent,
   talkItThrough: async () => onChangeableMap((await talk()).talkItThrough),
+  writeSpec: async () => onChangeableMap((await import('./write-spec')).drafting('spec')),
+  cutIntoTickets: async () => onChangeableMap((await import('./write-spec')).drafting('tickets')),
   answerNext: async () => (await talk()).answerNext,
   workWithAgent: async () => (await agents()).workWithAgent,
   copyPrompt: async () => (await agents()).copyPrompt,

@@ -1,4 +1,4 @@
-import { watch, type FSWatcher } from 'node:fs';
+import { mkdirSync, watch, type FSWatcher } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Binding } from '../../dispatch/binding';
@@ -8,6 +8,8 @@ import { digestOf } from '../../model/digest';
 import { messageOf } from '../../model/errors';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { conversationOf } from '../../runners/builtin/conversation-store';
+import { DRAFTS_FOLDER } from '../../runners/builtin/draft-store';
+import { draftingSessions, waitsInDrafts } from '../../runners/builtin/draft-waits';
 import { deliverReplies } from '../../runners/builtin/replies';
 import { StoredSession } from '../../runners/builtin/session-store';
 import { readSessions, type FoundSession } from '../../runners/builtin/talks';
@@ -64,11 +66,14 @@ export class Conversations implements vscode.Disposable {
     private readonly dispatch: Dispatch,
     private readonly show: (news: ConversationNews) => void,
   ) {
-    const watcher = watch(join(dispatch.stateFolder, 'sessions'), () => void this.reread());
+    const folders = ['sessions', DRAFTS_FOLDER].map((name) => {
+      mkdirSync(join(dispatch.stateFolder, name), { recursive: true });
+      return watch(join(dispatch.stateFolder, name), () => void this.reread()).on('error', () => undefined);
+    });
     const timer = setInterval(() => this.watchers.size > 0 && void this.refresh(), LOOK_AGAIN_MS);
     const stop = () => {
       clearInterval(timer);
-      for (const one of [watcher.on('error', () => undefined), ...this.watchers.values()]) one.close();
+      for (const one of [...folders, ...this.watchers.values()]) one.close();
     };
     this.owned = vscode.Disposable.from(parts.maps.onDidChange(this.refresh), { dispose: stop });
   }
@@ -124,7 +129,14 @@ export class Conversations implements vscode.Disposable {
     await this.readRecords();
     if (this.isDisposed) return;
     const followed = this.followed();
-    this.watchOnly([...followed.map(({ session }) => session), ...this.unread]);
+    const isOpen = ({ map }: { map: string }) => this.parts.maps.get(map) !== undefined;
+    const drafting = (await draftingSessions(this.sessions)).filter(isOpen);
+    this.watchOnly([...[...followed, ...drafting].map(({ session }) => session), ...this.unread]);
+    for (const { session } of vscode.workspace.isTrusted ? drafting : []) {
+      await deliverReplies(session, this.dispatch.installedCli).catch((error: unknown) => {
+        this.parts.log.warn(`The session ${session.id} could not be sent its replies: ${messageOf(error)}`);
+      });
+    }
     for (const one of vscode.workspace.isTrusted ? followed : []) {
       await this.tend(one).catch((error: unknown) => {
         this.parts.log.warn(`The session ${one.record.id} could not be brought up to date: ${messageOf(error)}`);
@@ -133,8 +145,10 @@ export class Conversations implements vscode.Disposable {
     const { state } = this.dispatch;
     const routes = new Map(followed.map(({ map }) => [map.location, map.assessment.route]));
     const unwatched = state.bindings.filter((binding) => binding.phase === 'active' && !isWatched(state, binding));
+    const locations = this.parts.maps.all.map(({ location }) => location);
+    const inDrafts = await waitsInDrafts(this.dispatch.stateFolder, drafting, locations);
     this.show({
-      waits: await waitsInConversations(followed, state.bindings, routes),
+      waits: [...(await waitsInConversations(followed, state.bindings, routes)), ...inDrafts.filter(isOpen)],
       unwatched: await asTheyStand(followed, unwatched),
       sessions: this.sessions.map(({ record: { id, talk } }) => JSON.stringify([id, talk])),
     });

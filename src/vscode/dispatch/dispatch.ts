@@ -5,6 +5,7 @@ import * as vscode from 'vscode';
 import { keyOf, keyText, type Binding } from '../../dispatch/binding';
 import type { REPORTS_FILE } from '../../dispatch/stores';
 import { messageOf } from '../../model/errors';
+import type { DRAFTS_FOLDER } from '../../runners/builtin/draft-store';
 import type { Finding } from '../../model/problem';
 import type { Ticket } from '../../model/ticket';
 import type { OpenMap } from '../maps';
@@ -16,7 +17,8 @@ import { emptyState, type ConversationNews, type DispatchState, type UserNeed } 
 
 const SETTLE_MS = 100;
 /** Importing the name itself would load the stores' schemas at activation. */
-const WATCHED = ['dispatch.json', 'bindings.sqlite', 'sessions', 'reports.json' satisfies typeof REPORTS_FILE];
+const FOLLOWED = ['sessions', 'spec-drafts' satisfies typeof DRAFTS_FOLDER];
+const WATCHED = ['dispatch.json', 'bindings.sqlite', ...FOLLOWED, 'reports.json' satisfies typeof REPORTS_FILE];
 
 /** What the window knows of dispatch. The dispatcher itself is only loaded once there is something for it to do. */
 export class Dispatch implements vscode.Disposable {
@@ -57,7 +59,7 @@ export class Dispatch implements vscode.Disposable {
     const syncSoon = () => {
       this.timer ??= setTimeout(() => {
         this.timer = undefined;
-        const isUsed = ['dispatch.json', 'bin'].some((name) => existsSync(join(this.stateFolder, name)));
+        const isUsed = ['dispatch.json', 'bin', ...FOLLOWED].some((name) => existsSync(join(this.stateFolder, name)));
         if (isUsed)
           this.sync().catch((error: unknown) => {
             this.parts.log.error(messageOf(error));
@@ -95,9 +97,9 @@ export class Dispatch implements vscode.Disposable {
     await (await this.conversations())?.refresh();
   }
 
-  /** Nothing, until there has been a session. */
+  /** Nothing, until there has been a session or a draft. */
   async conversations(): Promise<Conversations | undefined> {
-    if (!this.following && !existsSync(join(this.stateFolder, 'sessions'))) return undefined;
+    if (!this.following && !FOLLOWED.some((name) => existsSync(join(this.stateFolder, name)))) return undefined;
     return (this.following ??= import('./conversations').then(async ({ Conversations }) => {
       const conversations = new Conversations(this.parts, this, (news) => {
         if (isDeepStrictEqual(news, this.news)) return;

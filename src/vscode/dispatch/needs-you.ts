@@ -1,6 +1,7 @@
 /** Everything of dispatch that waits for the user. The trees, the badge and the status bar all draw from here. */
 import type { Binding } from '../../dispatch/binding';
 import { NEEDS, PROPOSAL_WAITS, RESULT_WAITS, whyItNeedsUser } from '../../dispatch/needs';
+import { stageNamed } from '../../model/stages';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { oneLine } from '../../model/words';
 import type { Maps } from '../maps';
@@ -49,7 +50,9 @@ export function findNeeds(
 }
 
 /** What is not dealt with in the ticket has a list of ways out. */
-export function commandFor({ isInPage }: UserNeed): string {
+export function commandFor({ isInPage, handle }: UserNeed): string {
+  const stage = stageNamed(handle);
+  if (stage) return stage === 'spec' ? 'wayfinder.writeSpec' : 'wayfinder.cutIntoTickets';
   return isInPage ? 'wayfinder.openTicket' : 'wayfinder.recoverBinding';
 }
 

@@ -5,9 +5,7 @@ import { chartInputSchema, type ChartInput } from '../../model/chart-input';
 import { digestOf } from '../../model/digest';
 import { conversationOf, type Conversation } from '../../runners/builtin/conversation-store';
 import { StoredSession } from '../../runners/builtin/session-store';
-import { startTalk } from '../../runners/builtin/talks';
-import { stopTurn } from '../../runners/builtin/turns';
-import { holdsSlot } from '../../dispatch/runner';
+import { endTalk, startTalk } from '../../runners/builtin/talks';
 import type { ToConversation } from '../../../webview/shared/conversation/messages';
 import type { App } from '../app';
 import { setContext } from '../workspace';
@@ -88,11 +86,7 @@ export class ChartTalk implements vscode.Disposable {
   async end(): Promise<void> {
     const session = unfinishedChartTalk(this.app);
     await this.remember(undefined);
-    if (!session) return;
-    await conversationOf(session).update((conversation) => (conversation.isEnded = true));
-    const seen = await session.observe();
-    // It may end by itself first.
-    if (holdsSlot(seen) && !seen.turn?.isAttended) await stopTurn(session).catch(() => undefined);
+    if (session) await endTalk(session);
   }
 
   dispose(): void {

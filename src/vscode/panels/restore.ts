@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { stageNamed } from '../../model/stages';
 import type { App } from '../app';
 import { whenRestored } from '../trackers';
 
@@ -27,6 +28,11 @@ export function restorePanels(app: App, mapsFound: Promise<void>): vscode.Dispos
     restore('finish', async (panel, state) => {
       if (typeof state?.map !== 'string') panel.dispose();
       else await (await import('./finish-panel')).showFinishPage(app, state.map, panel);
+    }),
+    restore('spec', async (panel, state) => {
+      const stage = typeof state?.handle === 'string' ? stageNamed(state.handle) : undefined;
+      if (typeof state?.map !== 'string' || !stage) panel.dispose();
+      else (await import('./spec-panel')).showDraftPage(app, state.map, stage, panel);
     }),
     restore('map', async (panel, state) => {
       if (typeof state?.map !== 'string') panel.dispose();
