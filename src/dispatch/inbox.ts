@@ -1,4 +1,5 @@
 import type { Question } from '../model/conversation';
+import { allTickets } from '../model/effort';
 import { groupOf } from '../model/groups';
 import type { Route } from '../model/route';
 import { isFinished } from '../model/ticket';
@@ -42,7 +43,7 @@ export function inboxOf({ routes, bindings, reports, conversations }: InboxSourc
       return why === undefined ? [] : { ...binding, why };
     }),
     ...[...routes].flatMap(([map, route]) =>
-      route.effort.tickets
+      allTickets(route.effort)
         .filter((ticket) => groupOf(route, ticket) === 'needsYou')
         .map((ticket) => ({
           ...ticket,

@@ -1,5 +1,5 @@
 import { fenced } from '../../markdown/inline';
-import { workPrompt } from '../../model/instructions';
+import { buildPrompt, workPrompt } from '../../model/instructions';
 import type { Tracker } from '../tracker';
 import { briefingOf, type Subject } from './briefing';
 
@@ -24,5 +24,6 @@ export function briefedWorkPrompt(
   token: string | undefined,
 ): string {
   const briefing = briefingText(location, { route, ticket, roots, isApproved: false });
-  return `${workPrompt(location, ticket, token)}\n\n${briefing}`;
+  const prompt = ticket.type === 'BUILD' ? buildPrompt : workPrompt;
+  return `${prompt(location, ticket, token)}\n\n${briefing}`;
 }

@@ -1,11 +1,14 @@
 /** All that an agent is told about a ticket, by `show` and in a prompt alike. */
+import { resolve } from 'node:path';
 import { gistOf } from '../../format/read/gist';
 import { describeDoubt } from '../../model/basis';
 import { commentsAfterAnswer, describeSource, toldOf, trustedDiscussion } from '../../model/discussion';
 import type { Route } from '../../model/route';
+import { isBuild, type BuildTicket } from '../../model/spec';
 import { describeStatus, isFinished, type Ticket } from '../../model/ticket';
 import { trustedRoute } from '../../model/trusted-route';
 import { plural } from '../../model/words';
+import { decisionsBinding } from '../citations';
 import { backingOf } from './backing';
 import { Room, sizeOf } from './room';
 
@@ -52,6 +55,7 @@ function compose(subject: Subject, room: Room) {
   const said = trustedDiscussion(ticket).map(toldOf);
   const discussion = ownList(said.toReversed(), 0.25, 'Comments on this ticket').toReversed();
   if (isWhole) room.ensure(MOST_CHARACTERS / 3);
+  const build = isBuild(ticket) && buildPartsOf(subject, ticket, room);
   const blockers = blockersOf(subject, room);
   const replaces = replacedBy(subject, room);
   const constraints = constraintsOn(subject, room);
@@ -66,7 +70,7 @@ function compose(subject: Subject, room: Room) {
     out_of_scope: outOfScope,
     ...stated({ fog, decisions, constraints }),
     title: ticket.title,
-    question,
+    ...(build ? { what_to_build: question, ...build } : { question }),
     type: ticket.type,
     mode: ticket.mode,
     ...stated({
@@ -79,6 +83,27 @@ function compose(subject: Subject, room: Room) {
     }),
     blockers,
     ...stated({ left_out: leftOut }),
+  };
+}
+
+/** A decision is given word for word or not at all. */
+function buildPartsOf({ route, roots: [folder], isWhole }: Subject, ticket: BuildTicket, room: Room) {
+  const fit = <Item>(items: Item[], share: number, what: string, nameOf: (item: Item) => string) =>
+    isWhole ? items : room.fit(items, share, what, nameOf);
+  const { spec } = route.effort;
+  const criteria = ticket.criteria.map(({ text, isDone }) => `[${isDone ? 'x' : ' '}] ${text}`);
+  const binding = decisionsBinding(route, ticket).map(({ handle, title, answer, constraints, ticket: source }) => ({
+    handle,
+    title,
+    answer,
+    ...stated({ constraints, in_doubt: source && doubtsOf(route, source) }),
+  }));
+  return {
+    criteria: fit(criteria, 0.3, 'Criteria', () => ''),
+    ...(spec && {
+      spec: folder === undefined || spec.handle.includes('://') ? spec.handle : resolve(folder, spec.handle),
+    }),
+    binding_decisions: fit(binding, 0.5, 'Decisions that bind it', ({ handle }) => handle),
   };
 }
 
@@ -153,7 +178,7 @@ function answeredAround({ route, ticket }: Subject): Ticket[] {
   const upstream = new Set(route.blockersOf(ticket));
   for (const blocker of upstream) for (const next of route.blockersOf(blocker)) upstream.add(next);
   return [...new Set([...upstream, ...route.effort.tickets])].filter(
-    (other) => other !== ticket && other.status === 'RESOLVED' && !other.isReadinessGate,
+    (other) => other !== ticket && other.status === 'RESOLVED' && !other.isReadinessGate && !isBuild(other),
   );
 }
 
@@ -167,6 +192,8 @@ function constraintsOn(subject: Subject, room: Room) {
       text: from.constraints,
       ...(route.isInDoubt(from) && { in_doubt: true }),
     }));
+  // What is built must keep to them all, however many there are.
+  if (subject.isWhole && isBuild(subject.ticket)) return told;
   return room.fit(told, 0.7, 'The constraints of', ({ from }) => route.ticket(from)?.id ?? from);
 }
 

@@ -18,6 +18,7 @@ import { findTicket } from '../find-ticket';
 import { editMapText, followTickets, saysItIsUnfinished, updateLists } from '../map-index';
 import { settle } from '../settle';
 import { mergeOwnConflicts } from '../../format/write/map-conflicts';
+import { hasMap } from '../../model/spec';
 import { type Completion, settleAfter } from '../completion';
 import type { TrackerWriter } from '../tracker';
 
@@ -61,9 +62,11 @@ export function fixFor(route: Route, finding: Finding): Fix | undefined {
       return { title: 'Convert it from Windows-1252 to UTF-8', converts: true };
     case 'duplicate-id':
       // The finding on a dependent names no ticket to move, and a claim is tied to its ticket's id.
-      return ticket && related && !ticket.claim ? { title: 'Renumber this ticket', renumbers: ticket } : undefined;
+      return ticket && related && !ticket.claim && ticket.type !== 'BUILD' && hasMap(effort)
+        ? { title: 'Renumber this ticket', renumbers: ticket }
+        : undefined;
     case 'unreadable-file':
-      return finding.handle === effort.handle && mergeOwnConflicts(effort.text)
+      return finding.handle === effort.handle && hasMap(effort) && mergeOwnConflicts(effort.text)
         ? { title: 'Merge it, keeping both sides’ decisions', merges: true }
         : undefined;
     case 'blocked-but-free':
@@ -141,7 +144,8 @@ export const fix: Operation<{ finding: Finding; meant?: Record<string, string> }
     else if ('editMap' in repair) await editMapText(writer, repair.editMap);
     else await writer.changeTicket(findTicket(effort, seen.handle), ...repair.changes);
     // After a conversion the map may be the next file to convert, so it is not written.
-    if (!('converts' in repair)) await settle(writer, [], 'changes' in repair);
+    if (!('converts' in repair))
+      await settle(writer, route.ticket(seen.handle)?.type === 'BUILD' ? [seen.handle] : [], 'changes' in repair);
     const said = repair.removes ? ` It said: ${repair.removes}` : '';
     return { outcome: 'MAP_READY', message: `${seen.handle}: ${repair.title}.${said}` };
   },

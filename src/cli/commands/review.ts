@@ -10,7 +10,7 @@ import { toYaml } from '../../format/packets/packets';
 import { answerIn, asAccepted, followUpsIn, type Acceptance, type Exchange } from '../../model/acceptance';
 import { assess } from '../../model/assessment';
 import { routeDigest } from '../../model/digest';
-import type { Effort } from '../../model/effort';
+import { allTickets, type Effort } from '../../model/effort';
 import { Blocked, messageOf } from '../../model/errors';
 import { isClosedByOwner, isFinishing } from '../../model/finishing';
 import { followUpsOn } from '../../model/follow-ups';
@@ -134,7 +134,7 @@ export async function reviewAtTerminal(
   const effort = await tracker.read();
   const ticket =
     name === undefined
-      ? (effort.tickets.find(hasProposal) ?? effort.tickets.find(hasFollowUps))
+      ? (allTickets(effort).find(hasProposal) ?? effort.tickets.find(hasFollowUps))
       : findTicket(effort, name);
   if (!ticket || (ticket.isReadinessGate && !awaitsReview(ticket))) return reviewRoute(tracker, effort, services);
   if (!awaitsReview(ticket)) throw new Blocked(`“${ticket.title}” has no proposal to review.`);

@@ -1,6 +1,7 @@
 /** The commands that take one ticket from a claim to an outcome. */
 import { findTicket } from '../../app/find-ticket';
 import { execute } from '../../app/operation';
+import { tickCriterion } from '../../app/operations/build';
 import { claim, release } from '../../app/operations/claim';
 import { conclude } from '../../app/operations/conclude';
 import { decide } from '../../app/operations/decide';
@@ -13,6 +14,7 @@ import { readOutcome } from '../../format/packets/outcome-packets';
 import { routeDigest } from '../../model/digest';
 import { Blocked, InputError, messageOf } from '../../model/errors';
 import type { Outcome } from '../../model/outcome';
+import { isBuild } from '../../model/spec';
 import { oneLine } from '../../model/words';
 import { findClaimed, findTalk, requireOnlyDispatch, type ClaimInput } from './claimed';
 import { command, dispatch, map, ticket, type Call, type Command, type Reply } from './command';
@@ -126,6 +128,24 @@ export const WORK_COMMANDS: Record<string, Command> = {
     },
     step: 'outcome',
     run: (input, call) => handIn(input, readResult(input.result), call),
+  }),
+  'check-off': command({
+    summary: 'Tick a criterion of a build ticket. That never closes it.',
+    idempotent: true,
+    inputs: {
+      map,
+      ticket,
+      criterion: { about: 'Its words, or its place in the list from 1', positional: true, required: true },
+      undo: { about: 'Untick it', kind: 'flag' },
+    },
+    async run({ map: location, ticket: name, criterion, undo }, call) {
+      const tracker = await openRealMap(location, call.services);
+      const found = findTicket(await tracker.read(), name);
+      const texts = isBuild(found) ? found.criteria.map(({ text }) => text) : [];
+      const text = texts.includes(criterion) ? criterion : (texts[Number(criterion) - 1] ?? criterion);
+      const input = { ticket: found.handle, text, isDone: !undo };
+      return completionReply(await executeAsCaller(call, tracker, tickCriterion, input));
+    },
   }),
   block: command({
     summary: 'Mark a claimed ticket blocked, and release it.',

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Workspace } from '../../dispatch/runner';
 import type { DispatchedMap, LocatedTicket } from '../../dispatch/source';
-import { MAX_FILE_BYTES } from '../../model/effort';
+import { allTickets, MAX_FILE_BYTES } from '../../model/effort';
 import type { Ticket } from '../../model/ticket';
 import { readCopies } from '../../system/kept-copies';
 import { canonicalPath, isInside } from '../../system/paths';
@@ -39,7 +39,7 @@ export async function citationsOf(
   const ownText = own ? textOf(own.ticket) : '';
   const plainOwnText = plain(ownText);
   // By the folder's name, which is the same before and after a move.
-  const [, ...pointers] = plain(maps.flatMap(({ route }) => route.effort.tickets.map(textOf)).join('\n')).split(
+  const [, ...pointers] = plain(maps.flatMap(({ route }) => allTickets(route.effort).map(textOf)).join('\n')).split(
     plain(`/${slug}/`),
   );
   const places = pathsIn(ownText).flatMap((path) =>

@@ -114,10 +114,6 @@ export class LocalWriter implements TrackerWriter {
     const { folder } = this.reader;
     requireMerged(map);
     requireAllFolders(snapshot, `${ticket.handle} was not renumbered.`);
-    if (ticket.type === 'BUILD' || map.spec)
-      throw new Blocked(
-        `Give ${ticket.handle} another number by renaming its file, and correct the tickets that wait for it.`,
-      );
     const number = await nextNumber(folder, snapshot);
     const to = placeWithNumber(ticket, number);
     const texts = await renumberedTexts({ snapshot, folder, ticket, to, meant });

@@ -7,6 +7,7 @@ import { listsOfTickets } from '../../format/write/title-mentions';
 import { EditableText } from '../../markdown/editable-text';
 import { findLinks, linkPath } from '../../markdown/inline';
 import type { Line, Span } from '../../markdown/outline';
+import { allTickets } from '../../model/effort';
 import { Blocked, UnclearReference } from '../../model/errors';
 import type { Ticket } from '../../model/ticket';
 import { idKey, leadingId } from '../../model/ticket-id';
@@ -40,7 +41,8 @@ export function placeWithNumber({ id, handle }: Ticket, number: number): Move['t
 export async function renumberedTexts(move: Move): Promise<Map<string, string>> {
   const { effort, files, map, neighbours } = move.snapshot;
   const texts = new Map<string, string>();
-  for (const handle of [{ mapName: effort.handle, tickets: effort.tickets }, ...neighbours].flatMap(handlesOf)) {
+  const own = { mapName: effort.handle, tickets: allTickets(effort) };
+  for (const handle of [own, ...neighbours].flatMap(handlesOf)) {
     const content = handle === effort.handle ? map : files.get(handle)?.content;
     if (!content) continue;
     const text = new EditableText(content.text);
@@ -57,6 +59,8 @@ function handlesOf({ mapName, tickets }: { mapName: string; tickets: { handle: s
 
 /** In another map of the folder, a bare id means that map's own ticket if it has one. It never lists ours by id. */
 function mayMeanOurId(handle: string, { snapshot, ticket }: Move): boolean {
+  const { builds } = snapshot.effort;
+  if (builds.some((build) => build.handle === handle)) return !builds.some(({ id }) => idKey(id) === idKey(ticket.id));
   const home = snapshot.neighbours.find((neighbour) => handlesOf(neighbour).includes(handle));
   if (!home) return true;
   const hasThatId = (other: { handle: string }) =>
@@ -87,8 +91,8 @@ function waitsForIt(handle: string, { snapshot: { effort, files, names }, ticket
 /** An answer, a proposal and history stay exactly as they were given, and so does a question that is being worked. */
 function linkEdits(handle: string, document: Document, { snapshot, ticket, to }: Move): Edit[] {
   const isClaimed =
-    (snapshot.effort.tickets.find((other) => other.handle === handle) ?? snapshot.files.get(handle)?.read)?.claim !==
-    undefined;
+    (allTickets(snapshot.effort).find((other) => other.handle === handle) ?? snapshot.files.get(handle)?.read)
+      ?.claim !== undefined;
   const kept = document.sections.filter(
     ({ name }) => name === 'answer' || name === 'proposal' || name === 'history' || (name === 'question' && isClaimed),
   );
