@@ -1,5 +1,6 @@
 /** One map with a ticket in every state, and for each command a case of it. */
 import { addTicket } from '../../../src/app/operations/add-ticket';
+import { tickCriterion } from '../../../src/app/operations/build';
 import { claim, release } from '../../../src/app/operations/claim';
 import { conclude } from '../../../src/app/operations/conclude';
 import { decide } from '../../../src/app/operations/decide';
@@ -35,6 +36,7 @@ export async function writeBakery(site) {
     '08-mill': ticket('Type: grilling\nStatus: superseded', answer, 'Mill'),
     '09-menu': ticket('Type: grilling\nStatus: resolved\nBlocked by: 08', answer, 'Menu'),
     '11-name': ticket('Status: open', '', 'Name'),
+    '12-page': '# Page\n\n**What to build:** A page.\n\n- [ ] It loads\n',
     '10-sign': ticket('Type: task\nStatus: claimed\nClaim: Bo', '', 'Sign'),
   };
   const files = Object.entries(tickets).map(([name, text]) => [`${EFFORT}/issues/${name}.md`, text]);
@@ -66,6 +68,12 @@ const acceptWages = ({ tickets }) => [
 export const cases = ({ permit, counter }) => ({
   claim: [same(claim, { ticket: 'Site', owner: PERSON }, { trait: 'frontier', key: 'canClaim' })],
   resolve: [{ input: { token: permit, result: PREREQUISITE }, editor: outcomeOf('Permit', permit, PREREQUISITE) }],
+  'check-off': [
+    {
+      input: { ticket: 'Page', criterion: '1' },
+      editor: () => [tickCriterion, { ticket: 'Page', text: 'It loads', isDone: true }],
+    },
+  ],
   block: [
     {
       input: { token: permit, reason: 'The office is shut.' },

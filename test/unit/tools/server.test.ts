@@ -21,7 +21,7 @@ describe('wayfinder mcp', () => {
     const agent = await connect();
     assert.equal(
       await toolNames(agent),
-      'list assess show claim resolve block defer require_prototype release verify add_ticket edit_ticket ' +
+      'list assess show claim resolve check_off block defer require_prototype release verify add_ticket edit_ticket ' +
         'set_blockers rule_out reopen supersede still_holds comment chart edit_map set_boundaries add_fog graduate_fog ' +
         'rule_out_fog drop_fog reconcile fix hand_off',
     );
