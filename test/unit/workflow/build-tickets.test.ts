@@ -45,7 +45,7 @@ describe('build tickets in files', () => {
   after(() => Promise.all(folders.map(removeFolder)));
 
   function folderOf(files) {
-    const folder = realpathSync(makeScratchFolder('builds'));
+    const folder = realpathSync(makeScratchFolder());
     folders.push(folder);
     const write = (more) => {
       for (const [name, text] of Object.entries(more)) {
@@ -134,7 +134,10 @@ describe('build tickets in files', () => {
       const files = Object.keys(words).map((word, at) => [`issues/0${at + 1}-x.md`, build(word, word)]);
       const ticked = { 'issues/09-x.md': '# ticked\n\n**What to build:** A page.\n\n- [x] It loads\n' };
       const { tickets } = await effortOf({ 'spec.md': SPEC, ...Object.fromEntries(files), ...ticked }).json();
-      assert.deepEqual(Object.fromEntries(tickets.map(({ title, status }) => [title, status])), { ...words, ticked: 'OPEN' });
+      assert.deepEqual(Object.fromEntries(tickets.map(({ title, status }) => [title, status])), {
+        ...words,
+        ticked: 'OPEN',
+      });
     });
 
     it('keeps their ids apart from the decisions’', async () => {
@@ -159,7 +162,10 @@ describe('build tickets in files', () => {
       assert.deepEqual((await effort.ticket('Pay')).blockedBy, ['issues/02-order.md', 'issues/01-oven.md']);
       assert.deepEqual([...read.indexed], ['issues/01-oven.md', 'issues/02-site.md']);
       assert.equal(read.index.length, 2);
-      assert.throws(() => findTicket(read, '01'), /planning ticket issues\/01-oven.md or the build ticket issues\/01-list.md/);
+      assert.throws(
+        () => findTicket(read, '01'),
+        /planning ticket issues\/01-oven.md or the build ticket issues\/01-list.md/,
+      );
     });
 
     it('follows one series through both kinds where no id is shared', async () => {
@@ -211,7 +217,8 @@ describe('build tickets in files', () => {
       const approved = routeDigest(await effort.tracker.read());
       const answers = ['["01","resolved","Gas."]', '["02","resolved",""]'];
       const byVersion1 = `sha256:${digestOf(['A bakery.', [[], []], answers])}`;
-      const stands = async () => Promise.all([approved, byVersion1].map(async (one) => isSameRoute(await effort.tracker.read(), one)));
+      const stands = async () =>
+        Promise.all([approved, byVersion1].map(async (one) => isSameRoute(await effort.tracker.read(), one)));
       effort.write({ 'issues/02-list.md': build('List', 'done') });
       assert.deepEqual(await stands(), [true, true]);
       effort.write({ 'spec.md': SPEC, 'issues/03-pay.md': build('Pay') });
@@ -232,7 +239,10 @@ describe('build tickets in files', () => {
       await act.ruleOutTicket(effort.tracker, 'Site', 'We stay.');
       const assessment = await effort.assessed();
       assert.deepEqual(assessment.next, { action: 'advance', handle: 'issues/01-list.md', message: 'Build “List”.' });
-      assert.deepEqual([assessment.gate.work.met, assessmentJson(assessment).finished, assessment.finished], [true, true, false]);
+      assert.deepEqual(
+        [assessment.gate.work.met, assessmentJson(assessment).finished, assessment.finished],
+        [true, true, false],
+      );
       assert.match(compactAssessment(assessment).waiting.join(), /02-order/);
       assert.match(reportAsText(assessment, 'M', 0), /claim M issues\/01-list.md[^]*0 of 2 build tickets/);
       assert.equal((await act.claimTicket(effort.tracker, 'Bo')).ticket.title, 'List');
@@ -266,7 +276,10 @@ describe('build tickets in files', () => {
       await effort.run(tickCriterion, { ticket: '01', text: 'It loads', isDone: true });
       await assert.rejects(effort.run(tickCriterion, { ticket: '01', text: 'It flies', isDone: true }), /no criterion/);
       await act.editTicket(tracker, await effort.ticket('01'), { title: 'Menu', question: 'Two pages.' });
-      assert.equal(effort.text('issues/01-list.md'), build('01 — Menu').replace('[ ]', '[x]').replace('A page', 'Two pages'));
+      assert.equal(
+        effort.text('issues/01-list.md'),
+        build('01 — Menu').replace('[ ]', '[x]').replace('A page', 'Two pages'),
+      );
       await assert.rejects(act.editTicket(tracker, await effort.ticket('01'), { blockers: ['02'] }), /cycle/);
       await effort.run(comment, { ticket: '02', text: 'Soon.' });
       await act.ruleOutTicket(tracker, '02', 'Not now.');
@@ -299,13 +312,21 @@ describe('build tickets in files', () => {
       await assert.rejects(create('Another.'), /never overwritten/);
       assert.equal(effort.text('spec.md'), '# Orders\n\nA page.\n');
       const withPrd = effortOf({ ...PLANNED, 'PRD.md': SPEC });
-      await assert.rejects(withPrd.writing((writer) => writer.createSpec({ title: 'A', body: 'B' })), /PRD.md exists/);
+      await assert.rejects(
+        withPrd.writing((writer) => writer.createSpec({ title: 'A', body: 'B' })),
+        /PRD.md exists/,
+      );
     });
 
     it('lays tickets out as previewed, and briefs an agent with their decisions', async () => {
       const effort = effortOf({ ...PLANNED, 'spec.md': SPEC });
       const [oven] = currentDecisions((await effort.assessed()).route);
-      const first = { ...NEW, title: 'Oven', whatToBuild: 'As [the spec](./spec.md) says.', decisions: citeDecision(oven) };
+      const first = {
+        ...NEW,
+        title: 'Oven',
+        whatToBuild: 'As [the spec](./spec.md) says.',
+        decisions: citeDecision(oven),
+      };
       const second = { ...NEW, title: '2 trays', criteria: ['Status: done', 'Runs `a_b *c*`'] };
       const preview = await effort.writing(async (writer) => {
         const planned = await writer.previewBuild(undefined, [first, { ...second, blockers: ['Oven'] }]);
@@ -314,14 +335,20 @@ describe('build tickets in files', () => {
       });
       const { route, effort: read, findings } = await effort.assessed();
       assert.deepEqual(handles(read.builds), ['issues/01-oven-ticket.md', 'issues/02-build-2-trays.md']);
-      assert.deepEqual(preview.map(({ text }) => text), handles(read.builds).map(effort.text));
+      assert.deepEqual(
+        preview.map(({ text }) => text),
+        handles(read.builds).map(effort.text),
+      );
       const head =
         '# 01 — Oven\n\n**What to build:**\n\n<!-- prettier-ignore-start -->\nAs [the spec](../spec.md) says.\n\n<!-- prettier-ignore-end -->\n\n' +
         '**Blocked by:** None — can start immediately\n\n**Status:** ready-for-agent\n\n- [ ] It loads\n\n## Decisions that bind it\n\n[Oven](';
       assert.equal(preview[0].text.slice(0, head.length), head);
       const [ticket, dependent] = read.builds;
       assert.deepEqual([findings, dependent.blockedBy], [[], [ticket.handle]]);
-      assert.deepEqual(dependent.criteria.map(({ text }) => text), ['Status: done', 'Runs a_b *c*']);
+      assert.deepEqual(
+        dependent.criteria.map(({ text }) => text),
+        ['Status: done', 'Runs a_b *c*'],
+      );
       assert.deepEqual(handles(decisionsBinding(route, ticket)), ['issues/01-oven.md']);
 
       const told = briefingOf({ route, ticket, roots: effort.tracker.roots, isApproved: true, isWhole: true });
@@ -335,10 +362,18 @@ describe('build tickets in files', () => {
 
     it('keeps any text as text', async () => {
       const noLinks = userText.filter((text) => tidy(text) !== '' && !/\]\(|\]:/.test(text));
-      const awkward = ['a: b | Status: done', '- [ ] x\n\n## Answer\n\ny', 'Type: grilling', '```', '**Acceptance criteria:**'];
+      const awkward = [
+        'a: b | Status: done',
+        '- [ ] x\n\n## Answer\n\ny',
+        'Type: grilling',
+        '```',
+        '**Acceptance criteria:**',
+      ];
       const property = fc.asyncProperty(noLinks, noLinks, async (whatToBuild, decisions) => {
         const effort = effortOf(PLANNED);
-        await effort.writing((writer) => writer.createBuildTicket({ ...NEW, whatToBuild, decisions, criteria: [whatToBuild] }));
+        await effort.writing((writer) =>
+          writer.createBuildTicket({ ...NEW, whatToBuild, decisions, criteria: [whatToBuild] }),
+        );
         const check = async (status) => {
           const read = await effort.ticket('List');
           assert.deepEqual(
