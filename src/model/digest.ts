@@ -40,8 +40,7 @@ const UNFORMATTINGS: [RegExp, string][] = [
 export function isSameRoute(effort: Effort, recorded: string): boolean {
   const matches = (read: Effort) => recorded === routeDigest(read) || isVersion1Digest(read, recorded);
   return (
-    matches(effort) ||
-    buildsOncePlanned(effort).some((builds) => matches({ ...effort, tickets: [...effort.tickets, ...builds] }))
+    matches(effort) || oncePlanned(effort).some((more) => matches({ ...effort, tickets: [...effort.tickets, ...more] }))
   );
 }
 
@@ -51,14 +50,15 @@ const MOST_EARLIER_BUILDS = 25;
  * Version 1 took build tickets for planning tickets, and so does a map until it has a spec. Those in an approved route
  * were finished or blocked, and come before any that were added since.
  */
-function buildsOncePlanned({ builds }: Effort): Ticket[][] {
+function oncePlanned({ builds, onceTickets = [] }: Effort): Ticket[][] {
   // One that was reopened since keeps the answer that it had, or had none.
-  const asApproved = builds.map((ticket): Ticket => {
+  const whenApproved = (ticket: Ticket): Ticket => {
     if (isFinished(ticket) || ticket.status === 'BLOCKED') return ticket;
     return { ...ticket, status: 'RESOLVED', answer: ticket.earlierAnswers[0] ?? ticket.answer };
-  });
+  };
+  const asApproved = builds.map(whenApproved);
   const firsts = asApproved.slice(0, MOST_EARLIER_BUILDS).map((_, at) => asApproved.slice(0, at + 1));
-  return builds.length === 0 ? [] : [builds, asApproved, ...firsts];
+  return [onceTickets.map(whenApproved), builds, asApproved, ...firsts].filter(({ length }) => length > 0);
 }
 
 /** Version 1 left out the decisions that only the map holds, and took each answer's marks as they were then. */

@@ -87,6 +87,8 @@ export interface Effort extends MapFacts {
   spec?: Spec;
   /** Kept apart from `tickets`, so that no rule of planning sees them. In frontier order. */
   builds: BuildTicket[];
+  /** What version 0.1 counted among the approved tickets, and is now a spec, a build ticket or a group. */
+  onceTickets?: Ticket[];
   /** Blockers that belong elsewhere, and are only read. */
   foreign: Ticket[];
   problems: Problem[];

@@ -1,16 +1,18 @@
 import type { MapEntry } from './effort';
 import { Route } from './route';
+import { hasMap } from './spec';
 import type { Ticket } from './ticket';
 
 /**
  * The route without the words of anyone who lacks write access. Their tickets go by their ids, and keep the answers,
  * which only a writer can give. An untrusted map keeps the parts that dispatch has the user approve. So does the
- * ticket whose handle is `approved`.
+ * ticket whose handle is `approved`. A stranger's spec keeps only its handle.
  */
 export function trustedRoute(route: Route, approved?: string): Route {
   const { effort } = route;
   const strangers = [...effort.tickets, ...effort.builds, ...effort.foreign].filter(({ isTrusted }) => !isTrusted);
-  if (effort.isTrusted && strangers.length === 0) return route;
+  const withheld = effort.spec?.isTrusted === false ? effort.spec : undefined;
+  if (effort.isTrusted && strangers.length === 0 && !withheld) return route;
   const trusted = (ticket: Ticket): Ticket => {
     if (ticket.isTrusted) return ticket;
     if (ticket.handle === approved) return { ...ticket, otherText: '' };
@@ -32,6 +34,9 @@ export function trustedRoute(route: Route, approved?: string): Route {
     }),
     foreign: effort.foreign.map(trusted),
     outOfScope: effort.outOfScope.map(withoutTitle),
+    onceTickets: effort.onceTickets?.map(trusted),
     ...(!effort.isTrusted && { fog: [], index: [] }),
+    ...(withheld && { spec: { ...withheld, title: withheld.handle, text: '' } }),
+    ...(withheld && !hasMap(effort) && { title: withheld.handle, text: '', destination: '', goal: '' }),
   });
 }

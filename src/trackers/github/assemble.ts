@@ -1,11 +1,13 @@
+import { readBuildParts } from '../../format/read/build-ticket';
 import { readMode } from '../../format/read/field-values';
 import { readHandoffText } from '../../format/read/handoff-text';
 import { indexTickets } from '../../format/read/map-index';
 import { readMapText, withoutMapPrefix } from '../../format/read/map-reader';
-import { unreadableTicket } from '../../format/read/ticket-reader';
+import { readTicketText, unreadableTicket } from '../../format/read/ticket-reader';
 import { plainText } from '../../markdown/inline';
 import type { Effort } from '../../model/effort';
 import type { Problem } from '../../model/problem';
+import type { BuildTicket, Spec } from '../../model/spec';
 import { isHumanChoice, modeOf, type Ticket, type TrackerFacts } from '../../model/ticket';
 import { plural, titleKey } from '../../model/words';
 import { formatReference, issueUrl, parseIssueUrl, parseReference, type IssueAddress } from './address';
@@ -18,6 +20,7 @@ import { findAnswer } from './find-answer';
 import { IssueIndex } from './issue-index';
 import { isModeLabel, statusOfIssue, typeOfLabels } from './labels';
 import { noticesFor } from './notices';
+import { stagesOf } from './stages';
 import { isTrusted, outsideIssues, trustedComments, type Issue, type MapState } from './state';
 import { noteVersion1Answers } from './version-1-answers';
 
@@ -25,16 +28,29 @@ import { noteVersion1Answers } from './version-1-answers';
 export function effortFrom(state: MapState): Effort {
   const { map, children } = state;
   const issues = new IssueIndex(state);
-  const tickets = children.map((issue) => toTicket(state, issue, issues));
-  noteVersion1Answers(state, tickets);
-  if (state.missingChildren > 0) tickets.push(missingTickets(state));
-  const outside = new Set(
-    outsideIssues(state).filter((issue) => !children.some(({ nodeId }) => nodeId === issue.nodeId)),
-  );
+  const stages = stagesOf(state);
+  const read = new Map([...children, ...(state.groups ?? [])].map((issue) => [issue, toTicket(state, issue, issues)]));
+  const onceTickets = noteVersion1Answers(state, read, stages.planning);
+  const tickets = stages.planning.flatMap((issue) => read.get(issue) ?? []);
+  const builds = stages.builds.map((issue) => toBuildTicket(issue, read.get(issue) ?? toTicket(state, issue, issues)));
+  const hasMap = stages.spec !== map;
+  if (hasMap && state.missingChildren > 0) tickets.push(missingTickets(map, state.missingChildren, 'missing'));
+  const missingBuilds = (state.missingBuilds ?? 0) + (hasMap ? 0 : state.missingChildren);
+  if (missingBuilds > 0)
+    builds.push({ ...missingTickets(map, missingBuilds, 'missing-builds'), ...BUILD, criteria: [], text: '' });
+  const blockers = new Set([...tickets, ...builds].flatMap(({ blockedBy }) => blockedBy));
+  const outside = new Set([
+    ...outsideIssues(state).filter((issue) => !children.some(({ nodeId }) => nodeId === issue.nodeId)),
+    ...stages.specs.filter(({ address }) => blockers.has(issueUrl(address))),
+  ]);
   const foreign = [...outside].map((issue) => ({ ...toTicket(state, issue, issues), blockedBy: [], problems: [] }));
 
-  const text = readMapText(withRealLines(map.body));
-  const byHandle = new Map(tickets.map((ticket) => [ticket.handle, ticket]));
+  const text = readMapText(hasMap ? withRealLines(map.body) : '');
+  // Version 0.1 indexed a finished spec or build ticket. Copies take such a line, which is then no decision.
+  const later = [...stages.specs, ...stages.builds]
+    .flatMap((issue) => read.get(issue) ?? [])
+    .map((one) => ({ ...one }));
+  const byHandle = new Map([...tickets, ...later].map((ticket) => [ticket.handle, ticket]));
   // After a rename, the map's old links still have the right number and title.
   const renamed = (name: string) => {
     const link = text.links.find(({ target }) => target === name);
@@ -46,10 +62,13 @@ export function effortFrom(state: MapState): Effort {
   };
   const find = (name: string) =>
     byHandle.get(issues.handleOf(parseReference(name, map.address)) ?? '') ?? renamed(name);
+  const { index, indexed } = indexTickets(text, tickets, find);
   const handoff = handoffIn(trustedComments(state, map));
   return {
     ...text.about,
-    ...indexTickets(text, tickets, find),
+    index: index.filter((entry) => !later.some(({ handle }) => handle === entry.ticket)),
+    indexed,
+    text: hasMap ? text.about.text : withRealLines(map.body),
     backend: 'github',
     hasAccounts: true,
     isClosed: !map.open,
@@ -58,10 +77,12 @@ export function effortFrom(state: MapState): Effort {
     chartPlan: isTrusted(state, map) ? text.about.chartPlan : undefined,
     handoff: handoff && readHandoffText(handoff.packet, handoff.comment.url),
     tickets,
-    builds: [],
+    onceTickets,
+    spec: stages.spec && toSpec(state, stages.spec),
+    builds,
     foreign,
-    problems: [...text.about.problems, ...(map.unknown ? [partial(map.unknown)] : [])],
-    notices: noticesFor(state),
+    problems: [...(hasMap ? text.about.problems : []), ...(map.unknown ? [partial(map.unknown)] : [])],
+    notices: noticesFor(state, stages),
     isReadOnly: !state.canWrite,
     ...factsOf(state, map),
   };
@@ -140,6 +161,34 @@ function toTicket(state: MapState, issue: Issue, issues: IssueIndex): Ticket {
   };
 }
 
+const BUILD = { type: 'BUILD', typeWord: 'build' } as const;
+
+function toBuildTicket(issue: Issue, ticket: Ticket): BuildTicket {
+  const text = withRealLines(issue.body);
+  const { whatToBuild, criteria, otherText } = readBuildParts(text, readTicketText(text));
+  return {
+    ...ticket,
+    ...BUILD,
+    mode: 'HITL',
+    question: whatToBuild,
+    criteria,
+    otherText,
+    text,
+    isReadinessGate: false,
+  };
+}
+
+function toSpec(state: MapState, issue: Issue): Spec {
+  const { address, title, body, unknown } = issue;
+  // What GitHub left out may be who edited it.
+  return {
+    handle: issueUrl(address),
+    title,
+    text: withRealLines(body),
+    isTrusted: !unknown && isTrusted(state, issue),
+  };
+}
+
 function aliasesOf({ host, owner, name, number }: IssueAddress): string[] {
   return ['', `${owner}/`, `${new URL(host.web).host}/${owner}/`].map((lead) => `${lead}${name}#${number}`);
 }
@@ -150,14 +199,14 @@ function factsOf(state: MapState, issue: Issue): TrackerFacts {
 }
 
 /** One held row stands for the children that did not come, so that the exit gate cannot pass without them. */
-function missingTickets({ map, missingChildren }: MapState): Ticket {
+function missingTickets(map: Issue, count: number, name: string): Ticket {
   const read = unreadableTicket(
     'GitHub counts more tickets in this map than it returned. They may be in a repository that you cannot read.',
   );
-  const title = `${plural(missingChildren, 'ticket')} that GitHub did not return`;
+  const title = `${plural(count, 'ticket')} that GitHub did not return`;
   return {
     ...read,
-    handle: `${issueUrl(map.address)}#missing`,
+    handle: `${issueUrl(map.address)}#${name}`,
     id: '?',
     title,
     blockedBy: [],

@@ -3,7 +3,7 @@ import type { TicketText } from '../../format/read/ticket-reader';
 import { formatReference, keyOf, parseIssueUrl, type IssueAddress } from './address';
 import { resolveMentions } from './body';
 import type { IssueIndex } from './issue-index';
-import { ownBlockerLine } from './own-lines';
+import { ownBlockerLines } from './own-lines';
 import type { Issue } from './state';
 
 /** The issues that the text names as blockers, less those of our own line whose dependency has been removed. */
@@ -19,8 +19,8 @@ export function namedBlockers(
   const named = resolve(blockers);
   const removed = issue.removedLinks?.blockers ?? [];
   if (removed.length === 0) return named;
-  const ours = ownBlockerLine(issue)?.line;
-  const byOthers = resolve(blockers.filter(({ line }) => line !== ours)).addresses.map(keyOf);
+  const ours = ownBlockerLines(issue)?.lines ?? [];
+  const byOthers = resolve(blockers.filter(({ line }) => !ours.includes(line))).addresses.map(keyOf);
   const stands = (address: IssueAddress) => !removed.includes(keyOf(address)) || byOthers.includes(keyOf(address));
   return { ...named, addresses: named.addresses.filter(stands) };
 }

@@ -11,6 +11,7 @@ import { outline } from '../../markdown/outline';
 import { formatReference, issueUrl, parseReference, type IssueAddress, type RepositoryAddress } from './address';
 
 const REFERENCE = String.raw`(?:https?://[^\s/]+/[\w.-]+/[\w.-]+/issues/\d+|(?:[\w.-]+/[\w.-]+)?#\d+)`;
+const ANY_REFERENCE = new RegExp(String.raw`(?<![\w./&-])${REFERENCE}\b`, 'g');
 const PARENT_LINE = new RegExp(
   String.raw`^[\s>*_-]{0,8}(?:part of|child of|sub-?issue of|parent|map|wayfinder map|父\S{0,4}|所属\S{0,4})[^#\n]{0,80}?(${REFERENCE})`,
   'i',
@@ -31,6 +32,10 @@ function referencesOnLines(body: string, pattern: RegExp, home: RepositoryAddres
   return outline(withRealLines(body)).lines.flatMap(
     ({ kind, text }) => (kind === 'prose' && parseReference(pattern.exec(text)?.[1] ?? '', home)) || [],
   );
+}
+
+export function referencesIn(text: string, home: RepositoryAddress): IssueAddress[] {
+  return [...text.matchAll(ANY_REFERENCE)].flatMap(([written]) => parseReference(written, home) ?? []);
 }
 
 export function parentsNamedIn(body: string, home: RepositoryAddress): IssueAddress[] {

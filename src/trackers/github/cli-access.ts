@@ -121,14 +121,16 @@ export function openMap(url: string, checkout: string, stateFolder?: string): Gi
   return new CommandLineTracker(accessFor(address.host, checkout, stateFolder), address);
 }
 
-/** The open maps of the checkout's repositories. With nobody to ask, a fork's origin and upstream both count. */
+/** The open maps and specs of the checkout's repositories. With nobody to ask, a fork's origin and upstream both count. */
 export async function findMapUrls(checkout: string): Promise<string[]> {
   const remotes = await findRemotes(checkout, [GITHUB_COM, namedHost()]);
   if (remotes.length === 0) throw new InputError('No git remote here is on github.com, or on the host in GH_HOST.');
   const urls = [];
   for (const { repository } of remotes) {
-    const { maps } = await listMaps(clientFor(repository.host), repository).catch(asUnreadable);
-    urls.push(...maps.map(({ address }) => issueUrl(address)));
+    const { maps, building } = await listMaps(clientFor(repository.host), repository, { building: true }).catch(
+      asUnreadable,
+    );
+    urls.push(...[...maps.map(({ address }) => address), ...building].map(issueUrl));
   }
   return urls;
 }

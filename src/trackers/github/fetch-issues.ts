@@ -14,7 +14,7 @@ import {
   type Connection,
   type IssueNode,
 } from './nodes';
-import { ownBlockerLine } from './own-lines';
+import { ownBlockerLines } from './own-lines';
 import { inFittingPages, isDenial, mayBeAbout, querySupported, RepositoryParts } from './query';
 import { isBot, type Features, type Issue } from './state';
 
@@ -154,7 +154,7 @@ async function fetchBatch(
 
 /** A blocker that was not in the text as we created it was put there by a person, and does not lapse. */
 function removedLinksOf({ removals, firstVersion, body }: IssueNode, address: IssueAddress): Issue['removedLinks'] {
-  const ours = ownBlockerLine({ body: nodesOf(firstVersion)[0]?.diff ?? body, address })?.blockers.map(keyOf) ?? [];
+  const ours = ownBlockerLines({ body: nodesOf(firstVersion)[0]?.diff ?? body, address })?.blockers.map(keyOf) ?? [];
   const removed = nodesOf(removals).flatMap(({ blockingIssue }) =>
     blockingIssue ? keyOf(addressOf(blockingIssue, address.host)) : [],
   );

@@ -1,31 +1,16 @@
 import { fullName, keyOf, type IssueAddress } from './address';
 import { parentsNamedIn } from './body';
-import type { GitHubClient, QueryError } from './client';
+import type { GitHubClient } from './client';
 import { explainAbsence, explainMissing, viewerOf } from './fetch-issues';
-import {
-  addressOf,
-  issueFragment,
-  LOCATED,
-  nodesOf,
-  PAGE_INFO,
-  toIssue,
-  type Connection,
-  type IssueNode,
-  type Located,
-} from './nodes';
-import { inFittingPages, isDenial, mayBeAbout, querySupported, type RepositoryParts } from './query';
+import { ISSUE_PATH, MentionList, MENTIONS, type WithMentions } from './fetch-mentions';
+import { issueFragment, PAGE_INFO, toIssue, type Connection, type IssueNode } from './nodes';
+import { inFittingPages, mayBeAbout, querySupported, type RepositoryParts } from './query';
+import { hasBuildText, hasSpecText, namesAsParent } from './spec-signs';
 import { MOST_CHILDREN, type Features, type Issue } from './state';
 import { SubIssueList, SubIssueTree } from './sub-issues';
 
-const MAP_PATH = ['repository', 'issue'];
-
-interface Mention {
-  source?: Partial<Located & { body: string }>;
-}
-
-interface MapNode extends IssueNode {
+interface MapNode extends IssueNode, WithMentions {
   subIssues?: Connection<IssueNode> | null;
-  timelineItems?: Connection<Mention> | null;
 }
 
 interface MapReply {
@@ -42,6 +27,8 @@ export interface FetchedMap {
   tree?: SubIssueTree;
   /** Issues whose bodies say that they are part of the map. */
   namingMap: IssueAddress[];
+  /** Specs and build tickets whose bodies name it in their own ways. */
+  following?: IssueAddress[];
   missingChildren: number;
   hiddenMentions?: number;
 }
@@ -55,9 +42,7 @@ function mapQuery(features: Features, nested: RepositoryParts): string {
       issue(number: $number) {
         ...Ticket
         ${features.subIssues ? subIssues : ''}
-        timelineItems(first: $size, after: $afterMention, itemTypes: [CROSS_REFERENCED_EVENT]) {
-          ${PAGE_INFO} nodes { ... on CrossReferencedEvent { source { ... on Issue { ${LOCATED} body } } } }
-        }
+        ${MENTIONS}
       }
     }
     ${nested.selection}
@@ -88,12 +73,18 @@ async function fetchPages(
 ): Promise<FetchedMap> {
   const { owner, name, number, host } = address;
   const [children, tree] = [new SubIssueList(), new SubIssueTree(client, features)];
-  const namingMap: IssueAddress[] = [];
-  let afterMention: string | undefined;
-  let [mentionsLost, hiddenMentions] = [false, 0];
+  const mentions = new MentionList();
   for (let nested = tree.ask(holders, size); ; nested = tree.ask([], size)) {
     const { parts } = nested;
-    const variables = { owner, name, number, size, afterChild: children.after, afterMention, ...parts.variables };
+    const variables = {
+      owner,
+      name,
+      number,
+      size,
+      afterChild: children.after,
+      afterMention: mentions.after,
+      ...parts.variables,
+    };
     const reply = await querySupported<MapReply>(client, features, () => mapQuery(features, parts), variables, size);
     const { data } = reply;
     const errors = reply.errors.filter(({ path = [] }) => !/^h\d+$/.test(String(path[0])));
@@ -103,36 +94,32 @@ async function fetchPages(
     if (!data || !node)
       throw explainMissing(data?.repository ? `${fullName(address)}#${number}` : fullName(address), errors);
     nested.take(reply);
-    children.addPage(node.subIssues, { errors, path: [...MAP_PATH, 'subIssues'] }, host, features);
+    children.addPage(node.subIssues, { errors, path: [...ISSUE_PATH, 'subIssues'] }, host, features);
     const map = toIssue(node, host, features);
     // Without its editor, the map would be trusted on its author's word alone.
-    if (errors.some((error) => mayBeAbout(error, ...MAP_PATH, 'editor'))) map.unknown ??= 'details';
+    if (errors.some((error) => mayBeAbout(error, ...ISSUE_PATH, 'editor'))) map.unknown ??= 'details';
 
-    const isThisMap = (parent: IssueAddress) => [map.address, address].map(keyOf).includes(keyOf(parent));
-    for (const { source } of nodesOf(node.timelineItems)) {
-      if (source?.number === undefined || !source.repository) continue;
-      const from = addressOf({ number: source.number, repository: source.repository }, host);
-      if (parentsNamedIn(source.body ?? '', from).some(isThisMap)) namingMap.push(from);
-    }
-    const gaps = (node.timelineItems?.nodes ?? []).flatMap((mention, at) => (mention ? [] : at));
-    const hidden = gaps.filter((at) => isHidden(errors, at)).length;
-    hiddenMentions += hidden;
-    mentionsLost ||= !node.timelineItems?.nodes || gaps.length > hidden;
-
-    const mentions = node.timelineItems?.pageInfo;
+    mentions.addPage(node, errors, host);
     // A map at the limit of sub-issues has no room for more, and paging past their mentions would cost a request.
-    if (!children.hasMore && (!mentions?.hasNextPage || children.issues.length >= MOST_CHILDREN)) {
-      const { login, canWrite } = viewerOf(data.viewer, data.repository?.viewerPermission);
-      const missingChildren = Math.max(features.subIssues ? children.missing : 0, mentionsLost ? 1 : 0);
-      const subIssues = children.issues;
-      return { viewer: login, canWrite, map, subIssues, tree, namingMap, missingChildren, hiddenMentions };
-    }
-    afterMention = mentions?.endCursor ?? afterMention;
-  }
-}
+    if (children.hasMore || (mentions.hasMore && children.issues.length < MOST_CHILDREN)) continue;
 
-/** GitHub leaves out mentions from where the user may not read, and refuses those from where only the token may not. */
-function isHidden(errors: QueryError[], mention: number): boolean {
-  const own = errors.filter((error) => mayBeAbout(error, ...MAP_PATH, 'timelineItems', 'nodes', mention));
-  return own.length > 0 && own.every(isDenial);
+    const names = [map.address, address];
+    const isThisMap = (parent: IssueAddress) => names.map(keyOf).includes(keyOf(parent));
+    const naming = mentions.sources.filter((one) => parentsNamedIn(one.body, one.address).some(isThisMap));
+    const following = mentions.sources.filter(
+      (one) => (hasSpecText(one.body) || hasBuildText(one.body)) && names.some((name) => namesAsParent(one, name)),
+    );
+    const { login, canWrite } = viewerOf(data.viewer, data.repository?.viewerPermission);
+    return {
+      viewer: login,
+      canWrite,
+      map,
+      subIssues: children.issues,
+      tree,
+      namingMap: naming.map((one) => one.address),
+      following: following.map((one) => one.address),
+      missingChildren: Math.max(features.subIssues ? children.missing : 0, mentions.hasGaps ? 1 : 0),
+      hiddenMentions: mentions.hidden,
+    };
+  }
 }

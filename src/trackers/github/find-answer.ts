@@ -6,6 +6,7 @@ import type { AnswerSource } from '../../model/discussion';
 import { readBody, withRealLines } from './body';
 import { markOf, withoutMark } from './comments';
 import { statusOfIssue } from './labels';
+import { hasBuildText } from './spec-signs';
 import { isTrusted, trustedComments, type Comment, type Issue, type MapState } from './state';
 
 /** In order of preference. Within one form, the latest wins. */
@@ -103,7 +104,8 @@ function answerInBody({ body }: Issue): Answer | undefined {
   const headed = findHeadedAnswer(withRealLines(body));
   // In a ticket that Wayfinder made, whatever is under Question was given as the question.
   const isAsked = headed?.isInQuestion === true && body.includes('<!-- wayfinder:key ');
-  if (record.answer || !headed || isAsked)
+  // The decisions in a build ticket are those that bind it, and not what was done.
+  if (record.answer || !headed || isAsked || hasBuildText(body))
     return record.answer ? { form: 'body', answer: record.answer, details: record.details, record } : undefined;
   const { question } = readBody(headed.rest);
   return question ? { form: 'body', answer: headed.answer, details: record.details, record, question } : undefined;

@@ -199,7 +199,7 @@ export class IssueWrites {
   attachTo(parent: Issue, through: RepositoryWrites): Promise<void> {
     const link = { issue_number: parent.address.number, sub_issue_id: Number(this.issue.databaseId) };
     return this.ensure(
-      'the link to the map',
+      'the link to its parent',
       () => this.issue.parentId === parent.nodeId,
       (issues, where) => issues.addSubIssue({ ...where, ...link }),
       through,

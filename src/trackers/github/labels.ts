@@ -5,6 +5,10 @@ import type { Issue } from './state';
 
 export const MAP_LABEL = 'wayfinder:map';
 
+/** The upstream skills put the first on a spec and on its tickets. Triage may change it to the second. */
+export const READY_LABEL = 'ready-for-agent';
+export const FOR_HUMAN_LABEL = 'ready-for-human';
+
 /** For the states that GitHub lacks. None starts with `wayfinder:`, since a ticket must have exactly one of those. */
 export const STATUS_LABELS = {
   BLOCKED: 'status:blocked',
@@ -21,6 +25,7 @@ export function typeLabel(type: KnownType): string {
 
 export const isTypeLabel = (label: string) => /^wayfinder[:/-]/i.test(label);
 export const isMapLabel = (label: string) => /^wayfinder[:/-] ?map$/i.test(label);
+export const isReadyLabel = (label: string) => [READY_LABEL, FOR_HUMAN_LABEL].includes(label.toLowerCase());
 export const isModeLabel = (label: string) => /^(?:mode: ?)?(?:afk|hitl)$/i.test(label);
 
 export const isNonBlockingLabel = (label: string) => label.toLowerCase() === NON_BLOCKING_LABEL;

@@ -5,7 +5,8 @@ import { ancestorsOf, ancestorsSelection, wasDetached, type WithAncestors } from
 import { parentsNamedIn, taskListOf } from './body';
 import type { GitHubClient } from './client';
 import { explainMissing, viewerOf } from './fetch-issues';
-import { MAP_LABEL, typeLabel } from './labels';
+import { FOR_HUMAN_LABEL, MAP_LABEL, READY_LABEL, typeLabel } from './labels';
+import { listSpecs, type ListedNode } from './list-specs';
 import { addressOf, LOCATED, nodesOf, PAGE_INFO, type Connection, type Located } from './nodes';
 import { parentsOf } from './own-lines';
 import { inFittingPages, querySupported } from './query';
@@ -23,6 +24,8 @@ export interface RepositoryListing {
   repository: Repository;
   viewer: { login: string; canWrite: boolean };
   maps: ListedIssue[];
+  /** Where they were asked for: the specs that have tickets and no map, and the closed maps that are being built. */
+  building: IssueAddress[];
   /** Open tickets that belong to no map. */
   strays: ListedIssue[];
   /** The issues that the maps' task lists name. */
@@ -40,6 +43,8 @@ interface Reply {
     viewerPermission: string | null;
     maps: Connection<Node>;
     tickets: Connection<Node>;
+    ready?: Connection<ListedNode>;
+    closedMaps?: Connection<ListedNode>;
   } | null;
 }
 
@@ -49,26 +54,31 @@ const TICKET_LABELS = TICKET_TYPES.map(typeLabel).flatMap((label) => [label, lab
 export function listMaps(
   client: GitHubClient,
   address: RepositoryAddress,
-  { closed = false } = {},
+  { closed = false, building = false } = {},
 ): Promise<RepositoryListing> {
-  return inFittingPages(100, (size) => listInPages(client, address, closed, size));
+  return inFittingPages(100, (size) => listInPages(client, address, { closed, building }, size));
 }
 
 async function listInPages(
   client: GitHubClient,
   address: RepositoryAddress,
-  closed: boolean,
+  { closed, building }: { closed: boolean; building: boolean },
   size: number,
 ): Promise<RepositoryListing> {
   const features = { ...ALL_FEATURES };
   const page = (more = '') => `{ ${PAGE_INFO} nodes { ${LOCATED} title body state ${more} } }`;
+  const forSpecs = () => `
+    ready: issues(first: ${size}, after: $afterReady, labels: ["${READY_LABEL}", "${FOR_HUMAN_LABEL}"], states: [OPEN])
+      ${page(`${ancestorsSelection(features)} ${features.subIssues ? 'subIssuesSummary { total }' : ''}`)}
+    closedMaps: issues(first: ${size}, after: $afterClosed, labels: $mapLabels, states: [CLOSED]) ${page()}`;
   const query =
-    () => `query Maps($owner: String!, $name: String!, $states: [IssueState!], $mapLabels: [String!], $labels: [String!], $afterMap: String, $afterTicket: String) {
+    () => `query Maps($owner: String!, $name: String!, $states: [IssueState!], $mapLabels: [String!], $labels: [String!], $afterMap: String, $afterTicket: String${building ? ', $afterReady: String, $afterClosed: String' : ''}) {
     viewer { login }
     repository(owner: $owner, name: $name) {
       id nameWithOwner viewerPermission
       maps: issues(first: ${size}, after: $afterMap, labels: $mapLabels, states: $states) ${page()}
       tickets: issues(first: ${size}, after: $afterTicket, labels: $labels, states: [OPEN]) ${page(ancestorsSelection(features))}
+      ${building ? forSpecs() : ''}
     }
   }`;
   const { owner, name, host } = address;
@@ -81,6 +91,8 @@ async function listInPages(
   };
   const maps: Node[] = [];
   const tickets: Node[] = [];
+  const ready: ListedNode[] = [];
+  const closedMaps: ListedNode[] = [];
   for (;;) {
     const { data, errors } = await querySupported<Reply>(client, features, query, variables, size);
     const found = data?.repository;
@@ -89,11 +101,22 @@ async function listInPages(
       throw explainMissing(fullName(address), errors);
     maps.push(...nodesOf(found.maps));
     tickets.push(...nodesOf(found.tickets));
-    variables.afterMap = found.maps.pageInfo?.endCursor ?? variables.afterMap;
-    variables.afterTicket = found.tickets.pageInfo?.endCursor ?? variables.afterTicket;
-    if (found.maps.pageInfo?.hasNextPage || found.tickets.pageInfo?.hasNextPage) continue;
+    ready.push(...nodesOf(found.ready));
+    closedMaps.push(...nodesOf(found.closedMaps));
+    const lists = {
+      afterMap: found.maps,
+      afterTicket: found.tickets,
+      afterReady: found.ready,
+      afterClosed: found.closedMaps,
+    };
+    for (const [cursor, list] of Object.entries(lists))
+      variables[cursor] = list?.pageInfo?.endCursor ?? variables[cursor];
+    if (Object.values(lists).some((list) => list?.pageInfo?.hasNextPage)) continue;
 
     const home = addressOf({ number: 0, repository: found }, host);
+    const specs = building
+      ? await listSpecs(client, features, { home, ready, typed: tickets, openMaps: maps, closedMaps })
+      : undefined;
     const taskListed = maps.flatMap(({ body }) => taskListOf(body, home));
     const listed = new Set(taskListed.map(keyOf));
     const keyOfNode = (node: Located) => keyOf(addressOf(node, host));
@@ -102,7 +125,8 @@ async function listInPages(
       !maps.some(({ number }) => number === node.number) &&
       !node.ancestor &&
       mapsNamedBy(node).length === 0 &&
-      !listed.has(keyOfNode(node));
+      !listed.has(keyOfNode(node)) &&
+      !specs?.isOfSpec(node);
     const above = tickets.flatMap(ancestorsOf);
     const openOrAbove = new Set([...tickets, ...above].map(keyOfNode));
     const holding = new Set([
@@ -123,6 +147,7 @@ async function listInPages(
       repository: { host, owner: home.owner, name: home.name, id: found.id },
       viewer: viewerOf(data.viewer, found.viewerPermission),
       maps: maps.map(toListed).sort((a, b) => a.title.localeCompare(b.title)),
+      building: specs?.efforts ?? [],
       strays: tickets.filter(isStray).map(toListed),
       taskListed,
       unfinished: maps.filter(isUnfinished).map((map) => addressOf(map, host)),

@@ -6,8 +6,10 @@ import { markOf } from './comments';
 import { GitHubError } from './errors';
 import { fetchIssues } from './fetch-issues';
 import { fetchMap } from './fetch-map';
-import { isTypeLabel } from './labels';
+import { fetchMentions } from './fetch-mentions';
+import { isReadyLabel, isTypeLabel } from './labels';
 import { parentsOf, RemovedLinkMemory } from './own-lines';
+import { hasBuildText, isBuildIssue, isSpec, namesAsParent } from './spec-signs';
 import { ALL_FEATURES, isTrusted, outsideIssues, trustedComments, type Issue, type MapState } from './state';
 import type { SubIssueTree } from './sub-issues';
 import { unknownAuthors, WriteAccess } from './write-access';
@@ -41,7 +43,17 @@ export class MapLoader {
     const features = { ...(last?.features ?? ALL_FEATURES) };
     // A renamed repository's old name can be taken by another, so the map is followed to its new one.
     const first = await this.fetchFirst(client, features, last?.map.address ?? address, this.holders);
-    const { viewer, canWrite, map, subIssues, tree, namingMap, missingChildren, hiddenMentions = 0 } = first;
+    const {
+      viewer,
+      canWrite,
+      map,
+      subIssues,
+      tree,
+      namingMap,
+      following = [],
+      missingChildren,
+      hiddenMentions = 0,
+    } = first;
     const accessIsFresh =
       Date.now() - this.access.since < ACCESS_IS_GOOD_FOR_MS && last?.viewer === viewer && last.canWrite === canWrite;
     if (!accessIsFresh) {
@@ -59,6 +71,7 @@ export class MapLoader {
       groups: [],
       missingChildren,
       hiddenMentions,
+      missingBuilds: 0,
       outside: {},
       writers: { ...(accessIsFresh ? last.writers : {}), [viewer]: canWrite },
     };
@@ -66,9 +79,8 @@ export class MapLoader {
 
     const { incomplete, withRemovedLinks } = this.recall([map, ...state.children], state);
     const listed = taskListOf(map.body, map.address);
-    const others = notYetRead(state, [...listed, ...namingMap, ...this.expected]).filter(
-      (other) => !state.groups?.some((group) => keyOf(group.address) === keyOf(other)),
-    );
+    const certain = [...listed, ...namingMap, ...this.expected];
+    const others = notYetJoined(state, [...certain, ...following]);
     const blockers = notYetRead(state, [...others, ...outsideBlockers(state)]).slice(others.length);
     const asked = [...incomplete.map((issue) => issue.address), ...others, ...blockers];
     const needsAccess =
@@ -82,21 +94,24 @@ export class MapLoader {
 
     fillIn(incomplete, fetched.issues);
     const candidates = fetched.issues.slice(incomplete.length, incomplete.length + others.length);
-    state.missingChildren += candidates.filter((issue) => issue === undefined).length;
+    const mayPlan = new Set(certain.map(keyOf));
+    for (const [at, other] of others.entries())
+      if (candidates[at] === undefined)
+        noteMissing(state, mayPlan.has(keyOf(other)) ? 'missingChildren' : 'missingBuilds');
     noteOutside(state, blockers, fetched.issues.slice(incomplete.length + others.length));
     const found = candidates.flatMap((issue) => issue ?? []);
     await this.complete(found, state);
     await this.access.learn(state, found);
     const listedKeys = new Set([...listed, ...this.expected].map(keyOf));
     const joining = candidates.flatMap((issue, at) => {
-      const isListed = listedKeys.has(keyOf(others[at] ?? address));
-      return issue && (isListed || joinsByItsText(state, issue)) ? issue : [];
+      if (!issue) return [];
+      const key = keyOf(others[at] ?? address);
+      const joins = listedKeys.has(key) || (mayPlan.has(key) && joinsByItsText(state, issue));
+      return joins || follows(state, issue, [map.address, address]) ? issue : [];
     });
-    const joined = await join(state, joining, tree);
-    await this.complete(
-      joined.filter((issue) => !joining.includes(issue)),
-      state,
-    );
+    await this.joinFetched(state, joining, tree);
+    for (const spec of state.children.filter(isSpec))
+      joining.push(...(await this.joinTicketsNaming(spec, state, tree)));
     this.removedLinks.complete(state.children, features);
     await this.access.learn(state);
     await this.loadRemainingBlockers(state);
@@ -122,6 +137,33 @@ export class MapLoader {
     await this.loadRemainingBlockers(next);
     this.last = next;
     return issue;
+  }
+
+  private async joinFetched(state: MapState, issues: Issue[], tree: SubIssueTree | undefined): Promise<void> {
+    const joined = await join(state, issues, tree);
+    await this.complete(
+      joined.filter((issue) => !issues.includes(issue)),
+      state,
+    );
+  }
+
+  /** Adds the build tickets that are a spec's only by their text, or by its task list, and returns them. */
+  private async joinTicketsNaming(spec: Issue, state: MapState, tree: SubIssueTree | undefined): Promise<Issue[]> {
+    const mentions = await fetchMentions(this.client, state.features, spec.address);
+    state.hiddenMentions = (state.hiddenMentions ?? 0) + mentions.hidden;
+    if (mentions.hasGaps) noteMissing(state, 'missingBuilds');
+    const naming = mentions.sources.filter((one) => hasBuildText(one.body) && namesAsParent(one, spec.address));
+    const listed = isTrusted(state, spec) ? taskListOf(spec.body, spec.address) : [];
+    // One that was read as another's blocker is still a ticket of the spec.
+    const asked = notYetJoined({ ...state, outside: {} }, [...listed, ...naming.map(({ address }) => address)]);
+    const { issues } = await fetchIssues(this.client, state.features, asked, { withRemovedLinks: asked });
+    noteMissing(state, 'missingBuilds', issues.filter((issue) => issue === undefined).length);
+    const found = issues.flatMap((issue) => (issue && hasBuildText(issue.body) ? issue : []));
+    await this.access.learn(state, found);
+    const isListed = (issue: Issue) => isBuildIssue(issue, false) && listed.map(keyOf).includes(keyOf(issue.address));
+    const joining = found.filter((issue) => isListed(issue) || follows(state, issue, [spec.address], spec));
+    await this.joinFetched(state, joining, tree);
+    return joining;
   }
 
   /** Gives the issues what is still true of earlier readings, and says which must be asked about again. */
@@ -169,12 +211,32 @@ async function join(state: MapState, issues: Issue[], tree: SubIssueTree | undef
   const present = new Set(membersOf(state).map(({ nodeId }) => nodeId));
   const isNew = ({ nodeId }: Issue) => !present.has(nodeId) && present.add(nodeId);
   const members = issues.filter(({ nodeId }) => !present.has(nodeId));
-  const { tickets, groups, missing } = (await tree?.read(members)) ?? { tickets: members, groups: [], missing: 0 };
+  const alone = { tickets: members, groups: [], missing: 0, missingBuilds: 0 };
+  const { tickets, groups, missing, missingBuilds } = (await tree?.read(members)) ?? alone;
   const added = tickets.filter(isNew);
   state.children.push(...added);
   state.groups?.push(...groups.filter(isNew));
   state.missingChildren += missing;
+  noteMissing(state, 'missingBuilds', missingBuilds);
   return added;
+}
+
+function noteMissing(state: MapState, kind: 'missingChildren' | 'missingBuilds', count = 1): void {
+  state[kind] = (state[kind] ?? 0) + count;
+}
+
+/**
+ * Whether it is a spec or a build ticket of `parent`, which goes by `names`. An outsider's counts once someone has
+ * labelled it, which means nothing in a repository of their own.
+ */
+function follows(state: MapState, issue: Issue, names: IssueAddress[], parent = state.map): boolean {
+  const isLabelled = issue.repositoryId === state.map.repositoryId && issue.labels.some(isReadyLabel);
+  return (
+    (isSpec(issue) ? !isSpec(parent) : isBuildIssue(issue, isSpec(parent))) &&
+    (issue.parentId ?? parent.nodeId) === parent.nodeId &&
+    names.some((name) => namesAsParent(issue, name, issue.removedLinks?.parent)) &&
+    (isLabelled || isTrusted(state, issue))
+  );
 }
 
 /** Anyone can write "Part of #7", so that alone does not make an outsider's issue a ticket. */
@@ -199,8 +261,14 @@ function notYetRead(state: MapState, addresses: IssueAddress[]): IssueAddress[] 
   return addresses.filter((address) => !seen.has(keyOf(address)) && seen.add(keyOf(address)));
 }
 
+function notYetJoined(state: MapState, addresses: IssueAddress[]): IssueAddress[] {
+  const groups = state.groups?.map(({ address }) => keyOf(address)) ?? [];
+  return notYetRead(state, addresses).filter((address) => !groups.includes(keyOf(address)));
+}
+
 function outsideBlockers(state: MapState): IssueAddress[] {
-  const { children, map, asked } = state;
+  const { map, asked } = state;
+  const children = state.children.filter((issue) => !isSpec(issue));
   const named = children.flatMap((issue) => [
     ...issue.nativeBlockers.map(({ address }) => address),
     ...namedBlockers(issue, readBody(issue.body)).addresses,

@@ -13,6 +13,7 @@ import { MapLoader } from './load';
 import { addressOf, issueFragment, nodesOf, PAGE_INFO, toIssue, type Connection, type IssueNode } from './nodes';
 import { parentsOf } from './own-lines';
 import { inFittingPages, mayBeAbout, querySupported } from './query';
+import { hasBuildText, hasSpecText, isBuildIssue, isSpec, statedParents } from './spec-signs';
 import { ReplacedVersions } from './stale-reads';
 import type { Features, Issue } from './state';
 
@@ -34,9 +35,11 @@ interface Candidate {
   issue: Issue;
   /** The issues above it of which it is not yet known whether they are maps. */
   mayBeMaps: IssueAddress[];
+  /** The parents that it names, if it says what to build. */
+  mayBeSpecs: IssueAddress[];
 }
 
-/** Every open issue that is neither a map nor part of one, as the children of a map that does not exist. */
+/** Every open issue that is no map or spec, nor part of one, as the children of a map that does not exist. */
 async function fetchLooseIssues(
   client: GitHubClient,
   features: Features,
@@ -73,9 +76,15 @@ async function fetchLooseIssues(
       if (errors.some((error) => mayBeAbout(error, 'repository', 'issues', 'nodes', at))) issue.unknown ??= 'details';
       const above = ancestorsOf(node).map((one) => ({ address: addressOf(one, host), body: one.body }));
       if (isMapped(issue, wasDetached(node)) || above.some((one) => isMapped(one))) continue;
+      const isOfSpec = above.some(({ body }) => hasSpecText(body));
+      if (isSpec(issue) || isBuildIssue(issue, isOfSpec)) continue;
       // The parent's labels came with the issue, and this repository's maps are known.
       const further = issue.labels.some(isTypeLabel) ? above.slice(1).map(({ address }) => address) : [];
-      candidates.push({ issue, mayBeMaps: further.filter((address) => !isSameRepository(address, issue.address)) });
+      candidates.push({
+        issue,
+        mayBeMaps: further.filter((address) => !isSameRepository(address, issue.address)),
+        mayBeSpecs: above.length === 0 && hasBuildText(issue.body) ? statedParents(issue, wasDetached(node)) : [],
+      });
     }
     after = found.issues.pageInfo?.endCursor;
     if (found.issues.pageInfo?.hasNextPage) continue;
@@ -86,15 +95,17 @@ async function fetchLooseIssues(
   }
 }
 
-/** Leaves out the tickets that are nested under a map of another repository, and holds those that may be. */
+/** Leaves out the tickets that are nested under a map of another repository or name a spec, and holds those that may. */
 async function outsideOtherMaps(client: GitHubClient, features: Features, candidates: Candidate[]): Promise<Issue[]> {
-  const unread = new Map(candidates.flatMap(({ mayBeMaps }) => mayBeMaps.map((address) => [keyOf(address), address])));
+  const parents = candidates.flatMap(({ mayBeMaps, mayBeSpecs }) => [...mayBeMaps, ...mayBeSpecs]);
+  const unread = new Map(parents.map((address) => [keyOf(address), address]));
   const { issues } = await fetchIssues(client, features, [...unread.values()]);
   const read = new Map([...unread.keys()].map((key, at) => [key, issues[at]]));
-  return candidates.flatMap(({ issue, mayBeMaps }) => {
+  return candidates.flatMap(({ issue, mayBeMaps, mayBeSpecs }) => {
     const above = mayBeMaps.map((address) => read.get(keyOf(address)));
-    if (above.some((one) => one?.labels.some(isMapLabel))) return [];
-    if (above.some((one) => !one || one.unknown)) issue.unknown ??= 'details';
+    const named = mayBeSpecs.map((address) => read.get(keyOf(address))).filter((one) => one !== null);
+    if (above.some((one) => one?.labels.some(isMapLabel)) || named.some((one) => one && isSpec(one))) return [];
+    if ([...above, ...named].some((one) => !one || one.unknown)) issue.unknown ??= 'details';
     return issue;
   });
 }

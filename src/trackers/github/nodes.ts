@@ -46,6 +46,7 @@ export interface IssueNode extends BlockerNode, Authored {
   state: string;
   stateReason: string | null;
   repository: { id: string; nameWithOwner: string };
+  createdAt: string;
   closedAt: string | null;
   editor: Actor | null;
   labels: Connection<{ name: string }> | null;
@@ -84,7 +85,7 @@ export function commentsSelection(after?: string): string {
 
 export function issueFragment({ subIssues, dependencies, duplicates }: Features): string {
   return `fragment Ticket on Issue {
-    id fullDatabaseId number title body state stateReason closedAt authorAssociation author ${ACTOR} editor ${ACTOR}
+    id fullDatabaseId number title body state stateReason createdAt closedAt authorAssociation author ${ACTOR} editor ${ACTOR}
     repository { id nameWithOwner }
     labels(first: 30) { totalCount nodes { name } }
     assignees(first: 10) { totalCount nodes { login } }
@@ -156,6 +157,7 @@ export function toIssue(node: IssueNode, host: Host, features: Features): Issue 
     repositoryId: node.repository.id,
     title: node.title,
     body: node.body,
+    createdAt: node.createdAt,
     open: node.state === 'OPEN',
     stateReason: node.stateReason,
     author: authorOf(node),

@@ -1,15 +1,21 @@
 import { plural } from '../../model/words';
-import { fullName, isSameRepository } from './address';
+import { formatReference, fullName, isSameRepository } from './address';
 import { isMapLabel } from './labels';
+import { isDropped, type Stages } from './stages';
 import { isNearLimit, LONGEST_BODY, MOST_CHILDREN, type MapState } from './state';
 
-export function noticesFor(state: MapState): string[] {
+export function noticesFor(state: MapState, { spec, specs }: Stages): string[] {
   const { map, asked, features, children, groups = [], canWrite, hiddenMentions = 0, unconfirmedWriters = [] } = state;
   const subIssues = [...children, ...groups].filter(({ parentId }) => parentId === map.nodeId).length;
+  const named = (issues: typeof specs) => issues.map(({ address }) => formatReference(address, map.address)).join(', ');
+  const otherSpecs = specs.filter((other) => other !== spec && !isDropped(other));
   return [
     !isSameRepository(asked, map.address) &&
       `${fullName(asked)} is now ${fullName(map.address)}. Update your git remote.`,
-    !map.labels.some(isMapLabel) && 'This issue lacks the wayfinder:map label.',
+    spec !== map && !map.labels.some(isMapLabel) && 'This issue lacks the wayfinder:map label.',
+    spec !== undefined &&
+      otherSpecs.length > 0 &&
+      `The spec is ${named([spec])}. Of ${named(otherSpecs)}, which also reads as one, only the build tickets are shown.`,
     !canWrite && 'You cannot write to this repository, so the map is read-only.',
     unconfirmedWriters.length > 0 &&
       `Your token may not ask who can write to this repository, so nothing by ${unconfirmedWriters.join(', ')} is trusted.`,

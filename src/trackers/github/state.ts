@@ -36,6 +36,7 @@ export interface Issue {
   address: IssueAddress;
   title: string;
   body: string;
+  createdAt?: string;
   open: boolean;
   stateReason: string | null;
   author: Author;
@@ -87,8 +88,12 @@ export interface MapState {
   viewer: string;
   canWrite: boolean;
   features: Features;
+  /** Or a spec that is read with no map. */
   map: Issue;
-  /** The tickets: sub-issues at any depth in their order, then the task list's, then those that say they are part of it. */
+  /**
+   * The tickets of both kinds, and the specs: sub-issues at any depth in their order, then the task list's, then those
+   * that say they are part of it. `stagesOf` tells them apart.
+   */
   children: Issue[];
   /** Issues with no type that only hold tickets. */
   groups?: Issue[];
@@ -98,6 +103,8 @@ export interface MapState {
   unconfirmedWriters?: string[];
   /** How many children GitHub counted and did not return. */
   missingChildren: number;
+  /** The same for a spec's tickets, which the exit gate does not wait for. */
+  missingBuilds?: number;
   /** Blockers that are not children, by the key that they were asked for under; null where there is no such issue. */
   outside: Record<string, Issue | null>;
   /** Who has write access, among the authors seen so far. */

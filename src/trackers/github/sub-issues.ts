@@ -2,9 +2,10 @@
 import type { Host } from './address';
 import type { GitHubClient, QueryError, Reply } from './client';
 import { explainMissing } from './fetch-issues';
-import { isMapLabel, isTypeLabel } from './labels';
+import { isMapLabel } from './labels';
 import { issueFragment, PAGE_INFO, toIssue, type Connection, type IssueNode } from './nodes';
 import { inFittingPages, mayBeAbout, querySupported, RepositoryParts } from './query';
+import { asksQuestion, hasBuildText, isSpec, isTyped, mayBeTyped } from './spec-signs';
 import { MOST_CHILDREN, type Features, type Issue } from './state';
 
 /** How many full pages one request asks for. */
@@ -49,14 +50,15 @@ type HolderPages = Record<string, { issue: { id: string; subIssues: Connection<I
 
 /** A map among the sub-issues keeps its own tickets, or two maps would work them. */
 const isHolder = ({ subIssueCount, labels }: Issue) => Boolean(subIssueCount) && !labels.some(isMapLabel);
-const isTyped = ({ labels }: Issue) => labels.some(isTypeLabel);
-const mayBeTyped = (issue: Issue) => isTyped(issue) || issue.unknown?.includes('labels') === true;
+const countsAtAnyDepth = (issue: Issue) => mayBeTyped(issue) || isSpec(issue) || hasBuildText(issue.body);
 
 export interface Sorted {
-  /** Each comes before the tickets beneath it, in GitHub's order. */
+  /** With the specs. Each comes before the tickets beneath it, in GitHub's order. */
   tickets: Issue[];
   groups: Issue[];
   missing: number;
+  /** Those beneath a spec or a build ticket, which `missing` leaves out. */
+  missingBuilds: number;
 }
 
 /** The lists of sub-issues beneath a map's own, for one reading of it. */
@@ -121,31 +123,35 @@ export class SubIssueTree {
     return this.holders(members).filter(({ nodeId }) => this.lists.get(nodeId)?.hasMore !== false);
   }
 
-  /** A group's sub-issues count as the map's own do. A ticket's are its own steps, unless they have a type. */
+  /** A group's sub-issues count as the map's own do, and so do a spec's. A ticket's are its own steps, unless they have a type. */
   private sort(issues: Issue[], takesUntyped: boolean, seen: Set<string>): Sorted {
-    const sorted: Sorted = { tickets: [], groups: [], missing: 0 };
+    const sorted: Sorted = { tickets: [], groups: [], missing: 0, missingBuilds: 0 };
     for (const issue of issues) {
       // An issue that is moved between two requests comes in both.
       if (seen.has(issue.nodeId)) continue;
       seen.add(issue.nodeId);
       const list = isHolder(issue) ? this.lists.get(issue.nodeId) : undefined;
-      const isGroup = !mayBeTyped(issue) && this.mayHoldTyped(issue);
+      const isGroup = !countsAtAnyDepth(issue) && this.mayHoldTickets(issue);
       if (isGroup) sorted.groups.push(issue);
-      else if (takesUntyped || mayBeTyped(issue)) sorted.tickets.push(issue);
-      const beneath = this.sort(list?.issues ?? [], isGroup, seen);
+      else if (takesUntyped || countsAtAnyDepth(issue)) sorted.tickets.push(issue);
+      const beneath = this.sort(list?.issues ?? [], isGroup || isSpec(issue), seen);
       sorted.tickets.push(...beneath.tickets);
       sorted.groups.push(...beneath.groups);
       // Without its labels it may be a group, and then it has more tickets than these.
       const mayBeGroup = list !== undefined && mayBeTyped(issue) && !isTyped(issue);
-      sorted.missing += beneath.missing + Math.max(list?.missing ?? 0, mayBeGroup ? 1 : 0);
+      const missing = beneath.missing + Math.max(list?.missing ?? 0, mayBeGroup ? 1 : 0);
+      sorted[!mayBeTyped(issue) && countsAtAnyDepth(issue) ? 'missingBuilds' : 'missing'] += missing;
+      sorted.missingBuilds += beneath.missingBuilds;
     }
     return sorted;
   }
 
-  private mayHoldTyped(issue: Issue): boolean {
+  /** A question stays a ticket when build tickets are put beneath it. */
+  private mayHoldTickets(issue: Issue): boolean {
+    const counts = isHolder(issue) && asksQuestion(issue.body) ? mayBeTyped : countsAtAnyDepth;
     return this.holders([issue]).some(({ nodeId }) => {
       const list = this.lists.get(nodeId);
-      return list !== undefined && (list.missing > 0 || list.issues.some(mayBeTyped));
+      return list !== undefined && (list.missing > 0 || list.issues.some(counts));
     });
   }
 }

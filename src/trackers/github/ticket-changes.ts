@@ -1,3 +1,4 @@
+import { setCriterion, writeWhatToBuild } from '../../format/write/build-ticket';
 import { tidy } from '../../format/write/protect';
 import { confirmPersistence, writeQuestion } from '../../format/write/ticket-body';
 import { readTicketText } from '../../format/read/ticket-reader';
@@ -5,7 +6,7 @@ import { replaceTitleMentions } from '../../format/write/title-mentions';
 import { EditableText } from '../../markdown/editable-text';
 import { QUESTIONED } from '../../model/basis';
 import type { AnswerRecord, StatusChange, TicketChange } from '../../model/changes';
-import { isFinished, type Claim, type Ticket } from '../../model/ticket';
+import { isFinished, type Ticket } from '../../model/ticket';
 import { formatReference, issueUrl, keyOf } from './address';
 import { hasLooseBlockers, readBody, resolveMentions, writeBlockerLine } from './body';
 import { assigneesOf } from './claims';
@@ -35,8 +36,8 @@ export class TicketChanges {
     private readonly writes: IssueWrites,
     private readonly features: Features,
     private readonly issueOf: (ticket: Ticket) => Issue,
-    /** The claim that a release is meant to end. */
-    private readonly seen?: Claim,
+    /** The ticket as the operation saw it, with the claim that a release is meant to end. */
+    private readonly seen?: Ticket,
   ) {}
 
   async apply(change: TicketChange): Promise<unknown> {
@@ -78,14 +79,18 @@ export class TicketChanges {
       case 'comment':
         return writes.comment('comment', tidy(change.text), change.isByAgent ? change.author : undefined);
       case 'criterion':
-        throw new Error('TODO');
+        return writes.editBody((text) => {
+          setCriterion(text, change.text, change.isDone);
+        });
       case 'release':
         return this.release();
       case 'title':
         return writes.setTitle(change.title);
       case 'question':
         return writes.editBody((text) => {
-          if (readBody(text.text).question !== tidy(change.question)) writeQuestion(text, change.question, 'Question');
+          if (this.seen?.type === 'BUILD') writeWhatToBuild(text, change.question);
+          else if (readBody(text.text).question !== tidy(change.question))
+            writeQuestion(text, change.question, 'Question');
         });
       case 'type': {
         const labels = labelsFor(change.type, change.mode);
@@ -181,7 +186,7 @@ export class TicketChanges {
     const { writes } = this;
     const { claims } = writes.thread;
     if (!isFinished(statusOfIssue(writes.issue, writes.issue.labels)))
-      await writes.unassign(assigneesOf(this.seen, claims, writes.viewer));
+      await writes.unassign(assigneesOf(this.seen?.claim, claims, writes.viewer));
     for (const { comment } of claims) await writes.deleteComment(comment);
   }
 

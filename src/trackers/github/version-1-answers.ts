@@ -1,23 +1,37 @@
 /** Version 0.1 read threads by other rules, and its approvals and handoffs hold a digest of what it read. */
 import { readTicketText } from '../../format/read/ticket-reader';
 import type { Ticket } from '../../model/ticket';
-import { readBody, withRealLines } from './body';
+import { keyOf } from './address';
+import { parentsNamedIn, readBody, taskListOf, withRealLines } from './body';
 import { markOf } from './comments';
 import { isTrusted, trustedComments, type Issue, type MapState } from './state';
 
 const SAYS_RESOLVED =
   /^[\s*_#✅]*(?:resolution|resolved|answer|decision|resolución|答案|结论)(?=[*_]*(?:\s*[:：.—–-]|\s*$| by\b|\*\*))[*_:：.—–\s-]*/imu;
 
-/** `tickets` are in the order of the map's children. One that was answered anew after the approval is left out. */
-export function noteVersion1Answers(state: MapState, tickets: Ticket[]): void {
-  const gate = state.children[tickets.findIndex(({ isReadinessGate }) => isReadinessGate)];
+/**
+ * `read` holds every child and group, as a planning ticket. One that was answered anew after the approval is left out.
+ * Returns those that 0.1 counted among the approved tickets, and that are not among the `planning` ones now.
+ */
+export function noteVersion1Answers(state: MapState, read: Map<Issue, Ticket>, planning: Issue[]): Ticket[] {
+  const gate = planning.find((issue) => read.get(issue)?.isReadinessGate);
   const approval = gate && trustedComments(state, gate).findLast((comment) => markOf(comment)?.kind === 'answer');
-  if (!approval) return;
-  for (const [at, issue] of state.children.entries()) {
-    const ticket = tickets[at];
-    const source = issue.comments?.find(({ url }) => url === ticket?.answerSource?.comment);
-    if (ticket && (source?.createdAt ?? '') <= approval.createdAt) ticket.answerInVersion1 = answerOf(state, issue);
+  if (!approval) return [];
+  for (const [issue, ticket] of read) {
+    const source = issue.comments?.find(({ url }) => url === ticket.answerSource?.comment);
+    if ((source?.createdAt ?? '') <= approval.createdAt) ticket.answerInVersion1 = answerOf(state, issue);
   }
+  return [...read].flatMap(([issue, ticket]) =>
+    planning.includes(issue) || (issue.createdAt ?? '') > approval.createdAt || !wasTicket(state, issue) ? [] : ticket,
+  );
+}
+
+function wasTicket({ map }: MapState, { parentId, body, address }: Issue): boolean {
+  return (
+    parentId === map.nodeId ||
+    taskListOf(map.body, map.address).map(keyOf).includes(keyOf(address)) ||
+    (parentId === undefined && parentsNamedIn(body, address).map(keyOf).includes(keyOf(map.address)))
+  );
 }
 
 function answerOf(state: MapState, issue: Issue): string {

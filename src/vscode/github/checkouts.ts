@@ -63,7 +63,8 @@ export class Checkout {
     else {
       try {
         const { listMaps } = await import('../../trackers/github/list-maps');
-        this.listing = await listMaps(github.accessFor(repository.host, this.path, { ask: false }).client, repository);
+        const { client } = github.accessFor(repository.host, this.path, { ask: false });
+        this.listing = await listMaps(client, repository, { building: true });
         this.failure = undefined;
       } catch (error) {
         this.failure = noticeOf(error, repository.host);

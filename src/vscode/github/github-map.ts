@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { assess, type Assessment } from '../../model/assessment';
 import { Blocked, messageOf } from '../../model/errors';
+import { hasMap } from '../../model/spec';
 import { isFinished } from '../../model/ticket';
 import { describeAge, plural } from '../../model/words';
 import { coalesce } from '../../system/coalesce';
@@ -106,10 +107,16 @@ export class GitHubMap implements OpenMap {
     ];
   }
 
-  /** The issue is closed or no longer labelled as a map. Listings can lag, so they are not asked. */
+  /** It is a spec that is read with no map. */
+  get isSpec(): boolean {
+    return this.assessment !== undefined && !hasMap(this.assessment.effort);
+  }
+
+  /** The issue is closed with nothing left to build, or is no longer a map or spec. Listings can lag, so they are not asked. */
   get hasEnded(): boolean {
     const map = this.tracker.state?.map;
-    return map !== undefined && !(map.open && map.labels.some(isMapLabel));
+    const isBeingBuilt = this.assessment?.effort.builds.some((ticket) => !isFinished(ticket)) ?? false;
+    return map !== undefined && !((map.open || isBeingBuilt) && (this.isSpec || map.labels.some(isMapLabel)));
   }
 
   /** Someone else ended it, and the user may be in the middle of one of its tickets. */

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../model/errors';
 import { coalesce } from '../../system/coalesce';
-import { isSameRepository, issueUrl, parseIssueUrl, type IssueAddress } from '../../trackers/github/address';
+import { isSameRepository, issueUrl, keyOf, parseIssueUrl, type IssueAddress } from '../../trackers/github/address';
 import type { Maps } from '../maps';
 import { setContext, workspaceRoots } from '../workspace';
 import { findCheckouts, type Checkout } from './checkouts';
@@ -78,8 +78,15 @@ export class GitHubMaps {
     // A poll that ends meanwhile must not take it away.
     map.isOpenedByHand = true;
     await map.refresh();
+    const isListed = this.checkouts.some(({ listing }) =>
+      listing?.building.some((one) => keyOf(one) === keyOf(address)),
+    );
     map.isOpenedByHand =
-      wasPinned || map.hasEnded || map.isMissing || !this.checkouts.some((other) => isCheckoutOf(other, address));
+      wasPinned ||
+      map.hasEnded ||
+      map.isMissing ||
+      (map.isSpec && !isListed) ||
+      !this.checkouts.some((other) => isCheckoutOf(other, address));
     await this.remember();
     this.polls.fire();
     return map;
@@ -142,7 +149,9 @@ export class GitHubMaps {
     const listed = new Set<GitHubMap>();
     for (const checkout of this.checkouts) {
       await checkout.list();
-      for (const { address } of checkout.listing?.maps ?? []) listed.add(await this.add(address, checkout.path));
+      const { maps = [], building = [] } = checkout.listing ?? {};
+      for (const address of [...maps.map((map) => map.address), ...building])
+        listed.add(await this.add(address, checkout.path));
     }
     for (const map of this.all) {
       const maySkip = !everything && this.maps.isQuiet(map) && map.ageMs < QUIET_MAPS_EVERY_MS && !map.error;
@@ -159,8 +168,9 @@ export class GitHubMaps {
     if (!this.github.signIn.knows(map.address.host)) return true;
     if (map.isOpenedByHand) return false;
     if ((map.hasEnded && !map.hasEndedElsewhere) || !workspaceRoots().includes(map.checkout)) return true;
-    // Only a token that still sees the repository shows that the map itself is gone.
-    if (map.isMissing && this.checkouts.some((checkout) => checkout.isListed && isCheckoutOf(checkout, map.address)))
+    // Only a token that still sees the repository shows that the map itself is gone, or that a spec now has a map.
+    const mayHaveGone = map.isMissing || (map.isSpec && !map.hasEnded);
+    if (mayHaveGone && this.checkouts.some((checkout) => checkout.isListed && isCheckoutOf(checkout, map.address)))
       return true;
     // Without a listing, a repository that was renamed cannot be told from one that is no longer a remote.
     const mayOwn = (checkout: Checkout) => !checkout.listing || isCheckoutOf(checkout, map.address);

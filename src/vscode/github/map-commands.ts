@@ -30,7 +30,9 @@ export async function openByUrl(parts: GitHubParts): Promise<void> {
     if (parts.github.signIn.knows(host)) return undefined;
     return inert(`${siteOf(host)} is neither github.com nor the host in the wayfinder.github.host setting.`);
   };
-  const address = parseIssueUrl(await askText({ prompt: 'The URL of the map’s issue', validateInput: whyNot }));
+  const address = parseIssueUrl(
+    await askText({ prompt: 'The URL of the map’s issue, or of a spec', validateInput: whyNot }),
+  );
   if (!address) return;
   await requireSignIn(parts, address.host);
   const home = repositoryUrl(address).toLowerCase();
@@ -83,7 +85,9 @@ export async function addToMap({ githubMaps, maps }: GitHubParts, { url = '' }: 
   const issue = parseIssueUrl(url);
   if (!issue) throw new InputError('Choose a ticket under “Tickets with no map”.');
   const items = githubMaps.all
-    .filter((map) => map.address.host.web === issue.host.web && isRead(map) && !map.assessment.effort.isClosed)
+    .filter(
+      (map) => map.address.host.web === issue.host.web && isRead(map) && !map.isSpec && !map.assessment.effort.isClosed,
+    )
     .map((map) => ({ label: inert(map.assessment?.effort.title ?? ''), description: map.name, map }));
   const none = 'There is no open map on GitHub to add it to. Chart one first.';
   const { map } = await pick(items, { placeHolder: 'Add it to which map?', none });
