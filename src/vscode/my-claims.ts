@@ -34,6 +34,7 @@ export class MyClaims {
   /** Even a finished ticket needs the user when a result came for it too late. */
   groupsIn(map: OpenMap, route: Route): Groups {
     const groups = groupTickets(route, this.awaitingUserIn(map));
+    groups.needsYou.push(...groupTickets(route, undefined, route.effort.builds).needsYou);
     const needed = new Set(this.dispatch.needsIn(map).map(({ handle }) => handle));
     for (const group of ['decided', 'outOfScope', 'superseded'] as const) {
       groups.needsYou.push(...groups[group].filter(({ handle }) => needed.has(handle)));

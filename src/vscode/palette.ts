@@ -8,15 +8,16 @@ import { reopen, ruleOut, stillHolds } from '../app/operations/restate';
 import { supersede } from '../app/operations/supersede';
 import { cutIntoTickets, writeSpec } from '../app/operations/write-spec';
 import type { Assessment } from '../model/assessment';
+import { allTickets } from '../model/effort';
 import { offeredOn } from './tree/traits';
 
 /** The context keys that decide what the palette offers. Each asks the rule of the operation behind its commands. */
 export function paletteContext(maps: Assessment[]): Record<string, boolean> {
   const onMap = <Input>(operation: Operation<Input>) => maps.some(({ route }) => isOffered(operation, route));
   const onTicket = <Input extends { ticket: string }>(operation: Operation<Input>) =>
-    maps.some(({ route, effort }) => effort.tickets.some(offeredOn(route, operation)));
+    maps.some(({ route, effort }) => allTickets(effort).some(offeredOn(route, operation)));
   return {
-    hasTicket: maps.some(({ effort }) => effort.tickets.length > 0),
+    hasTicket: maps.some(({ effort }) => allTickets(effort).length > 0),
     hasWritableMap: maps.some(({ effort }) => !effort.isReadOnly),
     lacksBoundaries: maps.some(({ route, gate }) => !gate.boundaries.met && isOffered(addTicket, route)),
     hasLooseBlockers: maps.some(

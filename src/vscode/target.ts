@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { allTickets } from '../model/effort';
 import { whyMapIsClosed } from '../model/eligibility';
 import { Blocked, InputError } from '../model/errors';
 import { describeStanding } from '../model/groups';
@@ -68,7 +69,7 @@ export function targetOfFile(maps: Maps, uri: vscode.Uri): Target | undefined {
     if (folder.scheme !== 'file' || !uri.fsPath.startsWith(folder.fsPath)) continue;
     const handle = uri.path.slice(folder.path.length + 1);
     if (handle === map.assessment.effort.handle) return { map: map.location };
-    if (map.assessment.effort.tickets.some((ticket) => ticket.handle === handle)) return { map: map.location, handle };
+    if (allTickets(map.assessment.effort).some((ticket) => ticket.handle === handle)) return { map: map.location, handle };
   }
   return undefined;
 }
@@ -114,12 +115,12 @@ export async function chooseTicket(
 ): Promise<Ticket> {
   const { effort } = map.assessment;
   if (target.handle !== undefined) return findTicket(effort, target.handle);
-  const items = effort.tickets.filter(fits).map((ticket) => ticketItem(map, ticket));
+  const items = allTickets(effort).filter(fits).map((ticket) => ticketItem(map, ticket));
   return (await pick(items, { placeHolder: prompt, none, ...PICKING })).ticket;
 }
 
 export function chooseFrontierTicket(map: ReadMap, target: Target, prompt: string): Promise<Ticket> {
-  const fits = (ticket: Ticket) => map.assessment.route.frontier.includes(ticket);
+  const fits = (ticket: Ticket) => map.assessment.route.isOnFrontier(ticket);
   return chooseTicket(map, target, { prompt, none: 'Nothing is on the frontier.', fits });
 }
 

@@ -53,7 +53,7 @@ export function Answer({ view: { ticket, canPickAnswer } }: Page) {
   const needsLook = !ticket.answer || ticket.answerSource?.doubt !== undefined;
   return (
     <section aria-label="Answer">
-      <h2>Answer</h2>
+      <h2>{ticket.type === 'BUILD' ? 'What was done' : 'Answer'}</h2>
       <Markdown source={ticket.answer} openLink={linkOpener()} />
       {needsLook ? (
         <Notice level="warning">

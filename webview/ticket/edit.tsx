@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { isHumanChoice, modeOf, TICKET_TYPES, TYPE_PURPOSES, type TicketType } from '../../src/model/ticket';
+import { isHumanChoice, isKnownType, modeOf, TICKET_TYPES, TYPE_PURPOSES, type TicketType } from '../../src/model/ticket';
 import type { Draft, Editable } from './messages';
 import { Link, Notice } from '../shared/basics';
 import { Button, Checkbox, Field, Select, TextField } from '../shared/controls';
@@ -92,7 +92,7 @@ export function Edit({
         }}
       />
       <TextField
-        label="Question"
+        label={view.build ? 'What to build' : 'Question'}
         rows={6}
         value={to.question}
         error={errors.question}
@@ -100,16 +100,18 @@ export function Edit({
           change({ question: value });
         }}
       />
-      <Select
-        label="Type"
-        value={to.type}
-        error={errors.type}
-        options={from.type === 'OTHER' ? [['OTHER', 'Choose…'], ...TYPES] : TYPES}
-        onChange={(value) => {
-          change({ type: value, mode: modeOf(value, undefined) });
-        }}
-      />
-      {!isHumanChoice(to.type) && to.type !== 'OTHER' && (
+      {!view.build && (
+        <Select
+          label="Type"
+          value={to.type}
+          error={errors.type}
+          options={from.type === 'OTHER' ? [['OTHER', 'Choose…'], ...TYPES] : TYPES}
+          onChange={(value) => {
+            change({ type: value, mode: modeOf(value, undefined) });
+          }}
+        />
+      )}
+      {!isHumanChoice(to.type) && isKnownType(to.type) && (
         <Checkbox
           label="An agent may work it unattended (AFK)"
           value={to.mode === 'AFK'}

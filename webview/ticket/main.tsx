@@ -7,6 +7,7 @@ import { Button } from '../shared/controls';
 import { Conversation } from '../shared/conversation/conversation';
 import { Markdown } from '../shared/markdown';
 import '../shared/page.css';
+import { BuildParts } from './build';
 import { Answer, Discussion } from './discussion';
 import { Edit } from './edit';
 import { WaitingFollowUps } from './follow-ups';
@@ -66,7 +67,7 @@ function Related({ heading, ...list }: { heading: string } & Parameters<typeof N
 }
 
 /** Who holds the ticket, and what can be done with it apart from answering it. */
-function Standing({ view: { ticket, standing, user, proposed, traits, session } }: Page) {
+function Standing({ view: { ticket, standing, user, proposed, traits, session, build } }: Page) {
   const { claim, status } = ticket;
   const age = claim?.time ? ` ${describeAge(claim.time, Date.now())}` : '';
   const holder = status === 'CLAIMED' && (
@@ -87,14 +88,20 @@ function Standing({ view: { ticket, standing, user, proposed, traits, session } 
     ['claimable', 'mine', 'stale'].includes(standing) &&
     (ticket.mode === 'HITL' || session.canContinue) &&
     !ticket.isReadinessGate &&
+    !build &&
     !session.isLive &&
     !proposed;
   return (
     <p class="row standing">
       {holder}
+      {isChangeable && build && (standing === 'claimable' || standing === 'mine') && (
+        <Button primary={standing === 'claimable'} onClick={command('workWithAgent')}>
+          Work on This with Agent
+        </Button>
+      )}
       {isChangeable && standing === 'claimable' && (
-        <Button primary onClick={command('advance')}>
-          Claim and Answer
+        <Button primary={!build} onClick={command('advance')}>
+          {build ? 'Claim It Myself' : 'Claim and Answer'}
         </Button>
       )}
       {isChangeable && standing === 'stale' && (
@@ -124,7 +131,7 @@ function Standing({ view: { ticket, standing, user, proposed, traits, session } 
   );
 }
 
-function Result({ view: { map, traits }, result }: Page & { result: NonNullable<Page['result']> }) {
+function Result({ view: { map, traits, build }, result }: Page & { result: NonNullable<Page['result']> }) {
   const top = useRef<HTMLDivElement>(null);
   // The form that had the focus is gone.
   useEffect(() => top.current?.focus(), []);
@@ -140,7 +147,7 @@ function Result({ view: { map, traits }, result }: Page & { result: NonNullable<
               Reconcile Map
             </Button>
           )}
-          {traits.includes('editable') && (
+          {traits.includes('editable') && !build && (
             <>
               <Button onClick={command('addTicket')}>Add Ticket</Button>
               <Button onClick={command('addFog')}>Add Fog</Button>
@@ -206,7 +213,8 @@ function TicketEditor() {
         </Notice>
       ))}
       {draft.editing && <Edit {...page} editing={draft.editing} />}
-      <Prose heading="Question" source={ticket.question} />
+      <Prose heading={view.build ? 'What to build' : 'Question'} source={ticket.question} />
+      {view.build && <BuildParts {...page} build={view.build} />}
       <Answer {...page} />
       <Prose heading="Reason" source={ticket.reason} />
       {ticket.details && (

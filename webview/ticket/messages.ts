@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { FieldErrors } from '../../src/model/closing-gate';
 import type { Comment } from '../../src/model/discussion';
 import { outcomeSchema, type Outcome } from '../../src/model/outcome';
+import type { Criterion } from '../../src/model/spec';
 import { TICKET_TYPES, type Ticket } from '../../src/model/ticket';
 import { conversationMessage, type ToConversation } from '../shared/conversation/messages';
 
@@ -32,7 +33,7 @@ export const draftSchema = z.object({
 export type Draft = z.infer<typeof draftSchema>;
 
 /** What a ticket is known by once its file has been renamed. It has no `id` here if another ticket had the same. */
-export const identitySchema = z.object({ handle: z.string(), id: z.string().optional(), title: z.string().optional() });
+export const identitySchema = z.object({ handle: z.string(), id: z.string().optional(), title: z.string().optional(), isBuild: z.boolean().optional() });
 export type TicketIdentity = z.infer<typeof identitySchema>;
 
 const TICKET_COMMANDS = [
@@ -45,8 +46,9 @@ const TICKET_COMMANDS = [
   'stillHolds',
   'talkItThrough',
   'openSession',
+  'workWithAgent',
 ] as const;
-export const MAP_COMMANDS = ['addTicket', 'addFog', 'graduateFog', 'reconcile', 'answerNext'] as const;
+export const MAP_COMMANDS = ['addTicket', 'addFog', 'graduateFog', 'reconcile', 'answerNext', 'showTrace'] as const;
 
 export const ticketMessages = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
@@ -66,6 +68,7 @@ export const ticketMessages = z.discriminatedUnion('type', [
   z.object({ type: z.literal('packet'), text: z.string().optional() }),
   z.object({ type: z.literal('settle-follow-ups'), followUps: z.string(), kept: z.array(z.number()) }),
   z.object({ type: z.literal('take-kept-result') }),
+  z.object({ type: z.literal('tick'), text: z.string(), isDone: z.boolean() }),
   conversationMessage,
   z.object({ type: z.literal('run'), command: z.string() }),
   z.object({ type: z.literal(['open-evidence', 'try-prototype']), handle: z.string() }),
@@ -123,6 +126,14 @@ export interface SessionView {
   elsewhere?: string;
 }
 
+export interface BuildView {
+  criteria: Criterion[];
+  /** `ticket` is the handle of the ticket that holds it, if one does. */
+  decisions: { ticket?: string; title: string; answer: string; constraints: string }[];
+  /** What has become of the decisions that it cites. */
+  stale: string[];
+}
+
 export interface TicketView {
   map: { location: string; title: string; goal: string; handle: string; hasFog: boolean; next?: string };
   ticket: Ticket;
@@ -148,6 +159,7 @@ export interface TicketView {
   /** How many other tickets of the window wait for the user. */
   othersWaiting: number;
   readiness?: RouteView;
+  build?: BuildView;
   canComment: boolean;
   canPickAnswer: boolean;
   acceptor: string | null;

@@ -132,7 +132,7 @@ export function Resolve(page: Page) {
       <OutcomeForm
         outcome={outcome}
         errors={refusal?.of === 'conclude' ? refusal.fields : {}}
-        takesFocus={!view.session.isLive || proposal !== undefined}
+        takesFocus={(!view.session.isLive && !view.build) || proposal !== undefined}
         onChange={showOutcome}
         onPacket={readPacket}
       />

@@ -3,14 +3,15 @@ import * as vscode from 'vscode';
 import { briefedWorkPrompt } from '../../app/briefing/briefing-text';
 import type { AgentSettings } from '../../dispatch/config';
 import { Blocked } from '../../model/errors';
-import { CHART_PROMPT, workPrompt } from '../../model/instructions';
+import { buildPrompt, CHART_PROMPT, workPrompt } from '../../model/instructions';
+import { isBuild } from '../../model/spec';
 import { shorten } from '../../model/words';
 import { leaveBrief } from '../../runners/builtin/attended';
 import { claim } from '../../app/operations/claim';
 import type { App } from '../app';
 import { chooseAgent } from '../dispatch/choose-agent';
 import { openTerminal } from '../dispatch/terminal';
-import { copy } from '../notices';
+import { confirm, copy } from '../notices';
 import { perform } from '../perform';
 import { chooseFrontierTicket, chooseMap, orCancel, type Target } from '../target';
 import { workspaceRoots } from '../workspace';
@@ -44,13 +45,14 @@ export async function workWithAgent(app: App, target: Target): Promise<void> {
   requireTrust();
   const { map, ticket } = await chooseWork(app, target);
   const settings = await chooseAgent();
-  const { token } = await perform(map, claim, {
-    ticket: ticket.handle,
-    owner: `${await map.userName()} with ${settings.agent}`,
-  });
+  const owner = `${await map.userName()} with ${settings.agent}`;
+  const own = ticket.status === 'CLAIMED' ? app.claims.tokenFor(ticket) : undefined;
+  if (own) await confirm(`Start an agent on “${ticket.title}”?`, 'You have claimed it already. If an agent is working on it, both would.', 'Start');
   // The user may still answer it in the editor, with no takeover.
-  await app.claims.remember(token);
-  await startAgent(app, shorten(ticket.title, 30), settings, map.checkout, workPrompt(map.location, ticket, token));
+  const keepToken = (token: string) => app.claims.remember(token);
+  const token = own ?? (await perform(map, claim, { ticket: ticket.handle, owner, keepToken })).token;
+  const prompt = (isBuild(ticket) ? buildPrompt : workPrompt)(map.location, ticket, token);
+  await startAgent(app, shorten(ticket.title, 30), settings, map.checkout, prompt);
 }
 
 /** For an agent that runs anywhere else. With no map, it is the prompt for charting one. */

@@ -1,7 +1,7 @@
 import { isClaimStale } from '../../model/eligibility';
 import { TYPE_ICONS } from '../../model/icons';
 import { firstOnFrontier } from '../../model/next-step';
-import { TICKET_TYPES, TYPE_PURPOSES, type Ticket } from '../../model/ticket';
+import { isFinished, TICKET_TYPES, TYPE_PURPOSES, type Ticket } from '../../model/ticket';
 import { describeAge } from '../../model/words';
 import { claim, release } from '../../app/operations/claim';
 import { findTicket } from '../../app/find-ticket';
@@ -21,9 +21,10 @@ export async function advance({ app, map, target }: OnMap): Promise<void> {
   await map.refresh();
   const { effort, route, gate } = map.assessment;
   const isMine = (ticket: Ticket) => ticket.status === 'CLAIMED' && app.claims.tokenFor(ticket) !== undefined;
+  const mayBeTaken = effort.tickets.every(isFinished) ? effort.builds : effort.tickets;
   let ticket =
     target.handle === undefined
-      ? (effort.tickets.find(isMine) ?? firstOnFrontier(route, gate))
+      ? (mayBeTaken.find(isMine) ?? firstOnFrontier(route, gate))
       : findTicket(effort, target.handle);
   if (ticket?.type === 'OTHER') await askForType(map, ticket);
   // An outage can leave our claim without its assignee, which is what teammates see.

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { allTickets } from '../../model/effort';
 import type { App } from '../app';
 import { inert } from '../inert';
 import { isRead } from '../maps';
@@ -6,7 +7,7 @@ import { pick, ticketItem } from '../target';
 
 function everyTicket({ maps }: App) {
   return maps.all.filter(isRead).flatMap((map) =>
-    map.assessment.effort.tickets.map((ticket) => {
+    allTickets(map.assessment.effort).map((ticket) => {
       const item = ticketItem(map, ticket);
       return {
         ...item,

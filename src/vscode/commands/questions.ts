@@ -1,3 +1,4 @@
+import { allTickets } from '../../model/effort';
 import { InputError } from '../../model/errors';
 import { TYPE_ICONS } from '../../model/icons';
 import { LONGEST_TITLE, type DraftTicket } from '../../model/plan';
@@ -18,7 +19,7 @@ const KINDS: Choice<KnownType | 'AFK'>[] = [
 ];
 
 export function ticketChoices(map: ReadMap, fits: (ticket: Ticket) => boolean): Choice[] {
-  return map.assessment.effort.tickets.filter(fits).map((ticket) => {
+  return allTickets(map.assessment.effort).filter(fits).map((ticket) => {
     const { label, description } = ticketItem(map, ticket);
     return { label, description, value: ticket.handle };
   });
@@ -49,6 +50,7 @@ export async function askTicket(ask: Interview, possibleBlockers: Choice[], sugg
   return { title, question, blockers, ...(kind === 'AFK' ? { type: 'PREREQUISITE', mode: kind } : { type: kind }) };
 }
 
-export function canBlock({ isReadinessGate, status }: Ticket): boolean {
-  return !isReadinessGate && status !== 'SUPERSEDED' && status !== 'OUT_OF_SCOPE';
+/** Whether a planning ticket, or else a build ticket, may wait for it or give way to it. */
+export function canBlock({ isReadinessGate, status, type }: Ticket, isForBuild = false): boolean {
+  return !isReadinessGate && (type === 'BUILD') === isForBuild && status !== 'SUPERSEDED' && status !== 'OUT_OF_SCOPE';
 }

@@ -3,6 +3,7 @@ import { posix, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { isUrl, linkPath } from '../../markdown/inline';
 import { isSafeLink } from '../../markdown/safe-tree';
+import { allTickets } from '../../model/effort';
 import { InputError } from '../../model/errors';
 import { isInside } from '../../system/paths';
 import { requireTrust } from '../write-guard';
@@ -13,7 +14,7 @@ import { confirm } from '../notices';
 export async function followLink(map: ReadMap, from: string, target: string): Promise<void> {
   if (!isSafeLink(target)) throw new InputError('Links of that kind are not opened from a ticket.');
   const handle = isUrl(target) ? target : posix.join(isUrl(from) ? '' : posix.dirname(from), linkPath(target));
-  if (map.assessment.effort.tickets.some((ticket) => ticket.handle === handle)) {
+  if (allTickets(map.assessment.effort).some((ticket) => ticket.handle === handle)) {
     await vscode.commands.executeCommand('wayfinder.openTicket', { map: map.location, handle });
   } else if (isUrl(target)) {
     await vscode.env.openExternal(vscode.Uri.parse(target, true));

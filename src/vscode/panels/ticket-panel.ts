@@ -16,6 +16,8 @@ import {
   type ToTicket,
 } from '../../../webview/ticket/messages';
 import { coalesce } from '../../system/coalesce';
+import { allTickets } from '../../model/effort';
+import { tickCriterion } from '../../app/operations/build';
 import { conclude } from '../../app/operations/conclude';
 import { comment, havingRead, pickAnswer } from '../../app/operations/discuss';
 import { accept, reject } from '../../app/operations/review';
@@ -35,7 +37,7 @@ import { fileNamed, followAgentsLink, openEvidence, type Places } from './eviden
 import { createPanel, loadPage } from './panel';
 import { tryPrototype } from './prototype-panel';
 import { StoredDraft } from './ticket-drafts';
-import { identityFromName, identityOf, renamedTo } from './ticket-identity';
+import { identityFromName, identityOf, renamedTo, seriesOf } from './ticket-identity';
 import { followLink, runPrototype } from './ticket-links';
 import { watchRefusal } from './ticket-refusals';
 import { reportResult, type ResultReport } from './ticket-result';
@@ -140,7 +142,7 @@ class TicketPanel {
       showFailure(this.app, error);
     }
     const draft = sendsDraft ? await this.draft.read() : undefined;
-    const ticket = map?.assessment?.effort.tickets.find(({ handle }) => handle === this.handle);
+    const ticket = map?.assessment && allTickets(map.assessment.effort).find(({ handle }) => handle === this.handle);
     if (this.disposed) return;
     if (!map || !isRead(map) || !ticket) {
       this.post({ type: 'show', draft, problem: map?.error ?? `${this.handle} is no longer there.` });
@@ -164,9 +166,12 @@ class TicketPanel {
 
   /** Keeps the tab and the draft with their ticket when its file is renamed. Returns whether two drafts were merged. */
   private async keepUpWithRename(map: ReadMap, isOpening: boolean): Promise<boolean> {
-    const { tickets } = map.assessment.effort;
-    const ticket = tickets.find(({ handle }) => handle === this.handle) ?? renamedTo(this.identity, tickets);
+    const { effort } = map.assessment;
+    const ticket =
+      allTickets(effort).find(({ handle }) => handle === this.handle) ??
+      renamedTo(this.identity, this.identity.isBuild ? effort.builds : effort.tickets);
     if (!ticket) return false;
+    const tickets = seriesOf(effort, ticket);
     const isRenamed = ticket.handle !== this.handle;
     if (isRenamed) [...open].find((other) => other.shows(this.location, ticket.handle))?.panel.dispose();
     this.identity = identityOf(ticket, tickets);
@@ -239,7 +244,7 @@ class TicketPanel {
 
   /** A refusal is shown in the form, beside what was typed. */
   private async submit(
-    message: Message<'conclude' | 'reject' | 'save' | 'packet' | 'comment' | 'pick-answer' | 'settle-follow-ups'>,
+    message: Message<'conclude' | 'reject' | 'save' | 'packet' | 'comment' | 'pick-answer' | 'settle-follow-ups' | 'tick'>,
   ): Promise<void> {
     this.refusal?.dispose();
     this.result = undefined;
@@ -252,6 +257,9 @@ class TicketPanel {
       else if (message.type === 'pick-answer') {
         const picked = { ticket: this.handle, comment: message.comment, seenText: message.text };
         await this.finish(map, {}, await perform(map, pickAnswer, picked));
+      } else if (message.type === 'tick') {
+        await perform(map, tickCriterion, { ...message, ticket: this.handle });
+        await this.finish(map, {});
       } else if (message.type === 'settle-follow-ups') {
         await this.finish(map, {}, await perform(map, settleFollowUps, { ...message, ticket: this.handle }));
       } else await this.reject(map, message);

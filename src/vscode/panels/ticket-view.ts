@@ -13,14 +13,18 @@ import type { Route } from '../../model/route';
 import { summariseRoute } from '../../model/route-summary';
 import { describeStatus, describeType, isFinished, type Ticket } from '../../model/ticket';
 import { oneLine } from '../../model/words';
-import type { Neighbour, RouteView, TicketView } from '../../../webview/ticket/messages';
+import type { BuildView, Neighbour, RouteView, TicketView } from '../../../webview/ticket/messages';
 import { possibleBlockers } from '../../app/blockers';
+import { decisionsBinding } from '../../app/citations';
+import { staleCitationsIn } from '../../app/trace/trace';
+import { allTickets } from '../../model/effort';
+import { isBuild, type BuildTicket } from '../../model/spec';
 import { isOffered } from '../../app/operation';
 import { comment, pickAnswer } from '../../app/operations/discuss';
 import { looksLikeHandle } from '../../system/handles';
 import type { ReadMap } from '../maps';
 import { ticketTraits } from '../tree/traits';
-import { identityOf } from './ticket-identity';
+import { identityOf, seriesOf } from './ticket-identity';
 
 export function neighbour(route: Route, ticket: Ticket): Neighbour {
   const { handle, title, answer, reason, status } = ticket;
@@ -58,13 +62,13 @@ export function ticketView(map: ReadMap, ticket: Ticket, { isMine, user, session
       next: next.action === 'none' ? undefined : describeNext(map.assessment),
     },
     ticket,
-    identity: identityOf(ticket, effort.tickets),
+    identity: identityOf(ticket, seriesOf(effort, ticket)),
     traits: user ? ticketTraits(route, ticket, groupOf(route, ticket)).filter((trait) => trait !== false) : [],
     icon: iconOf(route, ticket),
     facts: [
       ticket.id,
       describeType(ticket),
-      ticket.mode === 'AFK' ? 'unattended' : 'needs a person',
+      ...(isBuild(ticket) ? [] : [ticket.mode === 'AFK' ? 'unattended' : 'needs a person']),
       describeStatus(ticket),
     ],
     warnings: [
@@ -75,9 +79,9 @@ export function ticketView(map: ReadMap, ticket: Ticket, { isMine, user, session
     ].flat(),
     blockers: neighbours(route.blockersOf(ticket)),
     unblocks: neighbours(route.dependentsOf(ticket)),
-    supersededBy: neighbours(effort.tickets.filter(({ handle }) => handle === ticket.successor)),
-    replaces: neighbours(effort.tickets.filter(({ successor }) => successor === ticket.handle)),
-    others: [...effort.tickets, ...effort.foreign]
+    supersededBy: neighbours(allTickets(effort).filter(({ handle }) => handle === ticket.successor)),
+    replaces: neighbours(allTickets(effort).filter(({ successor }) => successor === ticket.handle)),
+    others: [...(isBuild(ticket) ? effort.builds : []), ...effort.tickets, ...effort.foreign]
       .filter((other) => other !== ticket && !other.isReadinessGate)
       .map((other) => ({ handle: other.handle, title: other.title, wouldCycle: !possible.has(other) })),
     outcomes: outcomesFor(ticket),
@@ -87,10 +91,24 @@ export function ticketView(map: ReadMap, ticket: Ticket, { isMine, user, session
     session,
     othersWaiting,
     readiness: ticket.isReadinessGate ? routeView(route) : undefined,
+    build: isBuild(ticket) ? buildView(route, ticket) : undefined,
     canComment: user !== undefined && isOffered(comment, route, { ticket: ticket.handle }),
     canPickAnswer: user !== undefined && isOffered(pickAnswer, route, { ticket: ticket.handle }),
     acceptor: effort.acceptor,
     user: effort.isReadOnly ? undefined : user,
+  };
+}
+
+function buildView(route: Route, ticket: BuildTicket): BuildView {
+  return {
+    criteria: ticket.criteria,
+    decisions: decisionsBinding(route, ticket).map(({ ticket: holder, title, answer, constraints }) => ({
+      ticket: holder?.handle,
+      title,
+      answer,
+      constraints,
+    })),
+    stale: [...new Set(staleCitationsIn(route, ticket.handle).map(({ message }) => message))],
   };
 }
 

@@ -1,10 +1,12 @@
+import { staleCitationsIn } from '../../app/trace/trace';
 import { gistOf } from '../../format/read/gist';
 import type { Assessment } from '../../model/assessment';
 import type { MapEntry } from '../../model/effort';
 import type { Action, Condition } from '../../model/exit-gate';
 import { describeNext, isFinishing } from '../../model/finishing';
-import { describeStanding, GROUP_TITLES, groupOf, type AwaitsUser, type Group } from '../../model/groups';
+import { describeStanding, GROUP_TITLES, groupOf, groupTickets, type AwaitsUser, type Group } from '../../model/groups';
 import { iconOf } from '../../model/icons';
+import { hasMap, isBuild } from '../../model/spec';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { shorten } from '../../model/words';
 import { commandOfStep } from '../actions';
@@ -14,6 +16,7 @@ import { commandFor, needRow } from '../dispatch/needs-you';
 import { bindingTraits, describeBinding, type UserNeed } from '../dispatch/state';
 import type { OpenMap } from '../maps';
 import { pagedRows, type Row } from './row';
+import { specRows, stepAfterPlanning } from './spec-rows';
 import { ticketTooltip, tooltip } from './tooltips';
 import { gateTraits, ticketTraits, whileChangeable } from './traits';
 
@@ -38,7 +41,7 @@ export class MapRows {
   }
 
   all(): Row[] {
-    const { effort, route, gate } = this.assessment;
+    const { effort, route } = this.assessment;
     const groups = this.app.claims.groupsIn(this.map, route);
     const withNoTicket = this.app.dispatch.needsIn(this.map).filter(({ handle }) => !route.ticket(handle));
     const tickets = (group: Group, expanded: boolean, more: MapEntry[] = []) =>
@@ -50,7 +53,7 @@ export class MapRows {
     const exclusions = effort.outOfScope.filter((entry) => !isAboutTicket(entry));
     return [
       this.next(),
-      this.destination(),
+      ...(hasMap(effort) ? [this.destination()] : []),
       ...this.group<Ticket | UserNeed>(
         'needsYou',
         GROUP_TITLES.needsYou,
@@ -62,17 +65,35 @@ export class MapRows {
       ...tickets('inProgress', true),
       ...tickets('waiting', true),
       ...this.group('fog', 'Fog', true, effort.fog, (entry) => this.fog(entry)),
+      ...specRows(this.assessment, (key) => this.at(key)),
+      ...this.builds(groups.needsYou),
       ...tickets('decided', false, mapDecisions),
       ...tickets('outOfScope', false, exclusions),
       ...tickets('superseded', false),
-      {
-        ...this.at('gate'),
-        label: 'Exit gate',
-        description: `${Object.values(gate).filter(({ met }) => met).length} of 5`,
-        traits: gateTraits(this.assessment),
-        children: () => Object.values(gate).map((condition) => this.condition(condition)),
-      },
+      ...(hasMap(effort) ? [this.gate()] : []),
     ];
+  }
+
+  private gate(): Row {
+    const conditions = Object.values(this.assessment.gate);
+    return {
+      ...this.at('gate'),
+      label: 'Exit gate',
+      description: `${conditions.filter(({ met }) => met).length} of 5`,
+      traits: gateTraits(this.assessment),
+      children: () => conditions.map((condition) => this.condition(condition)),
+    };
+  }
+
+  /** Those that can be worked come first, and those that are done last. */
+  private builds(listedAbove: Ticket[]): Row[] {
+    const { route, effort } = this.assessment;
+    const rest = effort.builds.filter((ticket) => !listedAbove.includes(ticket));
+    const { needsYou, inProgress, frontier, ...others } = groupTickets(route, undefined, rest);
+    const ordered = [...needsYou, ...inProgress, ...frontier, ...Object.values(others).flat()];
+    const done = effort.builds.filter(isFinished).length;
+    const rows = this.group('builds', 'Build tickets', done < effort.builds.length, ordered, (one) => this.ticket(one));
+    return rows.map((row) => ({ ...row, description: `${done} of ${effort.builds.length} done` }));
   }
 
   private at(key: string): Pick<Row, 'id' | 'map'> {
@@ -89,6 +110,8 @@ export class MapRows {
 
   next(): Row {
     const { next, route, effort } = this.assessment;
+    const later = stepAfterPlanning(this.assessment);
+    if (later) return { ...this.at('next'), ...later, description: next.message, icon: 'arrow-right', color: 'charts.blue' };
     // A session that waits for the user comes before a ticket that is with someone else.
     const awaited = next.action === 'continue' ? effort.tickets.find(this.awaitsUser) : undefined;
     const handle = isFinishing(this.assessment) ? undefined : next.handle;
@@ -152,7 +175,8 @@ export class MapRows {
         ? describeBinding(this.app.dispatch.state, binding, need)
         : (need?.why ?? (ticket.proposal && !isFinished(ticket) && PROPOSAL_WAITS));
     const command = need ? commandFor(need) : 'wayfinder.openTicket';
-    const isInDoubt = route.isInDoubt(ticket);
+    const isStale = isBuild(ticket) && staleCitationsIn(route, ticket.handle).length > 0;
+    const isInDoubt = isStale || route.isInDoubt(ticket);
     return {
       ...this.at(`ticket ${ticket.handle}`),
       handle: ticket.handle,
@@ -160,6 +184,7 @@ export class MapRows {
       description: isAssigned
         ? 'assigned to you'
         : session ||
+          (isStale && 'a decision has changed') ||
           (isInDoubt && 'in doubt: what it rests on has changed') ||
           describeStanding(route, ticket, Date.now()) ||
           gistOf(ticket.answer || ticket.reason),

@@ -19,7 +19,7 @@ export function showMapView(app: App): { rows: RowProvider } & vscode.Disposable
     for (const map of live) {
       const { route } = map.assessment;
       const { frontier, needsYou } = app.claims.groupsIn(map, route);
-      free += frontier.length;
+      free += frontier.length + route.buildFrontier.length;
       waiting += needsYou.length + app.dispatch.needsIn(map).filter(({ handle }) => !route.ticket(handle)).length;
     }
     const value = free + waiting;

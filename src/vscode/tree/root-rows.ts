@@ -1,3 +1,5 @@
+import { allTickets } from '../../model/effort';
+import { hasMap } from '../../model/spec';
 import { isFinished } from '../../model/ticket';
 import type { App } from '../app';
 import { isRead, type OpenMap } from '../maps';
@@ -51,13 +53,13 @@ function mapRow(app: App, map: OpenMap, expanded: boolean): Row {
     traits: [...common.traits, ...mapTraits(map.assessment)],
     label: effort.title,
     description: [
-      `${effort.tickets.filter(isFinished).length} of ${effort.tickets.length}`,
+      `${allTickets(effort).filter(isFinished).length} of ${allTickets(effort).length}`,
       map.staleness ?? map.server ?? effort.backend,
       effort.isClosed && 'closed',
     ]
       .filter(Boolean)
       .join(' · '),
-    icon: 'map',
+    icon: hasMap(effort) ? 'map' : 'book',
     tooltip: () =>
       tooltip(effort.title, [map.name, effort.status].filter(Boolean).join(' · '), [['Destination', effort.goal]]),
     expanded,

@@ -31,8 +31,8 @@ export function ticketTooltip(route: Route, ticket: Ticket): vscode.MarkdownStri
     standing,
   ];
   return tooltip(ticket.title, facts.filter(Boolean).join(' · '), [
-    ['Question', ticket.question],
-    ['Answer', ticket.answer],
+    [ticket.type === 'BUILD' ? 'What to build' : 'Question', ticket.question],
+    [ticket.type === 'BUILD' ? 'What was done' : 'Answer', ticket.answer],
     ['Reason', ticket.reason],
   ]);
 }

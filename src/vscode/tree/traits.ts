@@ -9,6 +9,7 @@ import { supersede } from '../../app/operations/supersede';
 import type { Assessment } from '../../model/assessment';
 import type { Group } from '../../model/groups';
 import type { Route } from '../../model/route';
+import { isBuild } from '../../model/spec';
 import { isFinished, type Ticket } from '../../model/ticket';
 
 type Traits = (string | false)[];
@@ -36,12 +37,14 @@ export function gateTraits({ route, gate }: Assessment): Traits {
 export function ticketTraits(route: Route, ticket: Ticket, group: Group): Traits {
   const offers = <Input extends { ticket?: string }>(operation: Operation<Input>) =>
     offeredOn(route, operation)(ticket);
+  const isFree = group === 'frontier' && offers(claim);
   const isHeld = route.heldBecause(ticket) !== undefined;
   return [
     offers(release) && 'claimed',
     offers(editTicket) && 'editable',
     offers(editTicket) && ticket.hasLooseBlockers && !isFinished(ticket) && !isHeld && 'loose',
-    group === 'frontier' && offers(claim) && 'frontier',
+    isFree && 'frontier',
+    isFree && !isBuild(ticket) && 'plannable',
     offers(ruleOut) && 'excludable',
     offers(reopen) && 'reopenable',
     offers(supersede) && 'supersedable',
