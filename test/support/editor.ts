@@ -1,4 +1,5 @@
 // Opens the packaged extension in a real VS Code (code-server in Chromium) for the journeys.
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchBrowser } from '../../scripts/lib/browser.mjs';
 import { installExtension, startCodeServer } from '../../scripts/lib/code-server.mjs';
@@ -52,9 +53,12 @@ export async function stopSharedEditor() {
   scratchFolders.splice(0).forEach(removeFolder);
 }
 
-/** A git repository that holds a copy of the example effort. It is removed when the journeys end. */
-export function exampleRepository() {
-  return copyExample(scratchFolder());
+/** A git repository that holds one effort of the example, so that no command asks which map. */
+export function exampleRepository(effort = 'offline-sync') {
+  const folder = copyExample(scratchFolder());
+  const efforts = join(folder, '.scratch');
+  for (const name of readdirSync(efforts)) if (name !== effort) removeFolder(join(efforts, name));
+  return folder;
 }
 
 /** A git repository that holds `files`, given as `{ path: content }`. It is removed when the journeys end. */
