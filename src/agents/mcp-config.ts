@@ -1,4 +1,5 @@
-import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import type { ParseError } from 'jsonc-parser';
+import { loadJsonc } from '../format/lazy';
 import { Blocked } from '../model/errors';
 import type { Agent } from './agent';
 
@@ -7,6 +8,7 @@ const isMapping = (value: unknown): value is Record<string, unknown> =>
 
 export function inJson(key: string, entry: (launcher: string) => object): Agent['addServer'] {
   return (present, launcher) => {
+    const { applyEdits, modify, parse, printParseErrorCode } = loadJsonc();
     const mark = present.startsWith('\ufeff') ? '\ufeff' : '';
     let text = present.trim() === '' ? '{}\n' : present.slice(mark.length);
     const errors: ParseError[] = [];
