@@ -7,8 +7,14 @@ const QUIRKS = {
   hasServer: true,
   stopsAtRefusal: true,
   errorPrefix: 'Error: ',
+  noticePrefix: 'Info: ',
   tokensOf: () => 'process' as const,
 };
+
+/** It remembers what the user has always allowed in their checkout, and nothing makes it ask again. A denial outranks that. */
+function denials({ permissions, worktree }: Context): string[] {
+  return permissions === 'read' && worktree === undefined ? ['--deny-tool=write', '--deny-tool=shell'] : [];
+}
 
 function invoke(args: string[], { permissions, model, server, folder }: Context): Invocation {
   const servers = join(folder, 'copilot-mcp.json');
@@ -37,7 +43,7 @@ export const copilot: Agent & Preset = {
   addServer: inJson('mcpServers', (launcher) => ({ type: 'local', ...stdio(launcher), tools: ['*'] })),
   // A conversation records its folder.
   resumesElsewhere: false,
-  headless: (turn) => invoke(['--acp', '--stdio'], turn),
+  headless: (turn) => invoke(['--acp', '--stdio', ...denials(turn)], turn),
   drive: async (link, turn) => (await import('./drivers/acp')).driveAcp(link, turn, QUIRKS),
   resume: (id, context) => invoke([`--resume=${id}`], context),
   interactive: (prompt, context) => invoke(['-i', prompt], context),

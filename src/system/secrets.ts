@@ -33,9 +33,11 @@ export function settledLength(text: string): number {
       if (secret.startsWith(text.slice(at, at + secret.length))) return at;
     return cut;
   };
+  // A slash or space in a secret does not end a URL's password, since the secret goes first.
+  const masked = known.reduce((left, secret) => left.replaceAll(secret, '…'.repeat(secret.length)), text);
   for (let cut = text.length; ;) {
     const from = Math.max(0, cut - LONGEST_SIGN_IN);
-    const inUrl = /:(?:\/(?:\/[^\s/]*)?)?$/.exec(text.slice(from, cut));
+    const inUrl = /:(?:\/(?:\/[^\s/]*)?)?$/.exec(masked.slice(from, cut));
     const earlier = Math.min(inUrl ? from + inUrl.index : cut, ...known.map((secret) => crosses(secret, cut)));
     if (earlier === cut) return cut;
     cut = earlier;

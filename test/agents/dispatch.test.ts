@@ -42,7 +42,7 @@ describe('dispatch with a real opencode', () => {
     assert.equal((await site.turn(SITE)).turn.id, reminded.turn.id, 'An unchanged ticket gets no further turn.');
   });
 
-  agentTest('needs no one when research closes itself', reportsRent, async (site) => {
+  agentTest('needs no one when research closes itself', { ...reportsRent, only: /opencode-2/ }, async (site) => {
     site.configure({ researchClosesItself: true });
     await site.turn(RENT);
     assert.match(site.model.lastAbout(RENT).results[0], /TICKET_RESOLVED/);

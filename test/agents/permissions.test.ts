@@ -31,6 +31,7 @@ describe('what a real worker may do', () => {
         [],
       );
       assert.match(site.read(RENT), /Proposed resolution[^]*Rent is 900/);
+      assert.ok(!site.model.lastAbout(RENT).tools.includes(site.calls.delegate('')[0]), 'It can start no sub-agent.');
     },
   );
 
@@ -44,18 +45,6 @@ describe('what a real worker may do', () => {
     await site.turn(SITE);
     for (const ticket of [RENT, SITE])
       assert.deepEqual([...new Set(site.read(ticket).match(/(?<=Found for )\S+md/g))], [ticket]);
-  });
-
-  const delegates = {
-    files: LENIENT_REPOSITORY,
-    script: ({ ticket }, calls) => (ticket ? [calls.delegate('Write the notes.'), report(calls)] : [write(calls)]),
-  };
-  agentTest('a reader starts no sub-agent, whose requests nobody would see', delegates, async (site) => {
-    site.configure({ permissions: 'read' });
-    const { directory } = await site.turn(RENT);
-    assert.ok(site.model.requests.every(({ ticket }) => ticket === RENT));
-    assert.ok(!existsSync(join(directory, 'notes.md')));
-    assert.match(site.read(RENT), /Proposed resolution/);
   });
 
   // In CI, the test of a moved worktree covers this for opencode.

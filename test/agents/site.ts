@@ -1,7 +1,9 @@
 /** A checkout with an uncommitted map, worked by a real agent through the built command line. */
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { initRepository, makeScratchFolder, removeFolder } from '../../scripts/lib/scratch.mjs';
 import { readProposal } from '../../src/format/packets/outcome-packets';
 import { StoredSession } from '../../src/runners/builtin/session-store';
@@ -42,7 +44,11 @@ async function openSite(key, script, files) {
   const { model, calls } = agent;
   const env = { SystemRoot: process.env.SystemRoot, ...agent.env };
   const mapPath = join(effort, 'map.md');
-  const runAgent = (args, cwd = checkout) => execute(agent.program, args, { cwd, env: { ...env, PWD: cwd } });
+  const runAgent = async (args) => {
+    const running = promisify(execFile)(agent.program, args, { cwd: checkout, env });
+    running.child.stdin.end();
+    return (await running).stdout;
+  };
   let hasService = false;
   const site = {
     async maintain() {
@@ -60,8 +66,7 @@ async function openSite(key, script, files) {
     async startService() {
       if (!agent.hasService) return;
       hasService = true;
-      const { code, out, err } = await runAgent(['service', 'start']);
-      assert.equal(code, 0, out + err);
+      await runAgent(['service', 'start']);
     },
     read: (name) => readFileSync(join(effort, name), 'utf8'),
     edit: (name, from, to) => writeFiles(effort, { [name]: site.read(name).replace(from, to) }),

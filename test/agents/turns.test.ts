@@ -61,8 +61,7 @@ describe('the turns of a real agent', () => {
       prompt.includes('Go on.') ? [calls.write(join(state, '..', 'shop', 'notes.md'), 'Rye.')] : [],
   };
   agentTest('resume a conversation of version 0.1, whose id is only in its log', writes, async (site) => {
-    const { code, out, err } = await site.runAgent([...HEADLESS_OF_V1[site.key], 'Remember the rye.']);
-    assert.equal(code, 0, out + err);
+    const out = await site.runAgent([...HEADLESS_OF_V1[site.key], 'Remember the rye.']);
     const session = new StoredSession(site.state, 'old');
     mkdirSync(session.folder, { recursive: true });
     writeFileSync(session.log, out);
@@ -75,7 +74,8 @@ describe('the turns of a real agent', () => {
     });
     const cli = await installedCli(site.state, BUILD);
     await site.asEditor(() => retryTurn(session, cli, undefined));
-    const { events } = await site.ended(session, 'idle', () => false);
+    const { events } = await site.ended(session, 'idle', () => true);
+    assert.equal(readFileSync(join(site.checkout, 'notes.md'), 'utf8').trim(), 'Rye.');
     const { prompts, replies, model } = site.model.requests.find(({ prompt }) => prompt.includes('Go on.'));
     assert.match(prompts.join('\n'), /Remember the rye[^]*Go on/);
     assert.ok(replies.includes(LAST_WORDS));

@@ -16,6 +16,7 @@ import {
 import { z } from 'zod';
 import type { Turn } from '../agent';
 import { AgentError, describeInput, REFUSED, type Link } from './driver';
+import { parseJson } from './json-lines';
 
 /** Where an agent departs from the protocol, or needs more than it says. */
 export interface Quirks {
@@ -27,6 +28,8 @@ export interface Quirks {
   stopsAtRefusal?: boolean;
   /** It reports a failure as a last piece of text that begins so. */
   errorPrefix?: string;
+  /** Its own notices come as pieces of text that begin so, and are no part of the message around them. */
+  noticePrefix?: string;
   /** What the tokens in the reply to a prompt are of, if not of that prompt. Only a turn's total is shown. */
   tokensOf?(version: string): 'prompt' | 'process' | 'other';
 }
@@ -52,6 +55,13 @@ function contentOf({ content }: ToolCallUpdate): string | undefined {
   return parts.join('\n') || undefined;
 }
 
+/** An agent may pass on the whole body of its provider's reply. */
+function wordsOf(message: string): string {
+  return (
+    z.object({ error: z.object({ message: z.string() }) }).safeParse(parseJson(message)).data?.error.message ?? message
+  );
+}
+
 class Conversation {
   private readonly calls = new Map<string, ToolCallUpdate>();
   /** Set as the prompt is sent. All updates before that are history. */
@@ -72,7 +82,8 @@ class Conversation {
     if (update.sessionUpdate === 'usage_update' && update.cost?.currency === 'USD') this.link.costs(update.cost.amount);
     if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text') {
       this.lastPiece = update.content.text;
-      report.text(`${this.prompts} ${update.messageId ?? ''}`, update.content.text);
+      const isNotice = this.quirks.noticePrefix !== undefined && this.lastPiece.startsWith(this.quirks.noticePrefix);
+      report.text(isNotice ? 'notice' : `${this.prompts} ${update.messageId ?? ''}`, update.content.text);
     } else if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update') {
       this.lastPiece = '';
       const call = this.merged(update);
@@ -168,6 +179,9 @@ export async function driveAcp(link: Link, turn: Turn, quirks: Quirks): Promise<
     if (!(error instanceof RequestError)) throw error;
     const { code, message, data } = error;
     const more = z.object({ details: z.string() }).safeParse(data).data?.details;
-    throw new AgentError([message, more].filter(Boolean).join(': '), JSON.stringify({ status: code, data }));
+    throw new AgentError(
+      [wordsOf(message), more].filter(Boolean).join(': '),
+      JSON.stringify({ status: code, message, data }),
+    );
   }
 }

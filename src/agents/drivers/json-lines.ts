@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import type { ZodType } from 'zod';
 
-function parse(line: string): unknown {
+export function parseJson(line: string): unknown {
   try {
     return JSON.parse(line);
   } catch {
@@ -13,7 +13,7 @@ function parse(line: string): unknown {
 /** Lines of any other shape are passed over, since each release of an agent adds some. */
 export async function* messagesIn<Message>(output: Readable, schema: ZodType<Message>): AsyncGenerator<Message> {
   for await (const line of createInterface({ input: output, crlfDelay: Infinity })) {
-    const { success, data } = schema.safeParse(parse(line));
+    const { success, data } = schema.safeParse(parseJson(line));
     if (success) yield data;
   }
 }
