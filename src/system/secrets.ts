@@ -37,8 +37,11 @@ export function settledLength(text: string): number {
   const masked = known.reduce((left, secret) => left.replaceAll(secret, '…'.repeat(secret.length)), text);
   for (let cut = text.length; ;) {
     const from = Math.max(0, cut - LONGEST_SIGN_IN);
-    const inUrl = /:(?:\/(?:\/[^\s/]*)?)?$/.exec(masked.slice(from, cut));
-    const earlier = Math.min(inUrl ? from + inUrl.index : cut, ...known.map((secret) => crosses(secret, cut)));
+    const inUrl = /:\/\/[^\s/]*$/.exec(masked.slice(from, cut));
+    const earlier = Math.min(
+      inUrl ? from + inUrl.index : cut,
+      ...[...known, '://'].map((secret) => crosses(secret, cut)),
+    );
     if (earlier === cut) return cut;
     cut = earlier;
   }

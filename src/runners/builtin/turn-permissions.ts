@@ -49,12 +49,15 @@ export class TurnPermissions {
   }
 
   private async answerTo(id: string): Promise<boolean> {
-    for (const end = Date.now() + this.patienceMs; !this.isClosed; await sleep(POLL_MS)) {
+    const end = Date.now() + this.patienceMs;
+    while (!this.isClosed) {
       const answer = permissionAnswer(this.session, id);
       if (answer !== undefined) return answer;
-      if (Date.now() < end) continue;
-      this.wentUnanswered = true;
-      break;
+      if (Date.now() >= end) {
+        this.wentUnanswered = true;
+        break;
+      }
+      await sleep(POLL_MS);
     }
     return false;
   }
