@@ -40,7 +40,7 @@ export function activate(context: vscode.ExtensionContext) {
   const mapsFound = app.refresh();
   void mapsFound.then(() => {
     setContext({ searched: true });
-    context.subscriptions.push(prepareWelcome(app));
+    context.subscriptions.push(prepareWelcome(app, mapView.rows.view));
     dispatch.start();
   });
   context.subscriptions.push(

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadJsonc } from '../format/lazy';
+import { applyEdits, modify } from 'jsonc-parser';
 import { Blocked } from '../model/errors';
 import { flag, type Agent, type Context, type Invocation, type Preset } from './agent';
 import { inJson, stdio } from './mcp-config';
@@ -15,7 +15,6 @@ function projectFiles({ worktree, server }: Context): Record<string, string> {
   const [settings, ignore] = [join(folder, 'settings.json'), join(folder, '.gitignore')];
   const link = [folder, settings, ignore].find((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
   if (link) throw new Blocked(`${link} is a link, so Wayfinder’s tools cannot be added to Gemini CLI’s settings.`);
-  const { applyEdits, modify } = loadJsonc();
   const text = existsSync(settings) ? readFileSync(settings, 'utf8') : '{}';
   return {
     [settings]: applyEdits(text, modify(text, ['mcpServers', 'wayfinder'], { ...server, trust: true }, {})),

@@ -1,5 +1,4 @@
-import type { ParseError } from 'jsonc-parser';
-import { loadJsonc } from '../format/lazy';
+import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { Blocked } from '../model/errors';
 import type { Agent } from './agent';
 
@@ -8,7 +7,6 @@ const isMapping = (value: unknown): value is Record<string, unknown> =>
 
 export function inJson(key: string, entry: (launcher: string) => object): Agent['addServer'] {
   return (present, launcher) => {
-    const { applyEdits, modify, parse, printParseErrorCode } = loadJsonc();
     const mark = present.startsWith('\ufeff') ? '\ufeff' : '';
     let text = present.trim() === '' ? '{}\n' : present.slice(mark.length);
     const errors: ParseError[] = [];

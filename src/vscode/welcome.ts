@@ -6,10 +6,12 @@ import { setContext } from './workspace';
 export const CHART_TALK = 'chartTalk';
 
 /** Sets the context keys that decide what the empty view offers first. */
-export function prepareWelcome({ context, maps, log }: App): vscode.Disposable {
+export function prepareWelcome({ context, maps, log }: App, view: vscode.TreeView<unknown>): vscode.Disposable {
   const look = async () => {
     setContext({ isCharting: context.workspaceState.get(CHART_TALK) !== undefined });
-    if (maps.all.length === 0) setContext({ hasAgent: (await import('./dispatch/found-agents')).hasAgent() });
+    // Most windows have no map, and never show this view.
+    if (view.visible && maps.all.length === 0)
+      setContext({ hasAgent: (await import('./dispatch/found-agents')).hasAgent() });
   };
   const lookSoon = () => {
     look().catch((error: unknown) => {
@@ -19,6 +21,7 @@ export function prepareWelcome({ context, maps, log }: App): vscode.Disposable {
   lookSoon();
   return vscode.Disposable.from(
     maps.onDidChange(lookSoon),
+    view.onDidChangeVisibility(lookSoon),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('wayfinder.agent')) lookSoon();
     }),

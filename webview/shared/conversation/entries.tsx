@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Exchange } from '../../../src/model/conversation';
 import { Icon, Link } from '../basics';
 import { Markdown } from '../markdown';
@@ -7,8 +7,9 @@ import { describeDuration, describeUsage, transcriptOf, type Entry } from './tra
 import type { Talking } from './use-conversation';
 
 const TOOL_ICONS = { running: 'loading', done: 'check', failed: 'error', 'cut-short': 'circle-slash' };
-/** Markdown takes milliseconds a message, so older ones are drawn as plain text. */
-const MOST_RENDERED = 30;
+/** Markdown takes milliseconds a message, so older ones start as plain text and are rendered a few at a time. */
+const RENDERED_AT_ONCE = 4;
+const BETWEEN_BATCHES_MS = 100;
 /** A reader who is within this many pixels of the end is kept there. */
 const NEAR_END = 40;
 
@@ -85,17 +86,27 @@ export function Entries({ state, events, hasEarlier, act }: Talking & { state: C
     () => transcriptOf(events, state.exchanges, { hasEarlier, isRunning }),
     [events, state.exchanges, hasEarlier, isRunning],
   );
+  const messages = entries.filter(({ kind }) => kind === 'message');
+  const [rendered, setRendered] = useState(RENDERED_AT_ONCE);
+  useEffect(() => {
+    if (rendered >= messages.length) return undefined;
+    const timer = setTimeout(setRendered, BETWEEN_BATCHES_MS, rendered + RENDERED_AT_ONCE);
+    return () => {
+      clearTimeout(timer);
+    };
+  }, [rendered, rendered >= messages.length]);
+  const recentFrom = messages.at(-rendered)?.at ?? 0;
   const box = useRef<HTMLDivElement>(null);
   const fromEnd = useRef(0);
-  const first = useRef(events[0]);
+  const above = useRef({ first: events[0], rendered });
   useLayoutEffect(() => {
-    const [element, hasGrownAbove] = [box.current, first.current !== events[0]];
-    first.current = events[0];
-    if (element && (fromEnd.current < NEAR_END || hasGrownAbove))
+    const hasChangedAbove = above.current.first !== events[0] || above.current.rendered !== rendered;
+    above.current = { first: events[0], rendered };
+    const element = box.current;
+    if (element && (fromEnd.current < NEAR_END || hasChangedAbove))
       element.scrollTop = element.scrollHeight - element.clientHeight - fromEnd.current;
-  }, [entries]);
+  }, [entries, rendered]);
   if (entries.length === 0) return null;
-  const recentFrom = entries.filter(({ kind }) => kind === 'message').at(-MOST_RENDERED)?.at ?? 0;
   const openLink = (target: string) => {
     act({ kind: 'open', target });
   };
