@@ -49,10 +49,20 @@ await Promise.all([
 const pages = readdirSync(join(root, 'webview'), { withFileTypes: true })
   .filter((entry) => entry.isDirectory() && entry.name !== 'shared')
   .map(({ name }) => ({ in: `webview/${name}/main.tsx`, out: name }));
+const forPages = {
+  ...shared,
+  outdir: join(out, 'webview'),
+  target: 'es2022',
+  format: 'esm',
+  loader: { '.ttf': 'file' },
+};
+const isPicture = (page) => page.out === 'map';
 const results = await Promise.all([
   // The default build of jsonc-parser finds its own files in a way that a bundler cannot follow.
   build({ ...forNode, entryPoints: libraries, alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } }),
-  build({ ...shared, entryPoints: pages, outdir: join(out, 'webview'), target: 'es2022', loader: { '.ttf': 'file' } }),
+  // The pages share one copy of their libraries. The picture needs none of the large ones, and is drawn sooner alone.
+  build({ ...forPages, entryPoints: pages.filter((page) => !isPicture(page)), splitting: true }),
+  build({ ...forPages, entryPoints: pages.filter(isPicture) }),
 ]);
 
 // sql.js looks for its WebAssembly beside itself.

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { flag, type Agent, type Context, type Invocation, type Preset, type Turn } from './agent';
 import { AgentError, type Link } from './drivers/driver';
@@ -71,13 +72,17 @@ export const opencode: Agent & Preset = {
   headless: (turn) => ({
     // This has a server of its own in version 2 as well.
     args: ['acp'],
-    env: environment(
-      turn,
-      // Otherwise a refusal would end the turn, with nothing reported.
-      { experimental: { continue_loop_on_deny: true } },
-      // Neither a sub-agent's request nor its own kind of question would reach the person, so both would wait for ever.
-      { task: 'deny', question: 'deny' },
-    ),
+    env: {
+      ...environment(
+        turn,
+        // Otherwise a refusal would end the turn, with nothing reported.
+        { experimental: { continue_loop_on_deny: true } },
+        // Neither a sub-agent's request nor its own kind of question would reach the person, so both would wait for ever.
+        { task: 'deny', question: 'deny' },
+      ),
+      // That server listens on loopback, where any program could otherwise answer its requests for permission.
+      OPENCODE_SERVER_PASSWORD: randomUUID(),
+    },
   }),
   drive,
   resume: (id, context) => inTerminal(['--session', id], context),

@@ -69,7 +69,8 @@ export function targetOfFile(maps: Maps, uri: vscode.Uri): Target | undefined {
     if (folder.scheme !== 'file' || !uri.fsPath.startsWith(folder.fsPath)) continue;
     const handle = uri.path.slice(folder.path.length + 1);
     if (handle === map.assessment.effort.handle) return { map: map.location };
-    if (allTickets(map.assessment.effort).some((ticket) => ticket.handle === handle)) return { map: map.location, handle };
+    if (allTickets(map.assessment.effort).some((ticket) => ticket.handle === handle))
+      return { map: map.location, handle };
   }
   return undefined;
 }
@@ -115,7 +116,9 @@ export async function chooseTicket(
 ): Promise<Ticket> {
   const { effort } = map.assessment;
   if (target.handle !== undefined) return findTicket(effort, target.handle);
-  const items = allTickets(effort).filter(fits).map((ticket) => ticketItem(map, ticket));
+  const items = allTickets(effort)
+    .filter(fits)
+    .map((ticket) => ticketItem(map, ticket));
   return (await pick(items, { placeHolder: prompt, none, ...PICKING })).ticket;
 }
 

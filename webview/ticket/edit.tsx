@@ -1,5 +1,12 @@
 import { useState } from 'preact/hooks';
-import { isHumanChoice, isKnownType, modeOf, TICKET_TYPES, TYPE_PURPOSES, type TicketType } from '../../src/model/ticket';
+import {
+  isHumanChoice,
+  isKnownType,
+  modeOf,
+  TICKET_TYPES,
+  TYPE_PURPOSES,
+  type TicketType,
+} from '../../src/model/ticket';
 import type { Draft, Editable } from './messages';
 import { Link, Notice } from '../shared/basics';
 import { Button, Checkbox, Field, Select, TextField } from '../shared/controls';

@@ -33,7 +33,12 @@ export const draftSchema = z.object({
 export type Draft = z.infer<typeof draftSchema>;
 
 /** What a ticket is known by once its file has been renamed. It has no `id` here if another ticket had the same. */
-export const identitySchema = z.object({ handle: z.string(), id: z.string().optional(), title: z.string().optional(), isBuild: z.boolean().optional() });
+export const identitySchema = z.object({
+  handle: z.string(),
+  id: z.string().optional(),
+  title: z.string().optional(),
+  isBuild: z.boolean().optional(),
+});
 export type TicketIdentity = z.infer<typeof identitySchema>;
 
 const TICKET_COMMANDS = [

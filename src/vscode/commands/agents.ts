@@ -47,7 +47,12 @@ export async function workWithAgent(app: App, target: Target): Promise<void> {
   const settings = await chooseAgent();
   const owner = `${await map.userName()} with ${settings.agent}`;
   const own = ticket.status === 'CLAIMED' ? app.claims.tokenFor(ticket) : undefined;
-  if (own) await confirm(`Start an agent on “${ticket.title}”?`, 'You have claimed it already. If an agent is working on it, both would.', 'Start');
+  if (own)
+    await confirm(
+      `Start an agent on “${ticket.title}”?`,
+      'You have claimed it already. If an agent is working on it, both would.',
+      'Start',
+    );
   // The user may still answer it in the editor, with no takeover.
   const keepToken = (token: string) => app.claims.remember(token);
   const token = own ?? (await perform(map, claim, { ticket: ticket.handle, owner, keepToken })).token;

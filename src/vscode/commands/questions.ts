@@ -19,10 +19,12 @@ const KINDS: Choice<KnownType | 'AFK'>[] = [
 ];
 
 export function ticketChoices(map: ReadMap, fits: (ticket: Ticket) => boolean): Choice[] {
-  return allTickets(map.assessment.effort).filter(fits).map((ticket) => {
-    const { label, description } = ticketItem(map, ticket);
-    return { label, description, value: ticket.handle };
-  });
+  return allTickets(map.assessment.effort)
+    .filter(fits)
+    .map((ticket) => {
+      const { label, description } = ticketItem(map, ticket);
+      return { label, description, value: ticket.handle };
+    });
 }
 
 export function fogChoices(map: ReadMap): Choice[] {

@@ -78,7 +78,9 @@ async function askSuccessor(ask: Interview, map: ReadMap, ticket: Ticket): Promi
   const others = ticketChoices(map, isOther);
   const existing: Choice[] = others.length > 0 ? [{ value: 'existing', label: 'An existing ticket' }] : [];
   const kind = await ask.pick('What takes its place?', [
-    ...(isForBuild ? [] : [{ value: 'new', label: 'A new ticket', description: 'What waited for the old one waits for this' }]),
+    ...(isForBuild
+      ? []
+      : [{ value: 'new', label: 'A new ticket', description: 'What waited for the old one waits for this' }]),
     ...existing,
     { value: 'none', label: 'Nothing', description: 'The question no longer arises' },
   ]);

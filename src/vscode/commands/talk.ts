@@ -32,7 +32,9 @@ export async function talkItThrough({ app, map, target }: OnMap): Promise<void> 
     prompt: 'Talk through which ticket?',
     none: 'No ticket can be worked now.',
     fits: (one) =>
-      !one.isReadinessGate && one.type !== 'BUILD' && (route.frontier.includes(one) || (!isFinished(one) && !!app.claims.tokenFor(one))),
+      !one.isReadinessGate &&
+      one.type !== 'BUILD' &&
+      (route.frontier.includes(one) || (!isFinished(one) && !!app.claims.tokenFor(one))),
   });
   if (chosen.isReadinessGate) throw new Blocked('Readiness is the acceptor’s own decision. Use Advance.');
   if (chosen.type === 'BUILD') throw new Blocked('A build ticket asks nothing. Use Work on This with Agent.');

@@ -42,7 +42,7 @@ export function loadPage<Incoming>(
     <title>Wayfinder</title>
     <link rel="stylesheet" href="${asset(`${page.name}.css`)}">
   </head>
-  <body><script nonce="${nonce}" src="${asset(`${page.name}.js`)}"></script></body>
+  <body><script type="module" nonce="${nonce}" src="${asset(`${page.name}.js`)}"></script></body>
 </html>`;
 
   const listener = webview.onDidReceiveMessage(async (message: unknown) => {

@@ -244,7 +244,9 @@ class TicketPanel {
 
   /** A refusal is shown in the form, beside what was typed. */
   private async submit(
-    message: Message<'conclude' | 'reject' | 'save' | 'packet' | 'comment' | 'pick-answer' | 'settle-follow-ups' | 'tick'>,
+    message: Message<
+      'conclude' | 'reject' | 'save' | 'packet' | 'comment' | 'pick-answer' | 'settle-follow-ups' | 'tick'
+    >,
   ): Promise<void> {
     this.refusal?.dispose();
     this.result = undefined;

@@ -111,7 +111,8 @@ export class MapRows {
   next(): Row {
     const { next, route, effort } = this.assessment;
     const later = stepAfterPlanning(this.assessment);
-    if (later) return { ...this.at('next'), ...later, description: next.message, icon: 'arrow-right', color: 'charts.blue' };
+    if (later)
+      return { ...this.at('next'), ...later, description: next.message, icon: 'arrow-right', color: 'charts.blue' };
     // A session that waits for the user comes before a ticket that is with someone else.
     const awaited = next.action === 'continue' ? effort.tickets.find(this.awaitsUser) : undefined;
     const handle = isFinishing(this.assessment) ? undefined : next.handle;

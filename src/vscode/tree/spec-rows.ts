@@ -22,7 +22,14 @@ export function specRows({ effort, route }: Assessment, at: At): Row[] {
   const rows: Row[] = [];
   if (spec) {
     const { handle, title } = spec;
-    rows.push({ ...at('spec'), handle, label: 'Spec', description: title, icon: 'book', command: 'wayfinder.openSource' });
+    rows.push({
+      ...at('spec'),
+      handle,
+      label: 'Spec',
+      description: title,
+      icon: 'book',
+      command: 'wayfinder.openSource',
+    });
   }
   if (!hasMap(effort) || (!spec && builds.length === 0)) return rows;
   const findings = traceFindings(route);
