@@ -52,7 +52,6 @@ export async function askTicket(ask: Interview, possibleBlockers: Choice[], sugg
   return { title, question, blockers, ...(kind === 'AFK' ? { type: 'PREREQUISITE', mode: kind } : { type: kind }) };
 }
 
-/** Whether a planning ticket, or else a build ticket, may wait for it or give way to it. */
-export function canBlock({ isReadinessGate, status, type }: Ticket, isForBuild = false): boolean {
-  return !isReadinessGate && (type === 'BUILD') === isForBuild && status !== 'SUPERSEDED' && status !== 'OUT_OF_SCOPE';
+export function canBlock({ isReadinessGate, status, type }: Ticket): boolean {
+  return !isReadinessGate && type !== 'BUILD' && status !== 'SUPERSEDED' && status !== 'OUT_OF_SCOPE';
 }

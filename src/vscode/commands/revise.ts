@@ -73,14 +73,11 @@ export async function askSupersede({ app, map, target }: OnMap): Promise<void> {
 }
 
 async function askSuccessor(ask: Interview, map: ReadMap, ticket: Ticket): Promise<string | DraftTicket | undefined> {
-  const isForBuild = ticket.type === 'BUILD';
-  const isOther = (other: Ticket) => other.handle !== ticket.handle && canBlock(other, isForBuild);
+  const isOther = (other: Ticket) => other.handle !== ticket.handle && canBlock(other);
   const others = ticketChoices(map, isOther);
   const existing: Choice[] = others.length > 0 ? [{ value: 'existing', label: 'An existing ticket' }] : [];
   const kind = await ask.pick('What takes its place?', [
-    ...(isForBuild
-      ? []
-      : [{ value: 'new', label: 'A new ticket', description: 'What waited for the old one waits for this' }]),
+    { value: 'new', label: 'A new ticket', description: 'What waited for the old one waits for this' },
     ...existing,
     { value: 'none', label: 'Nothing', description: 'The question no longer arises' },
   ]);
