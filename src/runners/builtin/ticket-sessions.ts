@@ -4,6 +4,7 @@ import type { Wait } from '../../dispatch/inbox';
 import { NEEDS, RESULT_WAITS } from '../../dispatch/needs';
 import { holdsSlot, type Session } from '../../dispatch/runner';
 import { openQuestionIn } from '../../model/conversation';
+import { Blocked } from '../../model/errors';
 import type { Route } from '../../model/route';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { answeredQuestions, conversationOf } from './conversation-store';
@@ -53,10 +54,19 @@ export async function exchangesAbout(stateFolder: string, bindings: readonly Bin
 }
 
 /** The id is the same for everyone who learns that the talk's latest proposal was rejected. */
-async function tellOnce(session: StoredSession, cli: () => Promise<string>, nth: number, words: string, by: string) {
+async function tellOnce(session: StoredSession, cli: () => Promise<string>, nth: number, reason: string, by: string) {
   const id = `rejection-${nth}`;
-  const { exchanges, isEnded } = await conversationOf(session).read();
-  if (!isEnded && !exchanges.some((exchange) => exchange.id === id)) await reply(session, cli, id, { words, by });
+  const isNeedless = async () => {
+    const { exchanges, isEnded } = await conversationOf(session).read();
+    return isEnded || exchanges.some((exchange) => exchange.id === id);
+  };
+  if (await isNeedless()) return;
+  try {
+    await reply(session, cli, id, { words: `I reject your proposal. ${reason}`, by });
+  } catch (error) {
+    // A window that saw the ticket change may have told it first.
+    if (!(error instanceof Blocked && (await isNeedless()))) throw error;
+  }
 }
 
 /** `ticket` is as it was before the rejection. */
@@ -68,7 +78,7 @@ export async function tellOfRejection(
   const { session } = sessionHolding(await readSessions(stateFolder), [], map, ticket) ?? {};
   if (!session) return;
   const { handedIn } = await conversationOf(session).read();
-  await tellOnce(session, cli, handedIn, `I reject your proposal. ${reason}`, by);
+  await tellOnce(session, cli, handedIn, reason, by);
 }
 
 /**
@@ -89,8 +99,11 @@ export async function catchUp({ session, record }: FoundSession, cli: () => Prom
     const named = tickets.find(({ handle }) => handle === talk.handle);
     if (!left && !held && named && isFinished(named))
       await store.update((conversation) => (conversation.isEnded = true));
-    if (!left && held?.rejection && !held.proposal && handedIn > 0)
-      await tellOnce(session, cli, handedIn, `Your proposal was rejected.\n\n${held.rejection}`, 'Wayfinder');
+    if (!left && held?.rejection && !held.proposal && handedIn > 0) {
+      const [, by = 'The reviewer', reason = held.rejection] =
+        /^[^]*\*\*Rejected by (.+)\*\*\s+([^]*)$/.exec(held.rejection) ?? [];
+      await tellOnce(session, cli, handedIn, reason, by);
+    }
   }
   await deliverReplies(session, cli, openMap);
 }
