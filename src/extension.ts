@@ -15,6 +15,7 @@ import { provideMcpServer } from './vscode/mcp-provider';
 import { MyClaims } from './vscode/my-claims';
 import { restorePanels } from './vscode/panels/restore';
 import { showProblems } from './vscode/problems';
+import { showTraceProblems } from './vscode/trace-problems';
 import { showMapView } from './vscode/tree/map-view';
 import { prepareWelcome } from './vscode/welcome';
 import { setContext } from './vscode/workspace';
@@ -51,6 +52,7 @@ export function activate(context: vscode.ExtensionContext) {
     showDispatchToggle(app),
     provideMcpServer(app),
     showProblems(maps, dispatch),
+    showTraceProblems(maps),
     linkBlockers(maps),
     registerCommands(app, mapsFound),
     restorePanels(app, mapsFound),

@@ -3,13 +3,15 @@ import { stateOf } from '../model/basis';
 import type { TicketChange } from '../model/changes';
 import type { Route } from '../model/route';
 import { isFinished, type Ticket } from '../model/ticket';
+import { recordPlainCitations } from './trace/record-citations';
 import type { TrackerWriter } from './tracker';
 
 /**
  * Runs before `blocker` loses its outcome. A dependent that was answered by hand has no record yet, and would
- * otherwise be taken to rest on whatever the blocker says next.
+ * otherwise be taken to rest on whatever the blocker says next. So would a plain citation.
  */
 export async function recordPresentBasis(writer: TrackerWriter, route: Route, blocker: Ticket): Promise<void> {
+  await recordPlainCitations(writer, route, blocker);
   if (!blocker.answer && !isFinished(blocker)) return;
   const state = stateOf(blocker.answer ? { ...blocker, status: 'RESOLVED' } : blocker);
   for (const dependent of route.dependentsOf(blocker)) {

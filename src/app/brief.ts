@@ -5,10 +5,10 @@ import { blockquote } from '../markdown/quote';
 import { describeDoubt } from '../model/basis';
 import { currentDecisions, holdsDecision, type Decision } from '../model/decisions';
 import type { Effort } from '../model/effort';
-import { Route } from '../model/route';
+import type { Route } from '../model/route';
 import { hasMap } from '../model/spec';
 import { describeStatus, isFinished, type Ticket } from '../model/ticket';
-import { trustedRoute } from '../model/trusted-route';
+import { withoutStrangers } from '../model/trusted-route';
 import { plural } from '../model/words';
 import { labelled, recordOf } from './brief-record';
 import { linkTo } from './citations';
@@ -26,7 +26,9 @@ export function briefParts(given: Route, { location }: Pick<Tracker, 'location'>
   const route = reader === 'person' ? given : withoutStrangers(given);
   const { effort } = route;
   const tickets = effort.tickets.filter(({ isReadinessGate }) => !isReadinessGate);
-  const gists = new Map(effort.index.map(({ ticket, text }) => [ticket, text]));
+  // The map's line about a ticket repeats its title.
+  const isShown = (handle = '') => reader === 'person' || route.ticket(handle)?.isTrusted;
+  const gists = new Map(effort.index.filter(({ ticket }) => isShown(ticket)).map(({ ticket, text }) => [ticket, text]));
   const withStatus = (status: Ticket['status']) => tickets.filter((ticket) => ticket.status === status);
   const resolved = withStatus('RESOLVED');
   const doubted = new Set(resolved.filter((ticket) => route.isInDoubt(ticket)));
@@ -99,14 +101,6 @@ export function briefParts(given: Route, { location }: Pick<Tracker, 'location'>
 }
 
 const ANSWER_LABELS: Partial<Record<Ticket['type'], string>> = { EVIDENCE: 'Finding', PREREQUISITE: 'What was done' };
-
-/** `trustedRoute` keeps those parts of a stranger's map that dispatch has the user approve. Nobody approves a brief. */
-export function withoutStrangers(given: Route): Route {
-  const route = trustedRoute(given);
-  if (route.effort.isTrusted) return route;
-  const unsaid = { destination: '', goal: '', scope: [], acceptance: [], notes: '', outOfScope: [], acceptor: null };
-  return new Route({ ...route.effort, ...unsaid, title: route.effort.handle });
-}
 
 function opening(effort: Effort, location: string, hasOmissions: boolean, counts: (string | false)[]): string {
   const unread = effort.problems.filter(({ code }) => code === 'unreadable-file').map(({ message }) => message);

@@ -10,7 +10,7 @@ import type { Draft, ProposedBuild, ProposedDraft } from '../model/spec-draft';
 import type { Stage } from '../model/stages';
 import { idKey } from '../model/ticket-id';
 import { quoteTitles, titleKey } from '../model/words';
-import { withoutStrangers } from './brief';
+import { withoutStrangers } from '../model/trusted-route';
 import { citeDecision, gapsIn, stampCitations } from './citations';
 import { buildsByTitle, whatIsUnsettled, whyNotDrafted } from './operations/write-spec';
 import type { TraceFinding } from './trace/trace';

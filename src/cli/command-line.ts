@@ -6,6 +6,7 @@ import { causeOf, hasErrorCode } from '../system/error-code';
 import { readArguments, splitWords, UsageError, type Words } from './arguments';
 import { ASSESS } from './commands/assess';
 import type { Call, Command, Reply, Services } from './commands/command';
+import { BRIEF, TRACE } from './commands/trace-commands';
 import { printable } from './report-text';
 
 const EXIT = { done: 0, blocked: 1, badInput: 2 };
@@ -15,9 +16,10 @@ const READER_GONE = ['EPIPE', 'EOF', 'ECONNRESET', 'ENOTCONN'];
 
 const help = () => import('./help');
 
-/** Assessing is spared loading the table. */
+/** The commands that only read are spared loading the table. */
 async function findCommand(name: string): Promise<Command> {
   if (name === 'assess') return ASSESS;
+  if (name === 'brief' || name === 'trace') return name === 'brief' ? BRIEF : TRACE;
   const { COMMANDS } = await import('./commands/index');
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   if (!command) throw new InputError(`“${name}” is not a command. Try wayfinder --help.`);

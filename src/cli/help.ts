@@ -71,6 +71,8 @@ const PLACEHOLDERS: Partial<Record<string, string>> = {
   renew: 'TOKEN',
   dispatch: 'UUID',
   blocker: 'TICKET',
+  into: 'TICKET',
+  from: 'spec|tickets',
   successor: 'TICKET',
   branch: 'LOGIC|UI',
   mode: 'HITL|AFK',
@@ -110,7 +112,7 @@ function groupOf(name: string, { readOnly }: Command): string {
   if (readOnly) return 'Read:';
   if (name in WORK_COMMANDS || name === 'ask' || name === 'answer') return 'Work a ticket:';
   if (name in TICKET_COMMANDS) return 'Add or change a ticket:';
-  return name in MAP_COMMANDS || name.startsWith('propose-') ? 'Shape a map:' : 'Set up and run:';
+  return name in MAP_COMMANDS || name.startsWith('propose-') || name === 'exempt' ? 'Shape a map:' : 'Set up and run:';
 }
 
 export function overview(): string {

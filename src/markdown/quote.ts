@@ -22,15 +22,29 @@ export function unquote(quotation: string): string {
 
 /** The text of the document `handle`, with its relative links starting from where handles do. */
 export function withLinksFrom(handle: string, markdown: string): string {
-  const folder = handle.slice(0, handle.lastIndexOf('/') + 1);
-  if (folder === '' || !markdown.includes('](') || isUrl(handle)) return markdown;
+  return moveLinks(handle, markdown, joinPath);
+}
+
+/** The reverse: text whose links start from where handles do, made ready to go into the document `handle`. */
+export function withLinksFor(handle: string, markdown: string): string {
+  return moveLinks(handle, markdown, (folder, target) => {
+    const [from, to] = [folder.split('/'), joinPath('', target).split('/')];
+    const differs = from.findIndex((part, at) => part !== to[at] || at === to.length - 1);
+    const shared = differs < 0 ? from.length : differs;
+    return '../'.repeat(from.length - shared) + to.slice(shared).join('/');
+  });
+}
+
+function moveLinks(handle: string, markdown: string, move: (folder: string, target: string) => string): string {
+  if (!handle.includes('/') || !markdown.includes('](') || isUrl(handle)) return markdown;
+  const folder = handle.slice(0, handle.lastIndexOf('/')).replaceAll(' ', '%20');
   const code = outline(`#\n${markdown}`).lines.filter(({ kind }) => kind === 'code');
   let moved = markdown;
   for (const { start, text, target } of findLinks(markdown).reverse()) {
     if (isUrl(target) || /^(?:[/#]|$)/.test(target)) continue;
     if (code.some((line) => line.start <= start + 2 && start + 2 < line.end)) continue;
     const at = markdown.indexOf(target, start + text.length + '[]('.length);
-    moved = moved.slice(0, at) + joinPath(folder.replaceAll(' ', '%20'), target) + moved.slice(at + target.length);
+    moved = moved.slice(0, at) + move(folder, target) + moved.slice(at + target.length);
   }
   return moved;
 }

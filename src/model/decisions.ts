@@ -26,7 +26,18 @@ export function holdsDecision({ type, isReadinessGate }: Ticket): boolean {
 
 export function decisionOf(ticket: Ticket): Decision {
   const { handle, title, question, answer, constraints } = ticket;
-  return { handle, title, question, answer, constraints, ticket };
+  return { handle, title, question, answer, constraints: constraints || constraintsWrittenByHand(ticket), ticket };
+}
+
+/** A heading, up to the next one. Or a lead-in, with its paragraph and the list below it. */
+const UNDER_HEADING = /^#{2,6} (?:hard |key )?constraints:?[ \t]*\n((?:(?!#{1,6} ).*\n?)*)/gim;
+const AFTER_LEAD_IN =
+  /^(?:\*\*|__)?(?:hard |key )?constraints?(?::(?:\*\*|__)?|(?:\*\*|__)(?::|$))(.*(?:\n(?![#*_]|[\w ]{1,30}:).+|\n+(?:[-*+] |\d+[.)] | ).*)*)/gim;
+
+function constraintsWrittenByHand({ answer, details, otherText = '' }: Ticket): string {
+  const texts = [answer, details, otherText].filter((text) => text.includes('onstraint'));
+  const found = texts.flatMap((text) => [...text.matchAll(UNDER_HEADING), ...text.matchAll(AFTER_LEAD_IN)]);
+  return found.flatMap(([, body = '']) => body.trim() || []).join('\n\n');
 }
 
 /** Those of the resolved tickets, in doubt or not, and then those that only the map holds. */

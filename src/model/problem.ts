@@ -29,6 +29,21 @@ export const SEVERITIES = {
 
 export type FindingCode = keyof typeof SEVERITIES;
 
+/** The trace's findings are no part of an assessment. */
+export const TRACE_SEVERITIES = {
+  'cites-stale-decision': 'warning',
+  'decision-not-in-spec': 'warning',
+  'constraint-not-in-spec': 'warning',
+  'decision-not-built': 'warning',
+  'spec-cites-nothing': 'info',
+  'tickets-cite-nothing': 'info',
+} as const satisfies Record<string, Severity>;
+export type TraceCode = keyof typeof TRACE_SEVERITIES;
+
+export function isTraceCode(code: string): code is TraceCode {
+  return Object.hasOwn(TRACE_SEVERITIES, code);
+}
+
 export interface Problem {
   code: FindingCode;
   message: string;

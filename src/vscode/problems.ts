@@ -80,17 +80,24 @@ async function quickFixes(maps: Maps, dispatch: Dispatch, document: vscode.TextD
   });
 }
 
-function diagnosticsByDocument(map: OpenMap, findings: Finding[]): [vscode.Uri, vscode.Diagnostic[]][] {
+type Shown = Pick<Finding, 'message' | 'severity' | 'line'> & { code?: string };
+
+/** `command` is the one that lists them all. */
+export function diagnosticsByDocument(
+  map: OpenMap,
+  findings: (Shown & { handle: string })[],
+  command = 'assess',
+): [vscode.Uri, vscode.Diagnostic[]][] {
   const byHandle = new Map<string, vscode.Diagnostic[]>();
   for (const finding of findings.slice(0, MOST_SHOWN)) addTo(byHandle, finding.handle, toDiagnostic(finding));
   if (findings.length > MOST_SHOWN && isRead(map)) {
-    const message = `Only the ${MOST_SHOWN} gravest of ${findings.length} findings are listed. \`wayfinder assess --json\` gives all.`;
+    const message = `Only the ${MOST_SHOWN} gravest of ${findings.length} findings are listed. \`wayfinder ${command} --json\` gives all.`;
     addTo(byHandle, map.assessment.effort.handle, toDiagnostic({ severity: 'info', message }));
   }
   return [...byHandle].map(([handle, diagnostics]) => [documentOf(map, handle), diagnostics]);
 }
 
-function toDiagnostic(finding: Pick<Finding, 'message' | 'severity'> & Partial<Finding>): vscode.Diagnostic {
+export function toDiagnostic(finding: Shown): vscode.Diagnostic {
   const { line = 1, message, severity, code } = finding;
   const wholeLine = new vscode.Range(line - 1, 0, line - 1, 10_000);
   return Object.assign(new vscode.Diagnostic(wholeLine, message, SEVERITY[severity]), { source: 'Wayfinder', code });

@@ -36,6 +36,7 @@ function report({ work, measured, target, ok }) {
 
 const PARTS = {
   assess: measureAssess,
+  trace: (place) => createRequire(import.meta.url)('./trace.ts').measureTrace(place),
   discovery: measureDiscovery,
   growth: measureGrowth,
   host: measureHost,

@@ -14,7 +14,7 @@ import { digestOf } from '../../model/digest';
 import type { Route } from '../../model/route';
 import { isFinished } from '../../model/ticket';
 import { idKey } from '../../model/ticket-id';
-import { addTo, oneLine } from '../../model/words';
+import { addTo } from '../../model/words';
 
 /** A planning ticket of any type and status, or a line of the map, struck or not. */
 export interface Citable extends Decision {
@@ -80,9 +80,7 @@ export class Citables {
   /** `from` is the handle of the document that holds the name. */
   find(name: CitedName, from: string): Citable | undefined {
     if (name.form !== 'link' && name.form !== 'address') return this.withId(name);
-    const found = this.inMap(name) ?? this.atAddress(name.name, from);
-    // A stamp shows that there was a decision, though its ticket or its line has gone.
-    return found ?? (name.stamp ? lost(name.name, oneLine(name.label ?? name.name)) : undefined);
+    return this.inMap(name) ?? this.atAddress(name.name, from);
   }
 
   private inMap({ name: target, label }: CitedName): Citable | undefined {
@@ -147,7 +145,7 @@ export class Citables {
   }
 }
 
-function lost(handle: string, title: string): Citable {
+export function lost(handle: string, title: string): Citable {
   return { handle, title, question: '', answer: '', constraints: '', isCurrent: false };
 }
 

@@ -8,14 +8,15 @@ import { digestOf } from '../../model/digest';
 import type { Route } from '../../model/route';
 import { isFinished } from '../../model/ticket';
 import { idKey } from '../../model/ticket-id';
-import { addTo } from '../../model/words';
-import { Citables, keyOf, stateOf, type Citable } from './citables';
+import { addTo, oneLine } from '../../model/words';
+import { Citables, keyOf, lost, stateOf, type Citable } from './citables';
 
 /** The spec or a build ticket. Only a ticket has an id. */
 export interface CitingDocument {
   handle: string;
   text: string;
   id?: string;
+  isTrusted?: boolean;
 }
 
 export interface Citation {
@@ -59,7 +60,9 @@ export class CitationReader {
     const { names, passages } = findCitedNames(withLineFeeds(document.text));
     const citations: Citation[] = [];
     for (const name of names) {
-      const cited = this.citables.find(name, document.handle);
+      // A stamp shows that there was a decision, though it has gone. Only the link's own words can then name it.
+      const isLost = name.stamp !== undefined && document.isTrusted !== false;
+      const cited = this.citables.find(name, document.handle) ?? (isLost && lost(name.name, oneLine(name.label ?? '')));
       if (cited) citations.push({ cited, document, line: name.line, passage: name.passage, name });
     }
     const { quotable } = this.citables;

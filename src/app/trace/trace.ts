@@ -2,23 +2,13 @@
 import { hasWords, splitConstraints, wordsOf } from '../../format/read/constraints';
 import { plainText } from '../../markdown/inline';
 import type { Decision } from '../../model/decisions';
-import type { Severity } from '../../model/problem';
+import { TRACE_SEVERITIES, type Severity, type TraceCode } from '../../model/problem';
 import type { Route } from '../../model/route';
 import { hasMap, type BuildTicket } from '../../model/spec';
 import { describeStatus } from '../../model/ticket';
 import { addTo, oneLine, plural, shorten } from '../../model/words';
 import type { Citable } from './citables';
 import { citationReaderOf, type Citation, type CitingDocument, type Staleness } from './citation-reader';
-
-export const TRACE_SEVERITIES = {
-  'cites-stale-decision': 'warning',
-  'decision-not-in-spec': 'warning',
-  'constraint-not-in-spec': 'warning',
-  'decision-not-built': 'warning',
-  'spec-cites-nothing': 'info',
-  'tickets-cite-nothing': 'info',
-} as const satisfies Record<string, Severity>;
-export type TraceCode = keyof typeof TRACE_SEVERITIES;
 
 export const TRACE_CAVEAT =
   'A citation shows that a decision was carried over. It does not prove that the spec or a ticket obeys it.';
@@ -50,10 +40,6 @@ export interface Trace {
   findings: TraceFinding[];
   /** What could not be traced yet. */
   notes: string[];
-}
-
-export function isTraceCode(code: string): code is TraceCode {
-  return Object.hasOwn(TRACE_SEVERITIES, code);
 }
 
 /** A ticket that was dropped or replaced builds nothing. */

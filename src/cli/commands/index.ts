@@ -8,6 +8,7 @@ import { command, map, ticket, type Command } from './command';
 import { DISCUSSION_COMMANDS } from './discussion-commands';
 import { DRAFT_COMMANDS } from './draft-commands';
 import { TICKET_COMMANDS } from './ticket-commands';
+import { TRACE_COMMANDS } from './trace-commands';
 import { WORK_COMMANDS } from './work-commands';
 import { takingPaths } from './ticket-paths';
 
@@ -51,6 +52,7 @@ export const COMMANDS: Record<string, Command> = {
   }),
   assess: ASSESS,
   ...takingPaths({ ...WORK_COMMANDS, ...TICKET_COMMANDS, ...DISCUSSION_COMMANDS, ...MAP_COMMANDS }),
+  ...TRACE_COMMANDS,
   ask: command({
     summary: 'Put one question to the person, with options. Then end your turn: their answer begins the next.',
     onlyAdds: true,

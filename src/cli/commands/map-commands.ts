@@ -7,6 +7,7 @@ import { handOff } from '../../app/operations/hand-off';
 import { previewReconcile, reconcile } from '../../app/operations/reconcile';
 import { HANDOFF_OUTCOMES } from '../../model/effort';
 import { Blocked, InputError, required } from '../../model/errors';
+import { isTraceCode } from '../../model/problem';
 import { Route } from '../../model/route';
 import { plural } from '../../model/words';
 import { command, map, ticket, type Command } from './command';
@@ -126,10 +127,16 @@ export const MAP_COMMANDS: Record<string, Command> = {
     summary: 'Apply the quick fix of each finding with this code.',
     inputs: {
       map,
-      code: { about: 'The finding’s code, as assess gives it', positional: true, required: true },
+      code: { about: 'The finding’s code, as assess or trace gives it', positional: true, required: true },
       ticket: { ...ticket, about: 'Only the findings about this ticket', required: false },
+      into: { about: 'For a decision that is not built, the build ticket that is to carry it' },
+      'still-right': { about: 'For a stale citation, record that its text is right as it stands', kind: 'flag' },
+      'dry-run': { about: 'For a finding of trace, show what would be added, and write nothing', kind: 'flag' },
     },
     async run(input, call) {
+      if (isTraceCode(input.code)) return (await import('./tracing')).fixGaps(input, call);
+      if (input.into !== undefined || input['still-right'] || input['dry-run'])
+        throw new InputError('--into, --still-right and --dry-run are only for the findings of trace.');
       const tracker = await call.services.openMap(input.map);
       const caller = await callerOf(call, tracker);
       const changes: string[] = [];

@@ -29,6 +29,7 @@ export interface CitedName extends Span {
 export const CONSTRAINTS_LEAD = 'It holds under these constraints.';
 export const CITATION_STAMP = /\s+["']cited as (\w+)["']\s*(?=\)$)/;
 
+const WRAPPED_LEAD = new RegExp(`^${CONSTRAINTS_LEAD.replaceAll(' ', String.raw`\s`)}$`);
 const ORDERING = String.raw`(?:blocked[ _-](?:by|on)|blockers?|blocks|depends[ _-]on|dependencies|parent)`;
 const ORDERING_HEADING = new RegExp(String.raw`^[*_]*${ORDERING}(?:[*_]*(?::|$)| #?\d)`, 'i');
 /** The field, up to the next one. */
@@ -72,7 +73,7 @@ export function findCitedNames(text: string): { names: CitedName[]; passages: Ci
   };
   for (const part of splitPassages(text)) {
     let passage = passages.at(-1);
-    const isTail = part.kind === 'quote' || part.text === CONSTRAINTS_LEAD;
+    const isTail = part.kind === 'quote' || WRAPPED_LEAD.test(part.text);
     if (passage && isTail) {
       passage.end = part.end;
       if (part.kind === 'quote') passage.quotes.push(part.text);

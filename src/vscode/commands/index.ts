@@ -55,6 +55,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   handOff: async () => onChangeableMap((await import('./hand-off')).handOffMap),
   assess: async () => onMap((await import('../panels/report-panel')).showReport),
   showMap: async () => onMap((await picture()).showMap),
+  showBrief: async () => onMap((await import('../panels/brief-panel')).showBrief),
+  showTrace: async () => onMap((await import('../panels/trace-panel')).showTrace),
   copyMermaid: async () => onMap((await picture()).copyMermaid),
   goToTicket: async () => (await import('./go-to-ticket')).goToTicket,
   getStarted: async () => (await firstSteps()).getStarted,

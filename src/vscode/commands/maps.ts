@@ -12,6 +12,7 @@ import { pollNow } from '../trackers';
 import { redrawTrees } from '../tree/row-provider';
 import { UnclearReference } from '../../model/errors';
 import { inert } from '../inert';
+import type { TraceAction } from './trace';
 
 async function chooseEvenIfUnreadable(maps: Maps, target: Target): Promise<OpenMap> {
   return maps.get(target.map ?? '') ?? chooseMap(maps, target);
@@ -57,8 +58,12 @@ async function showChanges(lead: string, changes: string[]): Promise<void> {
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language: 'plaintext' }));
 }
 
-export async function quickFix({ map, target }: OnMap & { target: { finding?: Finding } }): Promise<void> {
-  const { finding } = target;
+export async function quickFix({
+  map,
+  target,
+}: OnMap & { target: { finding?: Finding; traceAction?: TraceAction } }): Promise<void> {
+  const { finding, traceAction } = target;
+  if (traceAction) await (await import('./trace')).runTraceAction(map, traceAction);
   const meant: Record<string, string> = {};
   while (finding) {
     try {

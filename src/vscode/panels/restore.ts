@@ -34,6 +34,14 @@ export function restorePanels(app: App, mapsFound: Promise<void>): vscode.Dispos
       if (typeof state?.map !== 'string' || !stage) panel.dispose();
       else (await import('./spec-panel')).showDraftPage(app, state.map, stage, panel);
     }),
+    restore('brief', async (panel, state) => {
+      if (typeof state?.map !== 'string') panel.dispose();
+      else (await import('./brief-panel')).showBriefPage(app, state.map, panel);
+    }),
+    restore('trace', async (panel, state) => {
+      if (typeof state?.map !== 'string') panel.dispose();
+      else (await import('./trace-panel')).showTracePage(app, state.map, panel);
+    }),
     restore('map', async (panel, state) => {
       if (typeof state?.map !== 'string') panel.dispose();
       else (await import('./map-panel')).showPicture(app, state.map, panel);

@@ -23,12 +23,12 @@ describe('wayfinder mcp', () => {
       await toolNames(agent),
       'list assess show claim resolve check_off block defer require_prototype release verify add_ticket edit_ticket ' +
         'set_blockers rule_out reopen supersede still_holds comment chart edit_map set_boundaries add_fog graduate_fog ' +
-        'rule_out_fog drop_fog reconcile fix hand_off',
+        'rule_out_fog drop_fog reconcile fix hand_off brief trace',
     );
     const { tools } = await agent.client.listTools();
     assert.deepEqual(
       tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name),
-      ['list', 'assess', 'show'],
+      ['list', 'assess', 'show', 'brief', 'trace'],
     );
     const { inputSchema } = tools.find(({ name }) => name === 'claim');
     assert.deepEqual(inputSchema.required, ['map', 'owner']);
