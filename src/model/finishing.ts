@@ -79,9 +79,9 @@ export function shownRoute(route: Route): ShownRoute {
   for (const { title, text } of effort.index.filter(({ isMapDecision }) => isMapDecision))
     add(`decision ${textDigest(text)}`, `The decision “${title}”`, 'decided');
   for (const ticket of effort.tickets.filter(({ isReadinessGate }) => !isReadinessGate)) {
-    const { handle, title, question, answer, details, reason } = ticket;
+    const { handle, title, question, answer, details, otherText = '', reason } = ticket;
     const said = commentsAfterAnswer(ticket).map(({ text }) => text);
-    const texts = [title, describeStatus(ticket), question, answer, details, reason, ...said];
+    const texts = [title, describeStatus(ticket), question, answer, details, otherText, reason, ...said];
     add(`ticket ${handle}`, `“${title}”`, texts.map(textDigest).join(''));
     if (route.isInDoubt(ticket)) add(`doubt ${handle}`, `The doubt about “${title}”`, 'in doubt');
   }

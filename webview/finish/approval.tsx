@@ -7,7 +7,7 @@ import { Button, Select, TextField } from '../shared/controls';
 import { Markdown } from '../shared/markdown';
 import { Submit } from './loose-ends';
 import type { FinishView } from './messages';
-import { linkOpener, sending, textOf, typedIn, unreadChanges, type Page } from './session';
+import { entriesTyped, linkOpener, sending, textOf, typedIn, unreadChanges, type Page } from './session';
 
 const MOST_CHANGES = 10;
 const ENDINGS = [
@@ -16,10 +16,10 @@ const ENDINGS = [
 ] as const;
 
 function Stated({ page, name }: { page: Page; name: Statement }) {
-  const { view, draft } = page;
+  const { view } = page;
   const entries = view.stated[name];
-  const typed = draft.texts?.[name] === undefined ? [] : (typedIn(page, [name])[name] ?? []);
-  const isPassedOver = typed.length > 0 && entries.length > 0 && stateOfEntries(typed) !== view.shown[name]?.state;
+  const typed = entriesTyped(page, name);
+  const isPassedOver = entries.length > 0 && !view.shown[name]?.state.startsWith(stateOfEntries(typed));
   return (
     <div class="stated">
       <h3>{STATEMENTS[name].label}</h3>
@@ -125,7 +125,11 @@ export function Approval({ page }: { page: Page }) {
       />
       <Changes page={page} changes={changes} />
       {obstacle && <Notice level="info">{obstacle}</Notice>}
-      {!user && <Notice level="info">This map can only be read here.</Notice>}
+      {!user && (
+        <Notice level="info">
+          Approving needs write access and a trusted workspace. Run Finish again once you have both.
+        </Notice>
+      )}
       {user && isOthers && (
         <Notice level="info">
           Only {acceptor} can approve this route, and you are {user}.{' '}

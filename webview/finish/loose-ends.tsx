@@ -5,7 +5,7 @@ import { Button, Checkbox, Select, TextField } from '../shared/controls';
 import { Markdown } from '../shared/markdown';
 import type { FinishView, Request } from './messages';
 import { Part, TicketBlock } from './route';
-import { linkOpener, sending, type FogDraft, type Page } from './session';
+import { entriesTyped, linkOpener, sending, type FogDraft, type Page } from './session';
 
 const KINDS = TICKET_TYPES.map((type) => [type, `${type.toLowerCase()}: ${TYPE_PURPOSES[type]}`] as const);
 const WAYS = [
@@ -45,10 +45,15 @@ function Fog({ page, patch }: { page: Page; patch: FinishView['fog'][number] }) 
   const choosing = (chosen?: FogDraft['way']) => () => {
     setting('way')(chosen);
   };
-  const submissions: Record<NonNullable<typeof way>, { label: string; sends: Request }> = {
+  const outOfScope = page.view.missing.includes('outOfScope') ? entriesTyped(page, 'outOfScope') : [];
+  const submissions: Record<NonNullable<typeof way>, { label: string; sends: Request; disabled?: boolean }> = {
     ticket: { label: 'Create Ticket', sends: { type: 'ticket-fog', fog, title, kind } },
     drop: { label: 'Drop Fog', sends: { type: 'drop-fog', fog } },
-    'rule-out': { label: 'Rule Out of Scope', sends: { type: 'rule-out-fog', fog, reason } },
+    'rule-out': {
+      label: 'Rule Out of Scope',
+      sends: { type: 'rule-out-fog', fog, reason, outOfScope },
+      disabled: reason.trim() === '',
+    },
   };
   return (
     <div class="card" role="group" aria-label={patch.title}>

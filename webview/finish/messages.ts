@@ -26,7 +26,8 @@ const requests = [
   z.object({ type: z.literal('follow-ups'), ticket: z.string(), followUps: z.string(), kept: z.array(z.number()) }),
   z.object({ type: z.literal('ticket-fog'), fog: z.string(), title: z.string(), kind: z.enum(TICKET_TYPES) }),
   z.object({ type: z.literal('drop-fog'), fog: z.string() }),
-  z.object({ type: z.literal('rule-out-fog'), fog: z.string(), reason: z.string() }),
+  // Ruling out states what is out of scope, so whatever was typed for that is saved with it.
+  z.object({ type: z.literal('rule-out-fog'), fog: z.string(), reason: z.string(), outOfScope: entries }),
 ] as const;
 export type Request = z.infer<(typeof requests)[number]>;
 

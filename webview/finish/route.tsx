@@ -54,13 +54,18 @@ export function Answers({ view: { handle, decisions, mapDecisions, findings, def
     <>
       <Part heading="Decisions" size={decisions.length + mapDecisions.length}>
         {blocksOf(decisions)}
-        {mapDecisions.map((text) => (
-          <div key={text} class="entry">
-            <div class="answer">
-              <Markdown source={text} openLink={linkOpener(handle)} />
-            </div>
-          </div>
-        ))}
+        {mapDecisions.length > 0 && (
+          <article class="entry">
+            <h3>
+              <Icon name="note" /> Written only in the map
+            </h3>
+            {mapDecisions.map((text) => (
+              <div key={text} class="answer">
+                <Markdown source={text} openLink={linkOpener(handle)} />
+              </div>
+            ))}
+          </article>
+        )}
       </Part>
       <Part heading="Findings" size={findings.length}>
         {blocksOf(findings)}

@@ -52,6 +52,12 @@ export function typedIn(page: Page, names: Statement[]): Statements {
   return Object.fromEntries(names.map((name) => [name, entriesOf(name)]));
 }
 
+/** What was typed for a statement, apart from a “none”, which any entry outdates. */
+export function entriesTyped(page: Page, name: Statement): string[] {
+  const entries = page.draft.texts?.[name] === undefined ? [] : (typedIn(page, [name])[name] ?? []);
+  return entries.filter((entry) => !/^none\.?$/i.test(entry));
+}
+
 /** While a request runs, the map shows its changes before the reply says that they are the person's own. */
 export function unreadChanges(page: Page): string[] {
   const { view, draft, pending } = page;

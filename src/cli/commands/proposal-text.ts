@@ -16,7 +16,9 @@ export function describeRoute(route: Route, isWhole = false): string[] {
   const answered = (ticket: Ticket) =>
     [
       `“${ticket.title}”: ${ticket.answer || 'no answer is recorded.'}`,
-      ...(isWhole ? [ticket.question && `Asked: ${ticket.question}`, ticket.details].filter(Boolean) : []),
+      ...(isWhole
+        ? [ticket.question && `Asked: ${ticket.question}`, ticket.details, ticket.otherText].filter(Boolean)
+        : []),
       ...(ticket.answerSource?.doubt ? [describeSource(ticket)] : []),
       ...commentsAfterAnswer(ticket).map((said) => `Said afterwards (${bylineOf(said)}): ${said.text}`),
     ].join('\n');

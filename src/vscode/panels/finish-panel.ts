@@ -21,7 +21,7 @@ import { finishView } from './finish-view';
 import { onePagePerMap } from './map-pages';
 import { followLink } from './ticket-links';
 
-function carryOut(map: ReadMap, request: Request): Promise<Completion> {
+async function carryOut(map: ReadMap, request: Request): Promise<Completion> {
   switch (request.type) {
     case 'finish':
       return perform(map, finish, request);
@@ -36,6 +36,7 @@ function carryOut(map: ReadMap, request: Request): Promise<Completion> {
     case 'drop-fog':
       return perform(map, dropFog, request);
     case 'rule-out-fog':
+      if (request.outOfScope?.length) await perform(map, stateMissing, { typed: { outOfScope: request.outOfScope } });
       return perform(map, ruleOutFog, request);
     case 'ticket-fog': {
       const { fog, title, kind: type } = request;
@@ -99,7 +100,11 @@ const showPage = onePagePerMap<FromFinish, ToFinish>({
 
 export async function showFinishPage(app: App, location: string, restored?: vscode.WebviewPanel): Promise<void> {
   const map = app.maps.get(location);
-  if (map && !map.server && vscode.workspace.isTrusted) users.set(location, await map.userName());
+  if (map && !map.server && vscode.workspace.isTrusted) {
+    users.set(location, await map.userName());
+    // A page that was opened before the workspace was trusted is drawn again.
+    app.maps.put(map);
+  }
   showPage(app, location, restored);
 }
 

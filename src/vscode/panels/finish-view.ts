@@ -1,3 +1,4 @@
+import { paragraphs } from '../../format/write/records';
 import { describeDoubt } from '../../model/basis';
 import { bylineOf } from '../../model/discussion';
 import { whyMapIsClosed } from '../../model/eligibility';
@@ -25,7 +26,7 @@ function shownTicket(route: Route, ticket: Ticket): ShownTicket {
     standing: isAnswered ? '' : standing,
     question: ticket.question === title ? '' : ticket.question,
     answer,
-    details: isAnswered ? ticket.details : '',
+    details: paragraphs(isAnswered && ticket.details, ticket.otherText ?? ''),
     cautions: [...(caution ? [caution] : []), ...said],
   };
 }

@@ -29,7 +29,8 @@ const FILES = {
 };
 
 describe('finishing a map', () => {
-  it('settles what is left in one page, approves only what was shown, and draws the later stage', async () => {
+  it('settles what is left in one page, approves only what was shown, and draws the later stage', async function () {
+    this.timeout(180_000);
     const editor = await openEditor({ folder: scratchRepository(FILES), viewport: { width: 1280, height: 1500 } });
     const path = (name) => join(editor.folder, '.scratch/bakery', name);
     await editor.openView();
@@ -37,12 +38,15 @@ describe('finishing a map', () => {
     let page = await finishPage(editor, 'Bakery');
     const group = (name) => page.getByRole('group', { name, exact: true });
     await page.getByText('Never more than 200 kg in store').waitFor();
-    await fill(page, { Scope: 'One shop\nBread only', Acceptance: 'The bank accepts the plan' });
+    await fill(page, {
+      Scope: 'One shop\nBread only',
+      Acceptance: 'The bank accepts the plan',
+      'Out of scope': 'Cakes',
+    });
     await press(group('Deliveries'), 'Rule Out');
     await fill(page, { 'Why it is out of scope': 'We have no van.' });
     assert.deepEqual(await seriousViolations(page), []);
     await editor.screenshot('finish-dark');
-    //THEMES
 
     await editor.reload();
     page = await finishPage(editor, 'Bakery');
@@ -64,7 +68,7 @@ describe('finishing a map', () => {
     await press(page, 'Approve and Hand Off');
     await page.getByRole('button', { name: 'Write Spec' }).waitFor();
     await editor.screenshot('finish-handed-off');
-    assert.match(readFileSync(path('handoff.yaml'), 'utf8'), /READY_FOR_SPEC[^]*Bread only[^]*We have no van/);
+    assert.match(readFileSync(path('handoff.yaml'), 'utf8'), /READY_FOR_SPEC[^]*Bread only[^]*Cakes[^]*We have no van/);
 
     writeFileSync(path('spec.md'), '# The first shop\n\n## Problem Statement\n\nThere is no shop.\n');
     writeFileSync(path('issues/01-lease.md'), build('Sign the lease', 'None', 'done'));
