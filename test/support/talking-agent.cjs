@@ -3,7 +3,7 @@ const { spawnSync } = require('node:child_process');
 const { appendFileSync, readFileSync } = require('node:fs');
 
 const { WAYFINDER_MODE: mode, WAYFINDER_SESSION: session } = process.env;
-const prompt = readFileSync(0, 'utf8');
+const prompt = process.env.WAYFINDER_PROMPT ?? readFileSync(0, 'utf8');
 const server = JSON.parse(process.env.WAYFINDER_MCP_SERVER);
 appendFileSync(process.argv[2], `${JSON.stringify({ mode, session, prompt })}\n`);
 console.log(`wayfinder-session: ${session}`);
