@@ -1,7 +1,7 @@
 import type { Dirent } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { isMapName, isSpecName, isTemplateName, isTicketFolder, mayBeRead, preferredSpecName } from './layout';
+import { isFeatureFolder, isMapName, isSpecName, isTemplateName, isTicketFolder, mayBeRead, preferredSpecName } from './layout';
 import { isMapText } from '../../format/read/map-signs';
 import { withLineFeeds } from '../../markdown/editable-text';
 import { readTextFile } from './read-file';
@@ -19,9 +19,10 @@ export function mayBeMap(root: string, path: string): boolean {
   return text !== undefined && isMapText(withLineFeeds(text));
 }
 
-/** Names alone tell it, so a spec with no folder of tickets beside it costs nothing. */
+/** Names alone tell it, so any other spec costs nothing. */
 function specWithTickets(root: string, folder: string, entries: Dirent[]): string[] {
-  if (!entries.some((entry) => isTicketFolder(entry.name) && entry.isDirectory())) return [];
+  const hasTickets = entries.some((entry) => isTicketFolder(entry.name) && entry.isDirectory());
+  if (!hasTickets && !isFeatureFolder(folder)) return [];
   const name = preferredSpecName(entries.flatMap((entry) => (entry.isFile() ? entry.name : [])));
   const isListed =
     !entries.some((entry) => isMapName(entry.name)) && !relative(root, folder).split(sep).some(isTemplateName);

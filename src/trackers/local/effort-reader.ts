@@ -11,7 +11,7 @@ import type { Problem } from '../../model/problem';
 import type { Spec } from '../../model/spec';
 import { assembleEffort, type EffortFiles } from './assemble';
 import { ForeignTickets } from './foreign';
-import { isMapName, isSpecName, handoffFileOf, listTickets, type Listing } from './layout';
+import { isFeatureFolder, isMapName, isSpecName, handoffFileOf, listTickets, type Listing } from './layout';
 import { readTextFile, type FileContent } from './read-file';
 import { findSpecFile, inPlaceOfMap, splitByKind, toSpec, type File } from './spec-files';
 import type { LocalNames } from './ticket-names';
@@ -133,11 +133,12 @@ export class EffortReader {
     return this.folder.split(sep).join('/');
   }
 
-  /** A spec is an effort of its own only where it has tickets, and no map. */
+  /** A spec is an effort of its own only where it has no map, and has tickets or is waiting to be cut. */
   private requireSpecOfItsOwn(mapName: string | undefined, tickets: TicketFile[]): void {
     if (mapName !== undefined)
       throw new NotAMapError(`${this.mapPath} is the spec of the map beside it. Open ${join(this.folder, mapName)}.`);
     if (
+      !isFeatureFolder(this.folder) &&
       !tickets.some(
         ({ read, build }) => read.hasFields || read.status === 'UNKNOWN' || (build && build.sign !== 'withOnlySpec'),
       )

@@ -23,6 +23,11 @@ export function isSpecName(name: string): boolean {
   return /^(?:spec|prd)\.md$/i.test(name);
 }
 
+/** The skills put a spec in `.scratch/FEATURE/`, so one that lies there is an effort even before it is cut. */
+export function isFeatureFolder(folder: string): boolean {
+  return basename(dirname(folder)) === '.scratch';
+}
+
 /** A folder with both has its spec in spec.md. */
 export function preferredSpecName(names: readonly string[]): string | undefined {
   const specs = names.filter(isSpecName);

@@ -10,6 +10,7 @@ import { Route } from '../../../src/model/route';
 import { DraftStore, keyOfDraft } from '../../../src/runners/builtin/draft-store';
 import { waitsInDrafts } from '../../../src/runners/builtin/draft-waits';
 import { discardDraft, promptForDraft, writeDraft } from '../../../src/runners/builtin/drafting';
+import { findMapFiles } from '../../../src/trackers/local/discover';
 import { BACKENDS } from '../../support/backends';
 import { handOff, reopenTicket } from '../../support/operations';
 import { AGENT, onEveryBackend, READINESS, titles, withBakery } from './bakery';
@@ -165,9 +166,10 @@ describe('A draft', () => {
     assert.deepEqual([builds[2].criteria[0].text, builds[3].blockedBy], ['Theirs', [builds[1].handle]]);
   });
 
-  test('cuts a spec that has no map', async (b) => {
+  test('cuts a spec that has no map, and no ticket yet', async (b) => {
     b.file('.scratch/bakery/spec.md', '# The shop\n\n## Problem Statement\n\nNo bread.\n\n## Solution\n\nBake it.\n');
     b.tracker = await b.place.reopen('Bakery');
+    assert.deepEqual(await findMapFiles(b.place.home.checkout), [b.tracker.location]);
     const prompt = promptForDraft({ stage: 'tickets', tracker: b.tracker, route: await routeOf(b) });
     assert.match(prompt, /none to cite[^]*No bread/);
     await (await handIn(b, 'tickets', [build('Bake')])).write();
