@@ -103,10 +103,11 @@ export function partsOf(route: Route, draft: Draft): { title: string; text: stri
   });
 }
 
-/** The decisions and constraints that the draft leaves out, a sentence for each. */
-export function gapsOf(route: Route, draft: Draft): string[] {
+/** The decisions and constraints that the draft leaves out, a sentence for each. `changed` are told elsewhere. */
+export function gapsOf(route: Route, draft: Draft, changed: readonly string[] = []): string[] {
   const text = draft.stage === 'spec' ? { spec: draft.spec.body } : { tickets: partsOf(route, draft) };
-  const isOfDraft = ({ code, handle }: TraceFinding) => code !== 'cites-stale-decision' || !route.ticket(handle);
+  const isOfDraft = ({ code, handle, decision = '' }: TraceFinding) =>
+    code !== 'cites-stale-decision' || !(route.ticket(handle) ?? changed.includes(decision));
   return gapsIn(route, text)
     .filter(isOfDraft)
     .map(({ code, handle, message }) => {
@@ -142,11 +143,16 @@ export interface DraftReview {
 }
 
 export function reviewOf(route: Route, draft: Draft): DraftReview {
+  const changes = changesSince(route, draft);
   const present = draft.stage === 'tickets' ? buildsByTitle(route.effort) : undefined;
   return {
     parts: partsOf(route, draft).map((part) => ({ ...part, isPresent: present?.has(titleKey(part.title)) === true })),
-    gaps: gapsOf(route, draft),
-    changes: changesSince(route, draft).map(({ title, how }) => `“${title}” ${how}.`),
+    gaps: gapsOf(
+      route,
+      draft,
+      changes.map(({ handle }) => handle),
+    ),
+    changes: changes.map(({ title, how }) => `“${title}” ${how}.`),
     unsettled: draft.stage === 'spec' ? whatIsUnsettled(route) : [],
   };
 }

@@ -103,14 +103,15 @@ export async function inbox({ services }: Call): Promise<Reply> {
     }
   }
   const missing = unread.map(({ map }) => map);
+  const inDrafts = [];
+  // A draft whose map has gone, as on another branch, is kept for when the map is back.
+  for (const wait of await waitsInDrafts(await services.stateFolder(), drafting, [...routes.keys()]))
+    if (await services.openMap(wait.map).catch((error: unknown) => !(error instanceof InputError))) inDrafts.push(wait);
   const items = inboxOf({
     routes,
     bindings: await asTheyStand(sessions, bindings),
     reports: (await dispatcher.reports.read()).waiting,
-    conversations: [
-      ...(await waitsInConversations(sessions, bindings, routes, missing)),
-      ...(await waitsInDrafts(await services.stateFolder(), drafting, [...routes.keys()])),
-    ],
+    conversations: [...(await waitsInConversations(sessions, bindings, routes, missing)), ...inDrafts],
   });
   const stuck = faults.filter(({ map }) => !missing.includes(map));
   const lines = [

@@ -6,7 +6,6 @@ const dispatch = { about: 'Your session’s id, from your prompt, in place of th
 export const DRAFT_COMMANDS: Record<string, Command> = {
   'propose-spec': command({
     summary: 'When the user asks for a map’s spec, hand in your draft. Nothing is written until they confirm it.',
-    idempotent: true,
     inputs: {
       map,
       dispatch,
@@ -17,7 +16,6 @@ export const DRAFT_COMMANDS: Record<string, Command> = {
   }),
   'propose-tickets': command({
     summary: 'When the user asks to cut a spec, hand in its build tickets. Nothing is written until they confirm them.',
-    idempotent: true,
     inputs: { map, dispatch, builds: { about: 'The build tickets', kind: 'document', required: true } },
     drafts: 'tickets',
     run: async (input, call) => (await drafting()).proposeDraft('tickets', input, input.builds, call),

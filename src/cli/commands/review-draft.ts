@@ -1,7 +1,7 @@
 /** Shows a person at a terminal the spec or the build tickets that an agent has drafted. */
 import { randomUUID } from 'node:crypto';
 import { execute } from '../../app/operation';
-import { previewDraft } from '../../app/operations/write-spec';
+import { previewDraft, whatIsUnsettled } from '../../app/operations/write-spec';
 import { reviewOf, type DraftReview } from '../../app/spec-drafts';
 import type { PlannedWrite, Tracker } from '../../app/tracker';
 import { Blocked, messageOf } from '../../model/errors';
@@ -59,10 +59,17 @@ async function review(store: DraftStore, draft: Draft, tracker: Tracker, route: 
   else if (canTell && choice === 'tell')
     await tellOfChanges(session, services.installedCli, { route, draft, by: person.name });
   else if (session && words) await reply(session, services.installedCli, randomUUID(), { words, by: person.name });
-  else throw new Blocked('The draft is left as it was.');
+  else return undefined;
   return said(
     choice === 'discard' ? 'The draft is discarded.' : 'The agent is told. Its next draft replaces this one.',
   );
+}
+
+async function offerToDiscard(store: DraftStore, fault: unknown): Promise<Reply> {
+  const choice = await atTerminal((ask) => ask(`${messageOf(fault)}\nType discard, or nothing to keep it: `));
+  if (choice !== 'discard') throw fault;
+  await discardDraft(store);
+  return said('The draft is discarded.');
 }
 
 /** Nothing, if no draft is due. `name` is a stage's or a ticket's. With none, proposals come first, as they may change it. */
@@ -75,13 +82,21 @@ export async function reviewDraft(
   if (name !== undefined && !named) return undefined;
   for (const stage of named ? [named] : STAGE_KEYS) {
     const store = new DraftStore(await services.stateFolder(), tracker.location, stage);
-    const { draft } = await store.read();
+    let draft: Draft | undefined;
+    try {
+      ({ draft } = await store.read());
+    } catch (error) {
+      // Unless it is named, a damaged draft must not keep the person from the rest of the map.
+      if (named) return offerToDiscard(store, error);
+    }
     if (!draft) continue;
     const route = new Route(await tracker.read());
-    const isAwaited = route.effort.tickets.some(
-      (one) => (one.proposal !== '' && !isFinished(one)) || hasFollowUps(one),
-    );
-    return isAwaited && !named ? undefined : review(store, draft, tracker, route, services);
+    if (!named && route.effort.tickets.some((one) => (one.proposal !== '' && !isFinished(one)) || hasFollowUps(one)))
+      return undefined;
+    const done = await review(store, draft, tracker, route, services);
+    // A map that is not settled has more to review.
+    if (done ?? (!named && whatIsUnsettled(route).length > 0)) return done;
+    throw new Blocked('The draft is left as it was.');
   }
   if (named) throw new Blocked(`No draft of ${STAGES[named].title} waits for this map.`);
   return undefined;

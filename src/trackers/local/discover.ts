@@ -1,7 +1,15 @@
 import type { Dirent } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { isFeatureFolder, isMapName, isSpecName, isTemplateName, isTicketFolder, mayBeRead, preferredSpecName } from './layout';
+import {
+  isFeatureFolder,
+  isMapName,
+  isSpecName,
+  isTemplateName,
+  isTicketFolder,
+  mayBeRead,
+  preferredSpecName,
+} from './layout';
 import { isMapText } from '../../format/read/map-signs';
 import { withLineFeeds } from '../../markdown/editable-text';
 import { readTextFile } from './read-file';

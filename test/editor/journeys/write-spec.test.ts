@@ -51,7 +51,10 @@ describe('Write Spec', () => {
 
     await press(page, 'Write Spec');
     await editor.notification('The spec is written').waitFor();
-    assert.match(readFileSync(path('spec.md'), 'utf8'), /We bake with wood, as \[decided\]\(issues\/01-oven\.md "cited/);
+    assert.match(
+      readFileSync(path('spec.md'), 'utf8'),
+      /We bake with wood, as \[decided\]\(issues\/01-oven\.md "cited/,
+    );
     await eventually(async () => assert.equal(await editor.page.getByText('draft to review').count(), 0));
   });
 });

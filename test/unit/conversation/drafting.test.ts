@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import { Route } from '../../../src/model/route';
+import { DraftStore } from '../../../src/runners/builtin/draft-store';
 import { startDrafting } from '../../../src/runners/builtin/drafting';
 import { CLI } from '../builtin/host';
 import { answer } from '../reader/samples';
@@ -50,6 +52,12 @@ describe('drafting a spec and its tickets', () => {
       assert.match((await r.run('review', r.map)).reason, /Only a person/);
       assert.match((await r.person(['review', r.map], 'write')).out, /Wrote 1 build ticket/);
       assert.deepEqual(await r.needs(), []);
+
+      writeFileSync(new DraftStore(state, r.map, 'tickets').path, '{');
+      assert.match(
+        (await r.person(['review', r.map, 'cut-into-tickets'], 'discard')).out,
+        /cannot be read[^]*is discarded/,
+      );
     } finally {
       await Promise.all(clients.map((client) => client.close()));
     }

@@ -175,7 +175,7 @@ describe('build tickets in files', () => {
       assert.equal((await effort.writing((writer) => writer.createBuildTicket({ ...NEW, title: 'Pay' }))).id, '04');
     });
 
-    it('lists a spec only where it has tickets and no map', async () => {
+    it('lists a spec outside .scratch only where it has tickets and no map', async () => {
       const ticket = build('List');
       const { folder } = folderOf({
         'a/spec.md': SPEC,

@@ -41,7 +41,8 @@ async function handIn(b, stage, given) {
   const [store, draft] = [storeOf(b, stage), draftFrom(await routeOf(b), readProposedDraft(stage, given))];
   await store.put(draft);
   const consent = { key: keyOfDraft(draft), knowsUnsettled: false };
-  const write = async (more = {}) => writeDraft(store, await b.place.reopen('Bakery'), b.person, { ...consent, ...more });
+  const write = async (more = {}) =>
+    writeDraft(store, await b.place.reopen('Bakery'), b.person, { ...consent, ...more });
   return { draft, write };
 }
 
@@ -158,7 +159,10 @@ describe('A draft', () => {
     await (await handIn(b, 'tickets', TICKETS)).write();
     await assert.rejects(handIn(b, 'tickets', [build('Bake')]), /already a build ticket called “Bake”/);
     const later = await handIn(b, 'tickets', [build('Sell', { blockers: ['Bake'] }), build('Sweep')]);
-    const theirs = draftFrom(await routeOf(b), readProposedDraft('tickets', [build('Sweep', { criteria: ['Theirs'] })]));
+    const theirs = draftFrom(
+      await routeOf(b),
+      readProposedDraft('tickets', [build('Sweep', { criteria: ['Theirs'] })]),
+    );
     await execute(b.tracker, b.person, cutIntoTickets, { draft: theirs });
     assert.match((await later.write()).message, /Wrote 1 build ticket.*“Sweep”/);
     const { builds } = await b.effort();
