@@ -23,7 +23,7 @@ describe('wayfinder mcp', () => {
       await toolNames(agent),
       'list assess show claim resolve check_off block defer require_prototype release verify add_ticket edit_ticket ' +
         'set_blockers rule_out reopen supersede still_holds comment chart edit_map set_boundaries add_fog graduate_fog ' +
-        'rule_out_fog drop_fog reconcile fix hand_off brief trace',
+        'rule_out_fog drop_fog reconcile fix hand_off brief trace propose_spec propose_tickets',
     );
     const { tools } = await agent.client.listTools();
     assert.deepEqual(
@@ -36,7 +36,7 @@ describe('wayfinder mcp', () => {
     const { prompts } = await agent.client.listPrompts();
     assert.equal(
       prompts.map(({ name }) => name).join(' '),
-      'choose-level chart decision evidence prototype prerequisite',
+      'choose-level chart decision evidence prototype prerequisite write-spec cut-into-tickets',
     );
     const { messages } = await agent.client.getPrompt({ name: 'evidence' });
     assert.match(messages[0].content.text, /wayfinder-evidence-v1/);
