@@ -20,6 +20,7 @@ const SPEC_SECTIONS = [
 /** A bug report may well have the first two. */
 const FEWEST_SPEC_SECTIONS = 3;
 const MAY_BE_SPEC = /user stories|(?:implementation|testing) decisions|wayfinder:spec/i;
+const PARENT_SECTION = /^parent(?: (?:issue|spec|prd|map))?$/;
 const WHAT_TO_BUILD = /^(?:#{1,4} +|\*\*|__)[*_]*what to build\b/i;
 
 type Written = Pick<Issue, 'body' | 'address'>;
@@ -67,7 +68,7 @@ export function isBuildIssue(issue: Labelled, isOfSpec: boolean): boolean {
 /** The parents that a `Parent` section or a line names, less our own once the issue has been taken from it. */
 export function statedParents({ body, address }: Written, wasDetached = false): IssueAddress[] {
   const inSection = linesBySection(wasDetached ? withoutOwnParent(body) : body)
-    .filter(({ section, kind }) => /^parent(?: (?:issue|spec|prd|map))?$/.test(section) && kind === 'prose')
+    .filter(({ section, kind }) => PARENT_SECTION.test(section) && kind === 'prose')
     .flatMap(({ text }) => referencesIn(text, address));
   return [...parentsOf({ body, address }, wasDetached), ...inSection];
 }
@@ -76,14 +77,20 @@ export function statedParents({ body, address }: Written, wasDetached = false): 
 export function namesAsParent(issue: Written, parent: IssueAddress, wasDetached = false): boolean {
   const isParent = (address: IssueAddress) => keyOf(address) === keyOf(parent);
   const stated = statedParents(issue, wasDetached);
-  if (stated.length > 0 || wasDetached) return stated.some(isParent);
+  if (stated.some(isParent)) return true;
+  const lines = linesBySection(issue.body);
+  // Further down, a line such as "Map view, as in #3" is a spec's prose.
+  const head = lines.filter(({ section }) => section === '' || PARENT_SECTION.test(section));
+  if (
+    wasDetached ||
+    head.some(({ text }) => referencesIn(text, issue.address).some((one) => stated.map(keyOf).includes(keyOf(one))))
+  )
+    return false;
   // A spec cannot have come from a map that is newer than it.
   const isLater = !isSameRepository(parent, issue.address) || parent.number < issue.address.number;
   return (
     isLater &&
     hasSpecText(issue.body) &&
-    linesBySection(issue.body).some(
-      ({ section, text }) => section !== 'out of scope' && referencesIn(text, issue.address).some(isParent),
-    )
+    lines.some(({ section, text }) => section !== 'out of scope' && referencesIn(text, issue.address).some(isParent))
   );
 }

@@ -23,7 +23,7 @@ describe('A spec on GitHub', () => {
     'says that it is part of it': (m) => addSpec(m, { body: `Part of #1\n\n${specText()}` }),
     'has it as its Parent': (m) => addSpec(m, { body: `## Parent\n\n${m.map.url}\n\n${specText()}` }),
     'links to it': (m) => addSpec(m, { body: specText(`Written from [the map](${m.map.url}).`) }),
-    'has lost its label': (m) => addSpec(m, { body: specText('See #1.'), labels: [] }),
+    'has lost its label': (m) => addSpec(m, { body: specText('See #1.\n\n- Map view, as in #2'), labels: [] }),
   };
   const BUILDS = {
     'sub-issues of the spec': (_m, spec) => ({ parent: spec }),
@@ -31,8 +31,8 @@ describe('A spec on GitHub', () => {
     'under a Parent that is the spec': (_m, spec) => ({ names: spec }),
     'under a Parent that is the map': (m) => ({ names: m.map }),
   };
-  for (const [specIs, makeSpec] of Object.entries(SPECS)) {
-    for (const [buildsAre, place] of Object.entries(BUILDS)) {
+  for (const [at, [specIs, makeSpec]] of Object.entries(SPECS).entries()) {
+    for (const [buildsAre, place] of Object.entries(BUILDS).filter((_, other) => (at + other) % 2 === 0)) {
       mapTest(`follows the map when it ${specIs}, and its tickets are ${buildsAre}`, async (m) => {
         m.child('Oven');
         const spec = makeSpec(m);

@@ -170,12 +170,13 @@ describe('Writing a spec and its tickets on GitHub', () => {
     assert.equal(spec.body, `Draft\n\n${specText('Bob’s note.')}`);
   });
 
-  for (const where of ['a map', 'no map']) {
+  for (const where of ['a map', 'a closed map', 'no map']) {
     mapTest(`works a build ticket from claim to reopening with ${where}, and leaves the spec alone`, async (m) => {
-      const spec = addSpec(m, { parent: where === 'a map' ? m.map : undefined });
+      const spec = addSpec(m, { parent: where === 'no map' ? undefined : m.map });
+      if (where === 'a closed map') m.map.close();
       const list = addBuild(m, 'List', { names: spec });
       addBuild(m, 'Order', { parent: spec, blockedBy: [list] });
-      const tracker = where === 'a map' ? m.tracker : m.trackerOf(spec);
+      const tracker = m.trackerOf(spec.parent ?? spec);
       const read = async () => (await tracker.read()).builds.find(({ title }) => title === 'List');
 
       await claimTicket(tracker, 'ann');
