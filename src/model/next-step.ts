@@ -81,7 +81,9 @@ function buildStep(route: Route): NextStep | undefined {
   if (first) return about('advance', first, `Build “${first.title}”.`);
   const stuck = left.find(({ status }) => status === 'BLOCKED' || status === 'DEFERRED') ?? left[0];
   if (stuck) return waitingStep(route, left) ?? about('unblock', stuck, `Reopen or settle “${stuck.title}”.`);
-  const isPlanned = !hasMap(route.effort) || isHandedOff(route.effort) || route.effort.isClosed;
+  const { effort } = route;
+  const hasNoRoute = tickets.length + effort.index.length + effort.fog.length === 0 && !whyPartlyUnread(effort);
+  const isPlanned = !hasMap(effort) || hasNoRoute || isHandedOff(effort) || effort.isClosed;
   return isPlanned ? { action: 'none', message: 'Every build ticket is finished.' } : undefined;
 }
 
