@@ -21,6 +21,7 @@ export function read(files, map = MAP) {
     {
       folder: FOLDER,
       mapName: 'map.md',
+      builds: [],
       map: readMapText(withLineFeeds(map)),
       tickets,
       neighbours: [],

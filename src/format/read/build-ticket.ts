@@ -4,10 +4,11 @@ import { wholeText } from '../../markdown/inline';
 import type { Line, Span } from '../../markdown/outline';
 import type { Criterion } from '../../model/spec';
 import { oneLine } from '../../model/words';
+import { withoutMarkers } from './conflicts';
 import { readDocument, textOf, type Document } from './document';
 import { isTriageLabel } from './field-values';
 import { startsWithKey } from './fields';
-import type { TicketText } from './ticket-reader';
+import { readTicketText, type TicketText } from './ticket-reader';
 import { fold, remembered, sectionNamed, withoutDecoration, type SectionName } from './vocabulary';
 
 /**
@@ -43,6 +44,7 @@ export interface WhatToBuild {
 
 const BUILD_TYPE = /^(?:build|implementation|implement|impl)$/i;
 const WHAT_TO_BUILD = /^(?:what to (?:build|implement)|que construir|o que construir|要构建什么|构建内容)$/;
+const MAY_SAY_WHAT = /what.to.(?:build|implement)|construir|构建/i;
 const CRITERIA =
   /^(?:acceptance(?: criteria)?|criteria|done when|definition of done|criterios de (?:aceptacion|aceitacao|aceite)|验收(?:标准|条件)?)$/;
 const LEAD_IN = /^(?:(\*\*|__)([^*_:：]{1,40})(?:[:：]\1|\1[:：]?)|([^*_:：#>-]{1,40})[:：])\s*/;
@@ -76,8 +78,25 @@ export function countsAsBuild(sign: BuildSign | undefined, near: { hasSpec: bool
   return sign === 'certain' || (near.hasSpec && (sign === 'withSpec' || (sign === 'withOnlySpec' && !near.hasMap)));
 }
 
+/** A quick test, which spares a map with no spec a second reading of its tickets. */
+export function mayBeCertain(text: string, { type, typeWord, hasQuestion }: TicketText): boolean {
+  return type === 'OTHER' && (BUILD_TYPE.test(typeWord) || (!hasQuestion && MAY_SAY_WHAT.test(text)));
+}
+
 /** Nothing, where the ticket is plainly one of planning. `read` is the same text's reading as any ticket. */
 export function readBuildText(text: string, read: TicketText): BuildText | undefined {
+  if (!isUnread(read)) return readSigns(text, read);
+  // A ticket in a merge conflict keeps its kind, or a decision could drop out of the exit gate.
+  const bothSides = withoutMarkers(text);
+  const merged = readTicketText(bothSides);
+  return isUnread(merged) ? undefined : readSigns(bothSides, merged);
+}
+
+export function isUnread({ problems }: TicketText): boolean {
+  return problems.some(({ code }) => code === 'unreadable-file');
+}
+
+function readSigns(text: string, read: TicketText): BuildText | undefined {
   const isTyped = read.type === 'OTHER' && BUILD_TYPE.test(read.typeWord);
   // "Task" is the word for a prerequisite on a map, and for any piece of work under a spec.
   const mayBeWork = (read.type === 'OTHER' || read.type === 'PREREQUISITE') && !read.hasQuestion;

@@ -1,5 +1,5 @@
 import { basename, dirname, join, sep } from 'node:path';
-import { readBuildText } from '../../format/read/build-ticket';
+import { mayBeCertain, readBuildText } from '../../format/read/build-ticket';
 import { firstBadLine, type DecodedText } from '../../format/read/encoding';
 import { readHandoffText } from '../../format/read/handoff-text';
 import { readMapText, type MapText } from '../../format/read/map-reader';
@@ -22,6 +22,8 @@ import { findTicketsWithoutFiles, findUnreadTickets } from './unread-links';
 export interface TicketFile extends File {
   /** As it is on disk, line endings and all; absent when the file cannot be read. */
   content: DecodedText | undefined;
+  /** It has been read for what a build ticket holds. Until there is a spec, few need to be. */
+  isReadAsBuild?: true;
   /** Set where the file, which lies beside the map, is another map. */
   asMap?: MapText;
 }
@@ -101,6 +103,7 @@ export class EffortReader {
     const mapName = basename(this.mapPath);
     const files = new Map<string, TicketFile>();
     for (const file of all) files.set(file.handle, file);
+    if (map.spec ?? listing.beside.some(isSpecName)) all.forEach(readAsBuild);
     const beside = listing.beside.flatMap((name) => files.get(name) ?? []);
     const inFolders = all.slice(0, all.length - beside.length);
     const folder = this.forwardFolder;
@@ -197,8 +200,17 @@ function toTicketFile(handle: string, content: FileContent, known: TicketFile | 
   const read = readTicketText(text);
   read.problems.push(...encodingProblems(content));
   const isMap = !handle.includes('/') && (isMapName(handle) || isMapText(text));
-  const build = readBuildText(text, read);
-  return { handle, content, read, build: build && { ...build, text }, asMap: isMap ? readMapText(text) : undefined };
+  const file = { handle, content, read, asMap: isMap ? readMapText(text) : undefined };
+  if (mayBeCertain(text, read)) readAsBuild(file);
+  return file;
+}
+
+function readAsBuild(file: TicketFile): void {
+  if (file.isReadAsBuild || !file.content) return;
+  const text = withLineFeeds(file.content.text);
+  const build = readBuildText(text, file.read);
+  file.build = build && { ...build, text };
+  file.isReadAsBuild = true;
 }
 
 /** It holds nothing up, since no rule of the route rests on the spec. */

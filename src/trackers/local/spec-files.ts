@@ -1,6 +1,6 @@
 /** Finds the spec among an effort's files, and the tickets that are its build tickets. */
 import { posix } from 'node:path';
-import { countsAsBuild, type BuildText } from '../../format/read/build-ticket';
+import { countsAsBuild, isUnread, type BuildText } from '../../format/read/build-ticket';
 import { readDocument } from '../../format/read/document';
 import { readMapText, type MapText } from '../../format/read/map-reader';
 import { isTemplate } from '../../format/read/map-signs';
@@ -62,8 +62,4 @@ export function splitByKind<Ticket extends File>(
     ),
   );
   return { planning: tickets.filter((ticket) => !builds.has(ticket)), builds: [...builds] };
-}
-
-function isUnread({ problems }: TicketText): boolean {
-  return problems.some(({ code }) => code === 'unreadable-file');
 }

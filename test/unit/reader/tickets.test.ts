@@ -146,8 +146,8 @@ describe('reading a ticket', () => {
     reads('an afk label', yaml('labels: [wayfinder:task, afk]'), { mode: 'AFK', status: 'OPEN' }),
     reads(
       'an unknown type keeps its word',
-      ticket('Type: build'),
-      { typeWord: 'build', status: 'OPEN' },
+      ticket('Type: benchmark'),
+      { typeWord: 'benchmark', status: 'OPEN' },
       { findings: ['unknown-type'] },
     ),
     ...['Assignee', 'claimed_by', 'Asignado', 'Claimed by', 'Assigned to'].map((key) =>

@@ -204,6 +204,15 @@ describe('build tickets in files', () => {
       assert.throws(() => new LocalTracker(at('e')), /add a spec\.md/);
     });
 
+    it('keeps a ticket’s kind through a merge conflict', async () => {
+      const conflict = '\n<<<<<<< ours\n- [ ] One\n=======\n- [ ] Two\n>>>>>>> theirs\n';
+      const files = { 'issues/02-site.md': SITE + conflict, 'issues/02-order.md': build('Order') + conflict };
+      const { effort, route, gate } = await effortOf({ ...PLANNED, ...BARE, ...files }).assessed();
+      assert.deepEqual(handles(effort.tickets), ['issues/01-oven.md', 'issues/02-site.md']);
+      assert.match(route.heldBecause(effort.builds[1]), /merge conflict/);
+      assert.equal(gate.work.met, false);
+    });
+
     it('says that a spec cannot be read, and holds nothing for it', async () => {
       const { findings, gate, frontier } = await effortOf({ ...PLANNED, ...BUILDS, 'spec.md': 'a\0b' }).json();
       assert.deepEqual([findings.map(({ code }) => code), gate[3].met], [['unreadable-spec'], true]);
