@@ -42,7 +42,7 @@ function Asked({ page, name }: { page: Page; name: Statement }) {
       label={label}
       hint={question}
       placeholder={isList ? 'One to a line' : ''}
-      rows={name === 'acceptor' ? undefined : 2}
+      rows={name === 'acceptor' ? undefined : Math.min(Math.max(textOf(page, name).split('\n').length, 2), 8)}
       value={textOf(page, name)}
       error={page.refused?.fields[name]}
       onChange={(text) => {
@@ -94,8 +94,11 @@ function Changes({ page, changes }: { page: Page; changes: string[] }) {
 
 export function Approval({ page }: { page: Page }) {
   const { view, draft, pending, refused } = page;
-  const { gate, missing, obstacle, isApproved, user } = view;
+  const { missing, obstacle, isApproved, user } = view;
   const typed = typedIn(page, missing);
+  // The boundaries are the first condition, and the button writes what is typed for them.
+  const isBounded = missing.every((name) => name === 'acceptor' || typed[name]?.length);
+  const gate = view.gate.map((condition, at) => (at === 0 ? { ...condition, met: isBounded } : condition));
   const acceptor = view.stated.acceptor[0] ?? typed.acceptor?.join(' ');
   const isOthers = !isApproved && Boolean(acceptor) && !isAcceptor({ acceptor: acceptor ?? null }, user);
   const changes = unreadChanges(page);

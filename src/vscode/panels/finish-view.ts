@@ -16,7 +16,7 @@ import type { ReadMap } from '../maps';
 import { neighbour } from './ticket-view';
 
 function shownTicket(route: Route, ticket: Ticket): ShownTicket {
-  const { handle, title, icon, standing, answer = '', caution, saidAfter = [] } = neighbour(route, ticket);
+  const { handle, title, icon, standing, answer, caution, saidAfter = [] } = neighbour(route, ticket);
   const said = saidAfter.map((comment) => `Said afterwards (${bylineOf(comment)}): ${comment.text}`);
   const isAnswered = ticket.status === 'RESOLVED';
   return {

@@ -24,6 +24,7 @@ export function specRows({ effort, route }: Assessment, at: At): Row[] {
     const { handle, title } = spec;
     rows.push({
       ...at('spec'),
+      traits: ['spec'],
       handle,
       label: 'Spec',
       description: title,
