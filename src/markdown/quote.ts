@@ -2,7 +2,7 @@ import { fenced, findLinks, isUrl } from './inline';
 import { outline } from './outline';
 
 /** HTML, which a renderer hides, or the definition of a link, which it hides and applies to the whole document. */
-const HIDDEN = /(?<!\\)<(?![a-z][\w+.-]+:[^\s<>]*>)[a-z!/?]|^[\s>*+-]*\[[^\]\n]{1,200}\]:/im;
+const HIDDEN = /(?<!\\)<(?![a-z][\w+.-]+:[^\s<>]*>)[a-z!/?]|^[ \t>*+-]*\[[^\]\n]{1,200}\]:/im;
 
 /** A user's text as a quotation. A heading or an open fence in it ends where the quotation does. */
 export function blockquote(markdown: string): string {
@@ -38,15 +38,16 @@ export function withLinksFor(handle: string, markdown: string): string {
 function moveLinks(handle: string, markdown: string, move: (folder: string, target: string) => string): string {
   if (!handle.includes('/') || !markdown.includes('](') || isUrl(handle)) return markdown;
   const folder = handle.slice(0, handle.lastIndexOf('/')).replaceAll(' ', '%20');
-  const code = outline(`#\n${markdown}`).lines.filter(({ kind }) => kind === 'code');
-  let moved = markdown;
-  for (const { start, text, target } of findLinks(markdown).reverse()) {
-    if (isUrl(target) || /^(?:[/#]|$)/.test(target)) continue;
-    if (code.some((line) => line.start <= start + 2 && start + 2 < line.end)) continue;
+  const { lines } = outline(`#\n${markdown}`);
+  let [moved, from, line] = ['', 0, 0];
+  for (const { start, text, target } of findLinks(markdown)) {
+    while ((lines[line]?.end ?? Infinity) < start + '#\n'.length) line++;
+    if (lines[line]?.kind === 'code' || isUrl(target) || /^(?:[/#]|$)/.test(target)) continue;
     const at = markdown.indexOf(target, start + text.length + '[]('.length);
-    moved = moved.slice(0, at) + move(folder, target) + moved.slice(at + target.length);
+    moved += markdown.slice(from, at) + move(folder, target);
+    from = at + target.length;
   }
-  return moved;
+  return moved + markdown.slice(from);
 }
 
 /** `path` as seen from the start of `folder`, without its `.` and with no more `..` than it needs. */

@@ -18,4 +18,6 @@ export interface AnswerSource {
   comment?: string;
   /** Why a person should check it: it is a guess, or other comments read as answers too. */
   doubt?: string;
+  /** When the comment was made. */
+  time?: string;
 }

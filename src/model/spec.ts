@@ -7,6 +7,8 @@ export interface Spec {
   title: string;
   /** Its whole Markdown. */
   text: string;
+  /** When its text last changed, where the tracker knows. A file's time only tells when it was checked out. */
+  writtenAt?: string;
   isTrusted: boolean;
 }
 
@@ -21,6 +23,8 @@ export interface BuildTicket extends Ticket {
   criteria: Criterion[];
   /** Its whole Markdown, in which citations are looked for. */
   text: string;
+  /** As a spec's. */
+  writtenAt?: string;
 }
 
 export function isBuild(ticket: Ticket): ticket is BuildTicket {

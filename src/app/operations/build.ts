@@ -3,6 +3,7 @@ import { whyUnreadable } from '../../model/eligibility';
 import { isBuild } from '../../model/spec';
 import { ticketNamed } from '../find-ticket';
 import { refusedIf, type Operation } from '../operation';
+import { recordOutdatedCitations } from '../trace/record-citations';
 
 /** A check box never gives the ticket's state, so nothing else follows from it. */
 export const tickCriterion: Operation<{ ticket: string; text: string; isDone: boolean }> = {
@@ -18,7 +19,9 @@ export const tickCriterion: Operation<{ ticket: string; text: string; isDone: bo
   },
 
   async run({ writer, route }, { ticket: name, text, isDone }) {
-    await writer.changeTicket(ticketNamed(route, name), { kind: 'criterion', text, isDone });
+    const ticket = ticketNamed(route, name);
+    if (isBuild(ticket)) await recordOutdatedCitations(writer, route, ticket);
+    await writer.changeTicket(ticket, { kind: 'criterion', text, isDone });
     return { outcome: 'MAP_READY', message: `“${text}” is ${isDone ? 'ticked' : 'not ticked'}.` };
   },
 };

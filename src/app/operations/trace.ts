@@ -8,7 +8,7 @@ import { findTicket } from '../find-ticket';
 import type { Operation } from '../operation';
 import { keyOf, stateOf } from '../trace/citables';
 import { needsTicket, previewOf, traceFixFor, type FixRequest } from '../trace/fixes';
-import { setCitedAs } from '../trace/record-citations';
+import { recordOutdatedCitations, setCitedAs } from '../trace/record-citations';
 
 const GONE = 'That problem is no longer there.';
 
@@ -49,6 +49,7 @@ export const fixTrace: Operation<FixRequest & { shown?: string }> = {
     const trial = new EditableText(text);
     const { adds, checked } = fix.edit(trial);
     if (trial.raw !== text) {
+      await recordOutdatedCitations(writer, route, fix.document);
       await writer.editText(handle, (present) => {
         if (fix.edit(present).adds.join() !== adds.join()) throw new Blocked(`${handle} has just changed. Look again.`);
       });

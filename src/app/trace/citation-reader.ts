@@ -17,6 +17,7 @@ export interface CitingDocument {
   text: string;
   id?: string;
   isTrusted?: boolean;
+  writtenAt?: string;
 }
 
 export interface Citation {
@@ -44,6 +45,13 @@ export function citationReaderOf(route: Route): CitationReader {
 /** Names a passage in a `cited-as` mark. Formatting it, or ticking its box, leaves this alone. */
 export function passageDigest({ document, passage }: Citation): string {
   return digestOf([idKey(document.id ?? ''), wordsOf(passage.text)]).slice(0, 6);
+}
+
+/** The former answer's digest, where the document has not been edited since the present answer was given. */
+export function outdatedByTime({ cited: { ticket }, document }: Citation): string | undefined {
+  const [former, answeredAt] = [ticket?.earlierAnswers.at(-1), ticket?.answerSource?.time];
+  if (former === undefined || answeredAt === undefined || document.writtenAt === undefined) return undefined;
+  return Date.parse(document.writtenAt) < Date.parse(answeredAt) ? answerDigest(former) : undefined;
 }
 
 export class CitationReader {
@@ -103,7 +111,7 @@ export class CitationReader {
     const { cited, name } = citation;
     const { ticket, entry } = cited;
     if (ticket?.status === 'UNKNOWN' || ticket?.problems.some(({ code }) => code === 'not-utf8')) return undefined;
-    const then = this.writtenFor(citation);
+    const then = this.writtenFor(citation) ?? outdatedByTime(citation);
     if (then !== undefined && this.stateOf(cited).startsWith(then)) return undefined;
     if (!ticket) return !entry?.isMapDecision ? 'superseded' : then === undefined ? undefined : 'changed';
     if (ticket.status === 'SUPERSEDED') return 'superseded';

@@ -6,7 +6,7 @@ import type { Route } from '../../model/route';
 import type { Ticket } from '../../model/ticket';
 import type { TrackerWriter } from '../tracker';
 import { keyOf } from './citables';
-import { citationReaderOf, passageDigest, type Citation } from './citation-reader';
+import { citationReaderOf, outdatedByTime, passageDigest, type Citation, type CitingDocument } from './citation-reader';
 
 /** Runs before a ticket loses its answer, and before it gets another. Whatever cites it by then is older than the next. */
 export async function recordPlainCitations(writer: TrackerWriter, route: Route, ticket: Ticket): Promise<void> {
@@ -25,6 +25,27 @@ export async function recordPlainCitations(writer: TrackerWriter, route: Route, 
   const state = ticket.answer === '' ? answerDigest(earlier ?? '') : decisionDigest(first.cited);
   await writer.editMap((map) => {
     setCitedAs(map, first.cited, state, unrecorded);
+  });
+}
+
+/** Runs before Wayfinder edits a document, whose time then no longer shows that it is older than an answer. */
+export async function recordOutdatedCitations(
+  writer: TrackerWriter,
+  route: Route,
+  document: CitingDocument,
+): Promise<void> {
+  if (document.writtenAt === undefined) return;
+  const reader = citationReaderOf(route);
+  const outdated = reader
+    .citationsIn(document)
+    .filter((one) => reader.writtenFor(one) === undefined && reader.staleness(one) === 'changed');
+  const dated = outdated.flatMap((citation) => {
+    const state = outdatedByTime(citation);
+    return state === undefined ? [] : { citation, state };
+  });
+  if (dated.length === 0) return;
+  await writer.editMap((map) => {
+    for (const { citation, state } of dated) setCitedAs(map, citation.cited, state, [citation]);
   });
 }
 

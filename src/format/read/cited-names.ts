@@ -34,7 +34,7 @@ const ORDERING = String.raw`(?:blocked[ _-](?:by|on)|blockers?|blocks|depends[ _
 const ORDERING_HEADING = new RegExp(String.raw`^[*_]*${ORDERING}(?:[*_]*(?::|$)| #?\d)`, 'i');
 /** The field, up to the next one. */
 const ORDERING_FIELD = new RegExp(
-  String.raw`(?:[*_]*\b${ORDERING}[*_]*(?::|\s*\|)|\b(?:blocked by|depends on)(?= (?:tickets? )?[#[\dT]))(?:.|\n(?![*_]*\w[\w ]{0,30}[*_]*:))*`,
+  String.raw`(?:(?<![a-z])${ORDERING}[*_]*(?::|\s*\|)|\b(?:blocked by|depends on)(?= (?:tickets? )?[#[\dT]))(?:.|\n(?![*_]*\w[\w ]{0,30}[*_]*:))*`,
   'gi',
 );
 const DEFINITION = /^ {0,3}\[([^\]\n]{1,200})\]:\s*<?([^\s>]+).*$/gm;

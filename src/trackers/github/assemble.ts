@@ -174,6 +174,7 @@ function toBuildTicket(issue: Issue, ticket: Ticket): BuildTicket {
     criteria,
     otherText,
     text,
+    writtenAt: issue.writtenAt,
     isReadinessGate: false,
   };
 }
@@ -185,6 +186,7 @@ function toSpec(state: MapState, issue: Issue): Spec {
     handle: issueUrl(address),
     title,
     text: withRealLines(body),
+    writtenAt: issue.writtenAt,
     isTrusted: !unknown && isTrusted(state, issue),
   };
 }

@@ -133,5 +133,5 @@ function sourceOf(chosen: Answer, { answers }: Round): AnswerSource {
       : rivals.length > 0
         ? 'Something else in the thread reads as an answer too.'
         : undefined;
-  return { description, comment: picked || comment?.url, doubt };
+  return { description, comment: picked || comment?.url, doubt, time: comment?.createdAt };
 }

@@ -47,6 +47,7 @@ export interface IssueNode extends BlockerNode, Authored {
   stateReason: string | null;
   repository: { id: string; nameWithOwner: string };
   createdAt: string;
+  lastEditedAt: string | null;
   closedAt: string | null;
   editor: Actor | null;
   labels: Connection<{ name: string }> | null;
@@ -85,7 +86,7 @@ export function commentsSelection(after?: string): string {
 
 export function issueFragment({ subIssues, dependencies, duplicates }: Features): string {
   return `fragment Ticket on Issue {
-    id fullDatabaseId number title body state stateReason createdAt closedAt authorAssociation author ${ACTOR} editor ${ACTOR}
+    id fullDatabaseId number title body state stateReason createdAt lastEditedAt closedAt authorAssociation author ${ACTOR} editor ${ACTOR}
     repository { id nameWithOwner }
     labels(first: 30) { totalCount nodes { name } }
     assignees(first: 10) { totalCount nodes { login } }
@@ -158,6 +159,7 @@ export function toIssue(node: IssueNode, host: Host, features: Features): Issue 
     title: node.title,
     body: node.body,
     createdAt: node.createdAt,
+    writtenAt: node.lastEditedAt ?? node.createdAt,
     open: node.state === 'OPEN',
     stateReason: node.stateReason,
     author: authorOf(node),

@@ -37,6 +37,8 @@ export interface Issue {
   title: string;
   body: string;
   createdAt?: string;
+  /** When its body was last written. */
+  writtenAt?: string;
   open: boolean;
   stateReason: string | null;
   author: Author;
