@@ -4,6 +4,7 @@ import { eventually, openEditor, scratchRepository } from '../../support/editor'
 import { LOGIN, openFakePlace } from '../../support/github/place';
 import { ticketPage } from '../../support/ticket-steps';
 import { ROUTE_FILES, walkWholeRoute } from '../../support/whole-route';
+import { addBuild, addSpec } from '../../unit/github/specs';
 
 describe('a map on GitHub', () => {
   let place;
@@ -148,6 +149,29 @@ describe('a map on GitHub', () => {
     await editor.row(/^Paused until \d/).waitFor();
     assert.equal(github.requests.length, sent + 1);
     await editor.screenshot('github-limited');
+    await editor.close();
+  });
+
+  it('lists a spec with no map, until it has one', async () => {
+    const spec = addSpec(place);
+    addBuild(place, 'List the loaves', { names: spec });
+    await openSignedOut();
+    await editor.runCommand('Wayfinder: Set GitHub Token');
+    await setToken();
+    await described('Ordering', /GitHub$/);
+    await editor.screenshot('github-spec');
+
+    const fields = { title: 'Bakery', body: '## Destination\n\nOpen a shop.', labels: ['wayfinder:map'] };
+    place.shop.addIssue({ ...fields, closed: 'completed' }).addSubIssue(spec);
+    await editor.runCommand('Wayfinder: Refresh');
+    await eventually(async () => {
+      const maps = (await editor.rows()).filter(({ description }) => /GitHub/.test(description ?? ''));
+      assert.deepEqual(
+        maps.map(({ label }) => label),
+        ['Bakery'],
+      );
+    });
+    await editor.screenshot('github-spec-of-map');
     await editor.close();
   });
 
