@@ -89,6 +89,8 @@ export interface Ticket extends TicketFacts {
   discussion?: readonly Comment[];
   /** Answers that it had before it was reopened or answered again. */
   earlierAnswers: readonly string[];
+  /** Those of the last of them. They no longer bind, and whoever answers anew is shown them. */
+  earlierConstraints?: string;
   /** Rationale, sources and constraints, as Markdown. */
   details: string;
   /** The constraints alone, which `details` ends with. */
@@ -118,6 +120,12 @@ export function isFinished(ticket: Pick<Ticket, 'status' | 'nonBlocking'>): bool
   const { status } = ticket;
   if (status === 'DEFERRED') return ticket.nonBlocking;
   return status === 'RESOLVED' || status === 'OUT_OF_SCOPE' || status === 'SUPERSEDED';
+}
+
+/** What an unfinished ticket said before it was reopened. */
+export function formerAnswerOf(ticket: Ticket): { answer: string; constraints: string } | undefined {
+  const answer = isFinished(ticket) ? undefined : ticket.earlierAnswers.at(-1);
+  return answer ? { answer, constraints: ticket.earlierConstraints ?? '' } : undefined;
 }
 
 export function rationaleOf({ details, constraints }: Pick<Ticket, 'details' | 'constraints'>): string {

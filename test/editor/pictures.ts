@@ -27,15 +27,27 @@ const { settings } = talkingAgent([
   },
 ]);
 
-it('draws the pictures', async () => {
-  const editor = await openEditor({ folder: exampleRepository(), settings, viewport: { width: 1760, height: 760 } });
+it('draws the trace', async () => {
+  const editor = await openEditor({
+    folder: exampleRepository('photo-capture'),
+    viewport: { width: 1120, height: 600 },
+  });
+  await editor.openView();
+  await editor.clickRow('Trace');
+  await editor.webview().getByText('No ticket', { exact: true }).waitFor();
+  await editor.page.mouse.move(1100, 500);
+  await editor.page.screenshot({ path: 'media/trace.png' });
+});
+
+it('draws the map, the conversation and the icon', async () => {
+  const editor = await openEditor({ folder: exampleRepository(), settings, viewport: { width: 1500, height: 720 } });
   await editor.runCommand('Wayfinder: Show Map');
   await editor.page.locator('.part.activitybar .action-item.checked').click();
   await (await mapPage(editor, 'Offline sync')).getByRole('button', { name: 'Fit' }).click();
   await editor.page.mouse.move(0, 0);
   await editor.page.locator('.part.editor').screenshot({ path: 'media/map.png' });
 
-  await editor.page.setViewportSize({ width: 1280, height: 900 });
+  await editor.page.setViewportSize({ width: 1120, height: 860 });
   await editor.openView();
   const page = await advance(editor, 'Choose the conflict rule');
   await talkItThrough(editor, page);

@@ -1,5 +1,6 @@
 import { render } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { formerAnswerOf } from '../../src/model/ticket';
 import { describeAge, plural } from '../../src/model/words';
 import type { FromTicket } from './messages';
 import { Icon, IconButton, Link, Notice } from '../shared/basics';
@@ -216,6 +217,7 @@ function TicketEditor() {
       <Prose heading={view.build ? 'What to build' : 'Question'} source={ticket.question} />
       {view.build && <BuildParts {...page} build={view.build} />}
       <Answer {...page} />
+      <Prose heading="Its answer before it was reopened" source={formerAnswerOf(ticket)?.answer ?? ''} />
       <Prose heading="Reason" source={ticket.reason} />
       {ticket.details && (
         <details>

@@ -2,16 +2,19 @@ import { useEffect, useRef } from 'preact/hooks';
 import { followUpsIn, keeping } from '../../src/model/acceptance';
 import { commentKey } from '../../src/model/discussion';
 import { outcomeSchema, type Outcome } from '../../src/model/outcome';
+import { formerAnswerOf } from '../../src/model/ticket';
 import { oneLine } from '../../src/model/words';
 import type { TicketView } from './messages';
 import { Link, Notice } from '../shared/basics';
 import { Button, entriesIn } from '../shared/controls';
+import { Markdown } from '../shared/markdown';
 import { newComments, NewComments } from './discussion';
 import { FollowUpTicks, useTicks } from './follow-ups';
 import { fieldsOf, FORMS, valuesOf } from './forms';
 import { OutcomeForm } from './outcome-form';
 import { Refusal } from './refusal';
 import { hasRouteChanged, RouteSummary } from './route-summary';
+import { linkOpener } from './send';
 import type { Page } from './session';
 
 function blank(kind: Outcome['kind'], { user }: TicketView): Outcome {
@@ -60,6 +63,25 @@ function RefusedPacket({ refusal, pasted, outcome, showOutcome }: Page & { outco
         )}
       </Notice>
     </div>
+  );
+}
+
+/** A new answer would otherwise drop them unnoticed. */
+function FormerConstraints({ view, outcome, showOutcome }: Page & { outcome: Outcome }) {
+  const constraints = formerAnswerOf(view.ticket)?.constraints;
+  if (!constraints || outcome.kind !== 'decision' || outcome.constraints.trim() !== '') return null;
+  return (
+    <Notice level="info">
+      Its former answer had constraints, which lapse unless this one has them too.{' '}
+      <Link
+        onClick={() => {
+          showOutcome({ ...outcome, constraints });
+        }}
+      >
+        Keep them
+      </Link>
+      <Markdown source={constraints} openLink={linkOpener()} />
+    </Notice>
   );
 }
 
@@ -136,6 +158,7 @@ export function Resolve(page: Page) {
         onChange={showOutcome}
         onPacket={readPacket}
       />
+      <FormerConstraints {...page} outcome={outcome} />
       <FollowUpTicks {...ticks} />
       <NewComments {...page} />
       {newComments(page).length === 0 && (

@@ -5,7 +5,7 @@ import { describeDoubt } from '../../model/basis';
 import { commentsAfterAnswer, describeSource, toldOf, trustedDiscussion } from '../../model/discussion';
 import type { Route } from '../../model/route';
 import { isBuild, type BuildTicket } from '../../model/spec';
-import { describeStatus, isFinished, type Ticket } from '../../model/ticket';
+import { describeStatus, formerAnswerOf, isFinished, type Ticket } from '../../model/ticket';
 import { trustedRoute } from '../../model/trusted-route';
 import { plural } from '../../model/words';
 import { decisionsBinding } from '../citations';
@@ -48,6 +48,12 @@ function compose(subject: Subject, room: Room) {
   const question = own(ticket.question, 0.3, 'the question');
   const otherText = own(ticket.otherText ?? '', 0.2, 'the ticket’s other text');
   const rejection = own(ticket.rejection, 0.2, 'the rejected proposal');
+  const former = formerAnswerOf(ticket);
+  const beforeReopening = former && {
+    answer: own(former.answer, 0.1, 'the former answer'),
+    ...stated({ constraints: own(former.constraints, 0.1, 'the former constraints') }),
+    note: 'This no longer counts. A constraint that still holds must be in the new result too.',
+  };
   const destination = own(effort.destination, 0.2, 'the destination');
   const notes = own(effort.notes, 0.2, 'the notes');
   const excluded = effort.outOfScope.map(({ text }) => text);
@@ -79,6 +85,7 @@ function compose(subject: Subject, room: Room) {
       comments_left_out:
         unheard > 0 && `${plural(unheard, 'comment')} by bots or people without write access. A person can read them.`,
       rejected_proposal: rejection,
+      before_it_was_reopened: beforeReopening,
       replaces,
     }),
     blockers,

@@ -145,6 +145,7 @@ export function readTicketText(text: string): TicketText {
     passedGate,
     proposedBy,
     earlierAnswers: parts.earlierAnswers,
+    earlierConstraints: parts.earlierConstraints,
     question,
     otherText: otherTextOf(document, fields, question),
     answer,
@@ -228,6 +229,7 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
     answerLine,
     constraintsLine: answerLine,
     earlierAnswers: [] as string[],
+    earlierConstraints: '',
     wasReopened: false,
     hasComments: false,
     constraints: '',
@@ -242,6 +244,8 @@ function readSections(document: Document, fieldLines: Span[] | undefined) {
     }
     const archived = section.name === 'history' && sectionNamed(section.heading.text.replace(/^earlier /i, ''));
     if (archived === 'answer') parts.earlierAnswers.push(textOf(document, section));
+    if (archived === 'answer') parts.earlierConstraints = '';
+    if (archived === 'constraints') parts.earlierConstraints = textOf(document, section);
     parts.wasReopened ||= archived === 'answer' || archived === 'ruledOut' || archived === 'reason';
     if (section.name === 'history') parts.historyLength += 1;
     parts.hasComments ||= section.name === 'comments';

@@ -35,7 +35,7 @@ interface Round {
 export function findAnswer(
   state: MapState,
   issue: Issue,
-): { answer?: Answer; source?: AnswerSource; earlierAnswers: string[] } {
+): { answer?: Answer; source?: AnswerSource; earlier: Answer[] } {
   const rounds = roundsOf(state, issue);
   const { status } = statusOfIssue(issue, issue.labels);
   // What is said as a ticket is dropped or replaced is a reason, not an answer.
@@ -46,12 +46,11 @@ export function findAnswer(
   const isClosing = chosen.at(-1)?.form === 'recorded';
   const standing = status === 'RESOLVED' ? chosen.findLast(Boolean) : chosen.at(-1);
   const answer = !issue.open || isClosing ? standing : undefined;
-  const earlierAnswers = rounds
+  const earlier = rounds
     .flatMap(({ answers }) => answers)
-    .filter((other) => other !== answer && (other.form !== 'guess' || chosen.includes(other)))
-    .map((other) => other.answer);
+    .filter((other) => other !== answer && (other.form !== 'guess' || chosen.includes(other)));
   const round = answer && rounds[chosen.indexOf(answer)];
-  return { answer, source: round && sourceOf(answer, round), earlierAnswers };
+  return { answer, source: round && sourceOf(answer, round), earlier };
 }
 
 function roundsOf(state: MapState, issue: Issue): Round[] {

@@ -163,6 +163,7 @@ function toRow({ handle, read }: EffortFiles['tickets'][number]): Row {
     passedGate: read.passedGate,
     proposedBy: read.proposedBy,
     earlierAnswers: read.earlierAnswers,
+    earlierConstraints: read.earlierConstraints,
     nonBlocking: read.nonBlocking,
     claim: read.claim,
     blockedBy: [],

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { seriousViolations } from '../../support/accessibility';
 import { option, pickAgent, talkingAgent, talkItThrough } from '../../support/conversation-steps';
 import { eventually, openEditor, scratchRepository } from '../../support/editor';
-import { fill, finishPage, press, resolve, ticketPage } from '../../support/ticket-steps';
+import { fill, finishPage, press, ticketPage } from '../../support/ticket-steps';
 
 const FOLDER = '.hermes/wayfinder/tool-library';
 const [LENGTH, DEPOSIT] = ['Choose the loan length', 'Decide on deposits'];
@@ -24,7 +24,13 @@ const STEPS = [
   {
     when: 'The person answers',
     run: 'resolve',
-    input: { kind: 'decision', value: 'One week.', owner: 'the user', rationale: 'Jobs are short.', constraints: NO_RENEWAL },
+    input: {
+      kind: 'decision',
+      value: 'One week.',
+      owner: 'the user',
+      rationale: 'Jobs are short.',
+      constraints: NO_RENEWAL,
+    },
   },
   { when: 'talk through', run: 'ask', input: { question: 'How long?', options: ['One week', 'One month'] } },
   {
@@ -32,8 +38,18 @@ const STEPS = [
     run: 'propose-tickets',
     input: {
       tickets: [
-        { title: 'Borrow a tool', what_to_build: 'A loan form.', criteria: ['It shows the due date'], decisions: [LENGTH] },
-        { title: 'Return a tool', what_to_build: 'A return form.', criteria: ['It ends the loan'], blockers: ['Borrow a tool'] },
+        {
+          title: 'Borrow a tool',
+          what_to_build: 'A loan form.',
+          criteria: ['It shows the due date'],
+          decisions: [LENGTH],
+        },
+        {
+          title: 'Return a tool',
+          what_to_build: 'A return form.',
+          criteria: ['It ends the loan'],
+          blockers: ['Borrow a tool'],
+        },
       ],
     },
   },
@@ -100,16 +116,24 @@ describe('from one sentence to traced build tickets', () => {
     await press(page, LENGTH);
     await press(await ticketPage(editor, LENGTH), 'Reopen');
     await editor.clickDialogButton('Reopen');
-    await resolve(editor, LENGTH, { Decision: 'Two weeks.', Why: 'Weekends get rained off.' });
+    await press(page, 'Claim and Answer');
+    await fill(page, { Decision: 'Two weeks.', Why: 'Weekends get rained off.' });
+    await press(page, 'Keep them');
+    await press(page, 'Resolve');
+    await page.locator('.result').waitFor();
     await editor.row('Borrow a tool').getByText('a decision has changed').waitFor();
     await editor.clickRow('Borrow a tool');
     await ticketPage(editor, 'Borrow a tool');
     await page.getByRole('region', { name: 'Decisions that bind it' }).getByText('Two weeks.').waitFor();
+    await page.getByRole('region', { name: 'Decisions that bind it' }).getByText(NO_RENEWAL).waitFor();
     await editor.screenshot('route-stale-ticket');
     assert.deepEqual(await seriousViolations(page), []);
     await press(page, 'Show Trace');
     for (const left of ['1 gap', 'no gaps']) {
-      await page.getByRole('button', { name: /^Bring the citation up to date/ }).first().click();
+      await page
+        .getByRole('button', { name: /^Bring the citation up to date/ })
+        .first()
+        .click();
       await editor.clickDialogButton('Apply');
       await editor.row('Trace').getByText(left).waitFor();
       await page.getByRole('status').getByText(left.replace('gaps', 'gap')).waitFor();

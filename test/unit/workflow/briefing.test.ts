@@ -9,7 +9,7 @@ import { talkPrompt } from '../../../src/dispatch/prompts';
 import { revisionOf } from '../../../src/dispatch/snapshot';
 import { readTicketText } from '../../../src/format/read/ticket-reader';
 import { Route } from '../../../src/model/route';
-import { addFog, supersedeTicket } from '../../support/operations';
+import { addFog, reopenTicket, supersedeTicket } from '../../support/operations';
 import { mapTest } from '../github/shop';
 import { draft, draftOf, onEveryBackend } from './bakery';
 
@@ -24,6 +24,22 @@ async function subject({ tracker }, name) {
 const talk = (tracker, about) => talkPrompt({ ...about, tracker, launcher: '/bin/wayfinder', dispatchId: 'd-1' });
 
 onEveryBackend('the briefing', (test) => {
+  test('gives a reopened ticket its last answer and constraints, which no longer bind', async (b) => {
+    await b.chart([draft('Hours')]);
+    const reopened = async (answer) => {
+      await b.advance('Hours', 'decision', answer);
+      await reopenTicket(b.tracker, (await b.ticket('Hours')).handle);
+      const { before_it_was_reopened: former, constraints } = briefingOf(await subject(b, 'Hours'));
+      return [former.answer, former.constraints, constraints];
+    };
+    assert.deepEqual(await reopened({ value: 'Mornings.', constraints: 'No Sundays.' }), [
+      'Mornings.',
+      'No Sundays.',
+      undefined,
+    ]);
+    assert.deepEqual(await reopened({ value: 'Nights.', constraints: '' }), ['Nights.', undefined, undefined]);
+  });
+
   test('gives show and each prompt the map, its constraints, and what backs a blocker', async (b) => {
     await b.chart([draftOf('evidence'), draft('Hours'), draft('Site', { blockers: ['Rent'] })], { fog: ['Staff'] });
     await b.advance('Rent', 'evidence', { contradictions_or_limitations: ['Only one landlord.'] });
