@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import fc from 'fast-check';
 import { format } from 'prettier';
-import { makeScratchFolder, removeFolder } from '../../../scripts/lib/scratch.mjs';
+import { initRepository, makeScratchFolder, removeFolder } from '../../../scripts/lib/scratch.mjs';
 import { briefingOf } from '../../../src/app/briefing/briefing';
 import { briefedWorkPrompt } from '../../../src/app/briefing/briefing-text';
 import { citeDecision, decisionsBinding } from '../../../src/app/citations';
@@ -277,6 +278,17 @@ describe('build tickets in files', () => {
       await effort.close('Order');
       assert.match(effort.text('issues/02-order.md'), /\*\*Status:\*\* completed\n[^]*## Answer\n/);
       assert.equal((await effort.assessed()).finished, true);
+    });
+
+    it('gives one claim among linked worktrees', async () => {
+      const effort = effortOf({ ...PLANNED, ...BARE });
+      const git = (...args) => execFileSync('git', args, { cwd: effort.folder, stdio: 'pipe' });
+      initRepository(effort.folder);
+      git('add', '.');
+      git('commit', '--allow-empty', '-m', 'Add the tickets');
+      git('worktree', 'add', 'copy');
+      await act.claimTicket(new LocalTracker(join(effort.folder, 'copy')), 'Bo', 'List');
+      await assert.rejects(act.claimTicket(effort.tracker, 'Ann', 'List'), /claimed by Bo in the worktree/);
     });
 
     it('takes every change to a ticket, and none to a spec', async () => {
