@@ -13,11 +13,11 @@ const { settings } = talkingAgent([
     input: {
       question: 'When two devices change the same note, which change should win?',
       options: [
-        { label: 'Merge by paragraph', detail: 'Both changes survive, unless they touch the same paragraph.' },
-        { label: 'The latest', detail: 'Simplest to build, but the other change is lost without a word.' },
-        { label: 'Ask each time', detail: 'Nothing is lost, and people are interrupted often.' },
+        { label: 'Merge by field', detail: 'Both changes survive, and the surveyor is asked only about a clash.' },
+        { label: 'The last write', detail: 'Simplest to build, but a month of work could be lost without a word.' },
+        { label: 'Keep both copies', detail: 'Nothing is lost, and the crew tidies up.' },
       ],
-      recommended: 'Merge by paragraph',
+      recommended: 'Merge by field',
     },
   },
   {
@@ -35,6 +35,7 @@ it('draws the trace', async () => {
   await editor.openView();
   await editor.clickRow('Trace');
   await editor.webview().getByText('No ticket', { exact: true }).waitFor();
+  await editor.webview().locator('body').evaluate('document.fonts.ready');
   await editor.page.mouse.move(1100, 500);
   await editor.page.screenshot({ path: 'media/trace.png' });
 });
@@ -47,12 +48,12 @@ it('draws the map, the conversation and the icon', async () => {
   await editor.page.mouse.move(0, 0);
   await editor.page.locator('.part.editor').screenshot({ path: 'media/map.png' });
 
-  await editor.page.setViewportSize({ width: 1120, height: 860 });
+  await editor.page.setViewportSize({ width: 1120, height: 960 });
   await editor.openView();
   const page = await advance(editor, 'Choose the conflict rule');
   await talkItThrough(editor, page);
   await option(page, 'Up to a month').click();
-  await option(page, 'Ask each time').waitFor();
+  await option(page, 'Keep both copies').waitFor();
   await page.getByText('waits for your answer').waitFor();
   await editor.page.mouse.move(0, 0);
   await editor.page.screenshot({ path: 'media/editor.png' });

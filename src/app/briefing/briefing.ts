@@ -5,6 +5,7 @@ import { describeDoubt } from '../../model/basis';
 import { commentsAfterAnswer, describeSource, toldOf, trustedDiscussion } from '../../model/discussion';
 import type { Route } from '../../model/route';
 import { isBuild, type BuildTicket } from '../../model/spec';
+import { decisionOf } from '../../model/decisions';
 import { describeStatus, formerAnswerOf, isFinished, type Ticket } from '../../model/ticket';
 import { trustedRoute } from '../../model/trusted-route';
 import { plural } from '../../model/words';
@@ -85,9 +86,9 @@ function compose(subject: Subject, room: Room) {
       comments_left_out:
         unheard > 0 && `${plural(unheard, 'comment')} by bots or people without write access. A person can read them.`,
       rejected_proposal: rejection,
-      before_it_was_reopened: beforeReopening,
       replaces,
     }),
+    ...(beforeReopening && { before_it_was_reopened: beforeReopening }),
     blockers,
     ...stated({ left_out: leftOut }),
   };
@@ -193,12 +194,12 @@ function answeredAround({ route, ticket }: Subject): Ticket[] {
 function constraintsOn(subject: Subject, room: Room) {
   const { route } = subject;
   const told = answeredAround(subject)
-    .filter(({ constraints }) => constraints !== '')
     .map((from) => ({
       from: from.handle,
-      text: from.constraints,
+      text: decisionOf(from).constraints,
       ...(route.isInDoubt(from) && { in_doubt: true }),
-    }));
+    }))
+    .filter(({ text }) => text !== '');
   // What is built must keep to them all, however many there are.
   if (subject.isWhole && isBuild(subject.ticket)) return told;
   return room.fit(told, 0.7, 'The constraints of', ({ from }) => route.ticket(from)?.id ?? from);
