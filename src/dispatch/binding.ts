@@ -83,8 +83,12 @@ export function isFollowedBinding({ isRequested, phase }: Binding): boolean {
   return isRequested === 1 && phase !== 'closed' && phase !== 'resting';
 }
 
-export function keyOf(map: string, ticket: Pick<Ticket, 'id' | 'permanentKey'>): TicketKey {
-  return ticket.permanentKey ?? { repositoryId: map, issueId: ticket.id };
+/** A build ticket is never bound, and must not be taken for the planning ticket that has its number. */
+export function keyOf(
+  map: string,
+  { id, type, permanentKey }: Pick<Ticket, 'id' | 'type' | 'permanentKey'>,
+): TicketKey {
+  return permanentKey ?? { repositoryId: map, issueId: type === 'BUILD' ? `build/${id}` : id };
 }
 
 export function keyText({ repositoryId, issueId }: TicketKey): string {

@@ -20,7 +20,6 @@ import { findClaimed, findTalk, requireOnlyDispatch, type ClaimInput } from './c
 import { command, dispatch, map, ticket, type Call, type Command, type Reply } from './command';
 import { completionReply, executeAsCaller, perform } from './perform';
 import { reviewAtTerminal, reviewInClient } from './review';
-import { show } from './show';
 import { openRealMap } from './worker-copy';
 
 const token = { about: 'The claim’s token' } as const;
@@ -88,7 +87,7 @@ export const WORK_COMMANDS: Record<string, Command> = {
     summary: 'Show a ticket with the destination, its blockers’ answers, and how to work it.',
     inputs: { map: claimed.map, ticket: anyTicket, dispatch },
     readOnly: true,
-    run: show,
+    run: async (input, call) => (await import('./show')).show(input, call),
   }),
   claim: command({
     summary: 'Claim the named ticket, or the first on the frontier.',

@@ -50,6 +50,8 @@ export async function start(app: App, target: Target): Promise<void> {
   requireTrust();
   const map = await chooseMap(app.maps, target);
   const ticket = await chooseFrontierTicket(map, target, 'Start a session for which ticket?');
+  if (ticket.type === 'BUILD')
+    throw new Blocked(`“${ticket.title}” is a build ticket, which is never dispatched. Use Work on This with Agent.`);
   await app.dispatch.sync();
   const bound = app.dispatch.bindingOf(map.location, ticket);
   const isReopened = bound?.phase === 'closed' || (bound?.phase === 'active' && bound.revision === CLOSING);

@@ -129,7 +129,7 @@ export class Dispatch implements vscode.Disposable {
     return (await this.service()).dispatcher.launcher();
   }
 
-  bindingOf(map: string, ticket: Pick<Ticket, 'id' | 'permanentKey'>): Binding | undefined {
+  bindingOf(map: string, ticket: Pick<Ticket, 'id' | 'type' | 'permanentKey'>): Binding | undefined {
     return this.bound.get(keyText(keyOf(map, ticket)));
   }
 

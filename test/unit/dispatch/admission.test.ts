@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { forgetBinding } from '../../../src/dispatch/actions';
+import { keyOf, keyText } from '../../../src/dispatch/binding';
+import { LocalTracker } from '../../../src/trackers/local/local-tracker';
 import { ruleOutTicket } from '../../support/operations';
 import { bothTest, DONE, githubTest, gitIn, handles, localTest, put, reasons } from './rig';
 
@@ -20,6 +22,15 @@ describe('dispatch: admission', () => {
     assert.deepEqual((await r.tick()).started, handles(foot));
     assert.match((await r.agent(foot)).prompts[0], /Open a bakery[^]*Keep it small[^]*Left is laid[^]*Right is laid/);
     assert.deepEqual([(await r.tick()).started, r.paseo.agents.length], [[], 4]);
+  });
+
+  localTest('never starts a build ticket, nor the planning ticket that has its number', async (r) => {
+    const keys = r.add('Keys');
+    put(join(keys.path, '../01-page.md'), '# Page\n\nType: AFK\n\n**What to build:** A page.\n');
+    const tracker = new LocalTracker(join(keys.path, '../..'));
+    const [page] = (await tracker.read()).builds;
+    assert.deepEqual((await r.tick({ only: keyText(keyOf(tracker.location, page)) })).started, []);
+    assert.deepEqual((await r.tick()).started, handles(keys));
   });
 
   bothTest('leaves readiness, unknown types and attended tickets, and previews without writing', async (r) => {

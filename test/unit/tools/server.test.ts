@@ -54,7 +54,11 @@ describe('wayfinder mcp', () => {
         namesOf(({ destructiveHint }) => destructiveHint === false).join(' '),
         'claim resolve block defer require_prototype verify add_ticket still_holds comment chart set_boundaries add_fog',
       );
+      writeFiles(site.checkout, {
+        [`${map}/issues/09-page.md`]: '# Page\n\n**What to build:** A page.\n\n- [ ] It loads\n',
+      });
       const calls = {
+        check_off: { map, ticket: 'Page', criterion: '1' },
         release: await agent.claim(undefined),
         add_ticket: { map, title: 'Vans', type: 'EVIDENCE' },
         edit_ticket: { map, ticket: 'Vans', question: 'How many?' },
@@ -118,7 +122,7 @@ describe('wayfinder mcp', () => {
         .join(' ');
     });
     assert.deepEqual(forms, [
-      'decision evidence prototype prerequisite readiness deferred blocked prototype-required string',
+      'decision evidence prototype prerequisite build readiness deferred blocked prototype-required string',
       'object string',
       'array string',
     ]);
