@@ -1,6 +1,7 @@
 import { Link, Notice } from '../shared/basics';
 import { Checkbox } from '../shared/controls';
 import { Markdown } from '../shared/markdown';
+import { CommentBox } from './discussion';
 import type { BuildView } from './messages';
 import { linkOpener, sending } from './send';
 import type { Page } from './session';
@@ -32,10 +33,13 @@ function Decisions({ decisions }: BuildView) {
   return (
     <section aria-label="Decisions that bind it">
       <h2>Decisions that bind it</h2>
-      {decisions.map(({ ticket, title, answer, constraints }, at) => (
+      {decisions.map(({ ticket, title, answer, constraints, saidAfter }, at) => (
         <div key={at} class="binding">
           {ticket && <Link onClick={sending({ type: 'open-ticket', handle: ticket })}>{title}</Link>}
           <Markdown source={answer} openLink={linkOpener(ticket)} />
+          {saidAfter.map((comment) => (
+            <CommentBox key={comment.id} comment={comment} on={ticket} />
+          ))}
           {constraints && <div class="muted">Constraints</div>}
           {constraints && <Markdown source={constraints} openLink={linkOpener(ticket)} />}
         </div>

@@ -134,7 +134,7 @@ export interface SessionView {
 export interface BuildView {
   criteria: Criterion[];
   /** `ticket` is the handle of the ticket that holds it, if one does. */
-  decisions: { ticket?: string; title: string; answer: string; constraints: string }[];
+  decisions: { ticket?: string; title: string; answer: string; constraints: string; saidAfter: Comment[] }[];
   /** What has become of the decisions that it cites. */
   stale: string[];
 }

@@ -104,7 +104,11 @@ function buildPartsOf({ route, roots: [folder], isWhole }: Subject, ticket: Buil
     handle,
     title,
     answer,
-    ...stated({ constraints, in_doubt: source && doubtsOf(route, source) }),
+    ...stated({
+      constraints,
+      said_after_answer: source && commentsAfterAnswer(source).map(toldOf),
+      in_doubt: source && doubtsOf(route, source),
+    }),
   }));
   return {
     criteria: fit(criteria, 0.3, 'Criteria', () => ''),

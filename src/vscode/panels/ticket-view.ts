@@ -104,6 +104,7 @@ function buildView(route: Route, ticket: BuildTicket): BuildView {
     criteria: ticket.criteria,
     decisions: decisionsBinding(route, ticket).map(({ ticket: holder, title, answer, constraints }) => ({
       ticket: holder?.handle,
+      saidAfter: holder ? commentsAfterAnswer(holder) : [],
       title,
       answer,
       constraints,
