@@ -139,6 +139,20 @@ function checkCommas(parsed: Parsed): void {
   });
 }
 
+/** A collection's text. An item under `- |` becomes a plain bullet, since the bar is none of its words. */
+function withoutBars({ source, positionOf }: Parsed, collection: Node, from: number): string {
+  const { isScalar, isSeq } = loadYaml();
+  let [text, at] = ['', from];
+  for (const item of isSeq(collection) ? collection.items : []) {
+    if (!isScalar(item) || !item.type?.startsWith('BLOCK')) continue;
+    const indent = ' '.repeat(positionOf(startOf(item)).column - 1);
+    const words = String(item.value).trim();
+    text += `${source.slice(at, startOf(item))}${words.replace(/\n(?=.)/g, `\n${indent}`)}\n`;
+    at = endOf(item);
+  }
+  return text + source.slice(at, endOf(collection));
+}
+
 /** `from` is where the value's text starts, which for a block under a key includes any comment above its first entry. */
 function toData(parsed: Parsed, node: unknown, known: Map<unknown, unknown>, from = startOf(node)): unknown {
   const { isAlias, isCollection, isMap, isScalar } = loadYaml();
@@ -159,8 +173,7 @@ function toData(parsed: Parsed, node: unknown, known: Map<unknown, unknown>, fro
     : node.items.map((item) => toData(parsed, item, known));
   const source = () => {
     const indent = node.flow ? 0 : parsed.positionOf(startOf(node)).column - 1;
-    return parsed.source
-      .slice(from, endOf(node))
+    return withoutBars(parsed, node, from)
       .replace(new RegExp(`^ {0,${indent}}`, 'gm'), '')
       .trim();
   };

@@ -100,6 +100,13 @@ describe('reading a packet', () => {
     ]);
   });
 
+  it('keeps a list in place of text as its bullets, without the bars of its items', () => {
+    const list =
+      '  - |\n    No PR #4\n  - Rye: dark\n  - |-\n    Limits:\n    - 2 MB/s\n  - >\n    One\n    line\nowner: Ann';
+    const { constraints } = readOutcome(`kind: decision\nconstraints:\n${list}`);
+    assert.equal(constraints, '- No PR #4\n- Rye: dark\n- Limits:\n  - 2 MB/s\n- One line');
+  });
+
   it('refuses an account of side effects, which has nowhere to be kept', () => {
     assert.throws(() => readOutcome('kind: prerequisite\nside_effects: Sent mail'), /side_effects is “Sent mail”/);
   });
