@@ -31,6 +31,7 @@ describe('the brief and the trace', () => {
     await says('2 decisions · 1 in the spec · 1 in build tickets · 3 gaps');
     for (const theme of ['Dark Modern', 'Light Modern', 'Dark High Contrast']) {
       await editor.runCommand('Preferences: Color Theme');
+      await editor.quickInput.getByPlaceholder('Select Color Theme').fill(theme);
       await editor.pick(theme);
       await page.locator(`body[data-vscode-theme-name$="${theme}"]`).waitFor();
       assert.deepEqual(await seriousViolations(page), []);
