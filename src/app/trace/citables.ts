@@ -13,7 +13,7 @@ import {
 import { digestOf } from '../../model/digest';
 import type { Route } from '../../model/route';
 import { isFinished } from '../../model/ticket';
-import { idKey } from '../../model/ticket-id';
+import { idKey, leadingId } from '../../model/ticket-id';
 import { addTo } from '../../model/words';
 
 /** A planning ticket of any type and status, or a line of the map, struck or not. */
@@ -38,7 +38,20 @@ export function keyOf({ ticket, handle }: Decision): string {
 }
 
 const fileOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
+const folderOf = (path: string) => path.slice(0, path.lastIndexOf('/') + 1);
 const addressKey = (url: string) => url.replace(/\/?(?:[#?].*)?$/s, '').toLowerCase();
+
+/** What may stay the same when a file is renamed in its folder. */
+function likenessesOf(path: string, title: string) {
+  const [folder, stem] = [folderOf(path), fileOf(path).replace(/\.md$/i, '')];
+  const id = leadingId(stem)?.id ?? '';
+  const slug = stem.slice(stem.indexOf(id) + id.length);
+  return {
+    slug: slug && `${folder} slug ${slug}`,
+    title: `${folder} title ${title}`,
+    id: id && `${folder} id ${idKey(id)}`,
+  };
+}
 
 export class Citables {
   readonly current: Citable[];
@@ -46,6 +59,7 @@ export class Citables {
   readonly quotable: { words: string; cited: Citable }[] = [];
   private readonly byHandle = new Map<string, Citable>();
   private readonly byAddress = new Map<string, Citable>();
+  private byLikeness?: Map<string, Citable[]>;
   private lookups?: { byFile: Map<string, Citable[]>; byId: Map<string, Citable[]>; buildIds: Set<string> };
 
   constructor(private readonly route: Route) {
@@ -80,7 +94,18 @@ export class Citables {
   /** `from` is the handle of the document that holds the name. */
   find(name: CitedName, from: string): Citable | undefined {
     if (name.form !== 'link' && name.form !== 'address') return this.withId(name);
-    return this.inMap(name) ?? this.atAddress(name.name, from);
+    return this.inMap(name) ?? this.atAddress(name.name, from) ?? this.renamed(name, from);
+  }
+
+  /** The ticket that a stamped link meant before its file was renamed. Its decision must not be taken to have gone. */
+  private renamed({ name: target, label = '', stamp }: CitedName, from: string): Citable | undefined {
+    if (stamp === undefined || isUrl(target) || isUrl(from)) return undefined;
+    const path = joinPath(folderOf(from), linkPath(target));
+    if (!/\.md$/i.test(path) || this.route.ticket(path)) return undefined;
+    const byLikeness = (this.byLikeness ??= groupByLikeness(this.byHandle.values()));
+    const { slug, title, id } = likenessesOf(path, label);
+    const alike = (likeness: string) => byLikeness.get(likeness) ?? [];
+    return only(alike(slug)) ?? only(alike(title).filter((cited) => stateOf(cited) === stamp)) ?? only(alike(id));
   }
 
   private inMap({ name: target, label }: CitedName): Citable | undefined {
@@ -101,10 +126,7 @@ export class Citables {
       if (found) return found;
     }
     const written = linkPath(target);
-    const paths = [
-      joinPath(isUrl(from) ? '' : from.slice(0, from.lastIndexOf('/') + 1), written),
-      joinPath('', written),
-    ];
+    const paths = [joinPath(isUrl(from) ? '' : folderOf(from), written), joinPath('', written)];
     for (const path of paths) {
       const found = this.byHandle.get(path) ?? this.byAddress.get(path);
       if (found ?? this.route.ticket(path)) return found;
@@ -143,6 +165,15 @@ export class Citables {
     }
     return (this.lookups = { byFile, byId, buildIds: new Set(this.route.effort.builds.map(({ id }) => idKey(id))) });
   }
+}
+
+function groupByLikeness(citables: Iterable<Citable>): Map<string, Citable[]> {
+  const groups = new Map<string, Citable[]>();
+  for (const cited of citables) {
+    const likenesses = cited.ticket ? Object.values(likenessesOf(cited.handle, cited.title)) : [];
+    for (const likeness of likenesses.filter(Boolean)) addTo(groups, likeness, cited);
+  }
+  return groups;
 }
 
 export function lost(handle: string, title: string): Citable {

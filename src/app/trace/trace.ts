@@ -168,7 +168,7 @@ function absentConstraints({ constraints }: Decision, citations: Citation[], spe
 export function describeStaleness(route: Route, { ticket, entry }: Decision, why: Staleness): string {
   if (why === 'changed') return 'has changed since';
   if (why === 'reopened') return 'is open again';
-  if (!ticket) return entry ? 'is struck from the map' : 'the map no longer holds in those words';
+  if (!ticket) return entry ? 'is struck from the map' : 'is no longer in the map in those words';
   const successor = route.ticket(ticket.successor ?? '');
   return successor ? `is superseded by “${successor.title}”` : `is ${describeStatus(ticket)}`;
 }

@@ -41,6 +41,11 @@ describe('citations', () => {
   for (const [text, titles, from] of [
     ['[a](issues/02-oven.md), [b](./issues/03-flue.md#answer "Flue")', 'Oven Flue'],
     ['[a](02-oven.md) [b](../issues/03-flue.md) [c](issues/01-site.md)', 'Oven Flue Site', TICKET],
+    [
+      'Renamed: [a](issues/02-stove.md "cited as 0123456789") [b](issues/09-flue.md "cited as 0123456789")',
+      'Oven Flue',
+    ],
+    ['[Gone](issues/08-till.md "cited as 0123456789") [Far](old/02-stove.md "cited as 0123456789")', 'Gone Far'],
     ['[a](<issues/T4-name of shop.md> "x") [b](issues/T4-name%20of%20shop.md)', 'Name Name'],
     [
       'See [the\noven][o] and [Flue].\n\n[o]: issues/02-oven.md\n[flue]: <issues/03-flue.md>\n[unused]: issues/01-site.md',
