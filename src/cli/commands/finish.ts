@@ -14,7 +14,7 @@ import { checkExitGate } from '../../model/exit-gate';
 import { missingStatements, shownRoute, whyNotApprovable } from '../../model/finishing';
 import { Route } from '../../model/route';
 import { STATEMENTS, type Statement } from '../../model/shown-route';
-import type { Ask } from './at-terminal';
+import { askChoice, type Ask } from './at-terminal';
 import { describeRoute } from './proposal-text';
 
 interface Sitting {
@@ -31,15 +31,18 @@ const moreWork = (completion: Completion): Completion => ({
 });
 
 async function settleFog({ ask, perform }: Sitting, { text: fog, plain, title }: MapEntry) {
-  const choice = await ask(`Fog: ${plain}\nType [t]icket, [d]rop or [r]ule out, or nothing to stop: `);
-  if (/^t(?:icket)?$/i.test(choice)) {
+  const choice = await askChoice(ask, `Fog: ${plain}\nType [t]icket, [d]rop or [r]ule out, or nothing to stop: `, [
+    'ticket',
+    'drop',
+    'rule out',
+  ]);
+  if (choice === 'ticket') {
     const named = (await ask(`Its title, or nothing for “${title}”: `)) || title;
     const ticket = { title: named, question: plain, type: 'DECISION' as const, blockers: [] };
     return moreWork(await perform(graduateFog, { fog, tickets: [ticket] }));
   }
-  if (/^d(?:rop)?$/i.test(choice)) await perform(dropFog, { fog });
-  else if (/^r(?:ule out)?$/i.test(choice))
-    await perform(ruleOutFog, { fog, reason: await ask('Why is it out of scope? ') });
+  if (choice === 'drop') await perform(dropFog, { fog });
+  else if (choice === 'rule out') await perform(ruleOutFog, { fog, reason: await ask('Why is it out of scope? ') });
   else throw new Blocked(`The fog “${title}” is left as it was, so the route is not approved.`);
   return undefined;
 }
@@ -47,15 +50,17 @@ async function settleFog({ ask, perform }: Sitting, { text: fog, plain, title }:
 async function checkDoubts({ ask, perform }: Sitting, route: Route) {
   for (const doubted of route.effort.tickets.filter((ticket) => route.canStillHold(ticket))) {
     const doubts = route.doubtsAbout(doubted).map((doubt) => paragraphs(describeDoubt(doubt), doubt.blocker.answer));
-    const choice = await ask(
+    const choice = await askChoice(
+      ask,
       paragraphs(
         `In doubt, “${doubted.title}”: ${doubted.answer}`,
         ...doubts,
         'Type [h]olds or [r]eopen, or nothing to hand it off as stale:',
       ) + ' ',
+      ['holds', 'reopen'],
     );
-    if (/^h(?:olds)?$/i.test(choice)) await perform(stillHolds, { ticket: doubted.handle });
-    else if (/^r(?:eopen)?$/i.test(choice)) return moreWork(await perform(reopen, { ticket: doubted.handle }));
+    if (choice === 'holds') await perform(stillHolds, { ticket: doubted.handle });
+    else if (choice === 'reopen') return moreWork(await perform(reopen, { ticket: doubted.handle }));
   }
   return undefined;
 }

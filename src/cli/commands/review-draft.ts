@@ -13,7 +13,7 @@ import { hasFollowUps } from '../../model/waiting-follow-ups';
 import { DraftStore, keyOfDraft } from '../../runners/builtin/draft-store';
 import { discardDraft, sessionOfDraft, tellOfChanges, writeDraft } from '../../runners/builtin/drafting';
 import { reply } from '../../runners/builtin/replies';
-import { atTerminal } from './at-terminal';
+import { askChoice, atTerminal } from './at-terminal';
 import type { Reply, Services } from './command';
 import { completionReply } from './perform';
 
@@ -47,8 +47,10 @@ async function review(store: DraftStore, draft: Draft, tracker: Tracker, route: 
   const canTell = session !== undefined && seen.changes.length > 0;
   const choices = ['write', session && 'change', canTell && 'tell (the agent what has changed)', 'discard'];
   const [choice, words] = await atTerminal(async (ask) => {
-    const typed = await ask(`${shown}\n\nType ${choices.filter(Boolean).join(', ')}, or nothing to leave it: `);
-    const chosen = typed.toLowerCase();
+    const offered = choices.filter((one) => typeof one === 'string');
+    const question = `${shown}\n\nType ${offered.join(', ')}, or nothing to leave it: `;
+    const names = offered.map((one) => one.replace(/ .*/, ''));
+    const chosen = await askChoice(ask, question, names);
     return [chosen, session && chosen === 'change' ? await ask('What should change? ') : ''];
   });
   if (choice === 'write') {

@@ -16,7 +16,7 @@ import { isClosedByOwner, isFinishing } from '../../model/finishing';
 import { followUpsOn } from '../../model/follow-ups';
 import { isFinished, type Ticket } from '../../model/ticket';
 import { hasFollowUps } from '../../model/waiting-follow-ups';
-import { atTerminal, type Ask } from './at-terminal';
+import { askChoice, atTerminal, type Ask } from './at-terminal';
 import type { Claimed } from './claimed';
 import type { Call, Reply, Services } from './command';
 import { finishAtTerminal } from './finish';
@@ -56,12 +56,14 @@ async function askForVerdict(ask: Ask, effort: Effort, ticket: Ticket, name: str
   const hasAnswer = answerIn(outcome) !== undefined;
   const vouches = outcome.kind === 'evidence' ? 'Accepting says that you have inspected its sources.\n' : '';
   const choices = hasAnswer ? '[y]es, [n]o or [r]ewrite' : '[y]es or [n]o';
-  const choice = await ask(
+  const choice = await askChoice(
+    ask,
     `${describeProposal(effort, ticket)}\n\n${vouches}Accept this as ${name}? Type ${choices}, or nothing to leave it: `,
+    hasAnswer ? ['yes', 'no', 'rewrite'] : ['yes', 'no'],
   );
-  if (/^no?$/i.test(choice)) return { accepts: false, reason: await ask('Why not? ') };
-  const answer = hasAnswer && /^r(?:ewrite)?$/i.test(choice) ? await ask('Your answer: ') : undefined;
-  if (!answer && !/^y(?:es)?$/i.test(choice)) return undefined;
+  if (choice === 'no') return { accepts: false, reason: await ask('Why not? ') };
+  const answer = choice === 'rewrite' ? await ask('Your answer: ') : undefined;
+  if (!answer && choice !== 'yes') return undefined;
   const rationale = outcome.kind === 'decision' && !outcome.rationale ? await ask('Why? ') : undefined;
   const { length } = followUpLines(effort, followUpsIn(outcome));
   const kept = length > 0 ? await askWhichToKeep(ask, length) : undefined;

@@ -44,9 +44,10 @@ describe('wayfinder review', () => {
       assert.match((await review(site)).out, /no proposal to review/);
       const token = await propose(site, ['1'], DECISION);
       const proposed = site.read('issues/01.md');
-      for (const lines of [[''], ['maybe'], ['n', ''], ['r', '']]) assert.equal((await review(site, ...lines)).code, 1);
+      for (const lines of [[''], ['maybe', ''], ['n', ''], ['r', '']])
+        assert.equal((await review(site, ...lines)).code, 1);
       assert.equal(site.read('issues/01.md'), proposed);
-      assert.equal((await review(site, 'n', 'No gas here.')).code, 0);
+      assert.equal((await review(site, 'nope', 'n', 'No gas here.')).code, 0);
       assert.match(site.read('issues/01.md'), /Status: claimed[^]*Rejected by Example User[^]*No gas here/);
       await site.run(['resolve', EFFORT, '--token', token], { input: JSON.stringify(DECISION) });
       assert.match((await review(site, 'r', 'Wood.')).out, /value: Gas\.[^]*TICKET_RESOLVED/);
