@@ -3,6 +3,7 @@ import { openQuestionIn } from '../../src/model/conversation';
 import { Icon, Link, Notice } from '../shared/basics';
 import { Conversation } from '../shared/conversation/conversation';
 import type { Talking } from '../shared/conversation/use-conversation';
+import { Unfolding } from '../shared/unfolding';
 import { send } from './send';
 
 function EndLink({ children }: { children: string }) {
@@ -50,7 +51,7 @@ export function BesidePlan({ isOffered, talking }: { isOffered: boolean; talking
           </Link>
         </Notice>
       )}
-      <details class="fold" {...(needsPerson && { open: true })}>
+      <Unfolding class="fold" when={needsPerson}>
         <summary>
           <Icon name="chevron-right" />
           <span class="fold-title">Ask the agent for a change</span>
@@ -59,7 +60,7 @@ export function BesidePlan({ isOffered, talking }: { isOffered: boolean; talking
         <p>
           <EndLink>End the conversation</EndLink>
         </p>
-      </details>
+      </Unfolding>
     </>
   );
 }

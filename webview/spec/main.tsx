@@ -9,6 +9,7 @@ import { isAboutConversation, useConversation, type Talking } from '../shared/co
 import { host, useHostMessages } from '../shared/host';
 import '../shared/page.css';
 import '../shared/folds.css';
+import { Unfolding } from '../shared/unfolding';
 import './spec.css';
 import { Parts, Warnings } from './draft';
 import type { SpecView, ToSpec } from './messages';
@@ -24,14 +25,14 @@ function AskForChange(talking: Talking) {
   const { exchanges = [], permission, trouble, state } = talking.state ?? {};
   const needsPerson = Boolean(openQuestionIn(exchanges) ?? permission ?? trouble) || talking.words !== '';
   return (
-    <details class="fold" {...(needsPerson && { open: true })}>
+    <Unfolding class="fold" when={needsPerson}>
       <summary>
         <Icon name="chevron-right" />
         <span class="fold-title">Ask the agent for a change</span>
         {state === 'running' && <span class="muted">It is working, and may hand in another draft.</span>}
       </summary>
       <Conversation {...talking} />
-    </details>
+    </Unfolding>
   );
 }
 

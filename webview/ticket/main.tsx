@@ -8,6 +8,7 @@ import { Button } from '../shared/controls';
 import { Conversation } from '../shared/conversation/conversation';
 import { Markdown } from '../shared/markdown';
 import '../shared/page.css';
+import { Unfolding } from '../shared/unfolding';
 import { BuildParts } from './build';
 import { Answer, Discussion } from './discussion';
 import { Edit } from './edit';
@@ -231,10 +232,10 @@ function TicketEditor() {
       {proposed && !answers && <Proposal {...page} proposed={proposed} />}
       {answers &&
         (view.session.isLive && !editsProposal ? (
-          <details open={draft.outcomes.some(hasText) || undefined}>
+          <Unfolding when={draft.outcomes.some(hasText)}>
             <summary>Answer it yourself</summary>
             <Resolve {...page} />
-          </details>
+          </Unfolding>
         ) : (
           <Resolve {...page} />
         ))}

@@ -2,6 +2,7 @@ import type { FieldErrors } from '../../src/model/closing-gate';
 import type { Outcome } from '../../src/model/outcome';
 import { Icon, Link, Notice } from '../shared/basics';
 import { Button, Checkbox, ListField, Select, TextField } from '../shared/controls';
+import { Unfolding } from '../shared/unfolding';
 import { fieldsOf, valuesOf, type FieldSpec, type Values } from './forms';
 import { sending } from './send';
 
@@ -103,10 +104,10 @@ export function OutcomeForm({ outcome, errors, takesFocus, onChange, onPacket }:
       )}
       {fields.filter(([, spec]) => !spec.optional).map(input)}
       {optional.length > 0 && (
-        <details key={outcome.kind} open={optional.some(inUse) || undefined}>
+        <Unfolding key={outcome.kind} when={optional.some(inUse)}>
           <summary>More detail</summary>
           {optional.map(input)}
-        </details>
+        </Unfolding>
       )}
     </div>
   );

@@ -2,6 +2,7 @@ import { watch } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type * as vscode from 'vscode';
 import { holdsSlot } from '../../dispatch/runner';
+import { textOfReply } from '../../model/conversation';
 import { Blocked, messageOf } from '../../model/errors';
 import { presetOf } from '../../runners/builtin/agent-process';
 import { conversationOf, type Conversation } from '../../runners/builtin/conversation-store';
@@ -39,6 +40,7 @@ interface Surroundings {
 export class ConversationHost implements vscode.Disposable {
   session: StoredSession | undefined;
   private isOver = false;
+  private isDisposed = false;
   private watcher: { close(): void } | undefined;
   private timer: NodeJS.Timeout | undefined;
   private shown: ConversationState | undefined;
@@ -54,7 +56,7 @@ export class ConversationHost implements vscode.Disposable {
 
   async follow(session: StoredSession | undefined, isOver = false): Promise<void> {
     const isSame = session?.id === this.session?.id;
-    if (isSame && isOver === this.isOver) return;
+    if (this.isDisposed || (isSame && isOver === this.isOver)) return;
     this.isOver = isOver;
     if (isSame) return this.drawState();
     this.watcher?.close();
@@ -88,6 +90,7 @@ export class ConversationHost implements vscode.Disposable {
   }
 
   dispose(): void {
+    this.isDisposed = true;
     this.session = undefined;
     this.watcher?.close();
     clearTimeout(this.timer);
@@ -105,17 +108,32 @@ export class ConversationHost implements vscode.Disposable {
     requireTrust();
     if (this.isOver) throw new Blocked('That conversation is over.');
     const { dispatch } = this.app;
-    if (action.kind === 'reply') {
-      const { id, option, words } = action;
-      await reply(session, dispatch.installedCli, id, { option, words, by: await this.page.userName() });
-      await this.drawState();
-      this.page.post({ type: 'conversation-outcome', stored: id });
-    } else if (action.kind === 'permit') await answerPermission(session, action.id, action.isAllowed);
+    if (action.kind === 'reply') await this.reply(session, action);
+    else if (action.kind === 'permit') await answerPermission(session, action.id, action.isAllowed);
     else if (action.kind === 'stop') await stopTurn(session);
     else if (action.kind === 'retry')
       await (this.page.retry?.() ?? retryTurn(session, await dispatch.installedCli(), undefined));
     else await openTerminal(this.app, this.shown?.agent ?? 'Agent', session.read().directory, 'session', session.id);
     if (!session.read().talk) await (await dispatch.service()).tickNow();
+  }
+
+  /** Once stored, the words leave the box, even if the turn fails to start or the tab is hidden. Else they would go twice. */
+  private async reply(
+    session: StoredSession,
+    { id, option, words }: Extract<ConversationAction, { kind: 'reply' }>,
+  ): Promise<void> {
+    const { dispatch, context } = this.app;
+    try {
+      await reply(session, dispatch.installedCli, id, { option, words, by: await this.page.userName() });
+    } finally {
+      const stored = (await conversationOf(session).read()).exchanges.find((one) => one.id === id)?.reply;
+      if (stored && textOfReply(stored) === textOfReply({ ...stored, option, words: words.trim() })) {
+        const key = typedKey(session.id);
+        if (context.globalState.get(key) === words) await context.globalState.update(key, undefined);
+        await this.drawState();
+        this.page.post({ type: 'conversation-outcome', stored: id });
+      }
+    }
   }
 
   private async postState(): Promise<void> {
