@@ -153,6 +153,7 @@ export interface TicketView {
   unblocks: Neighbour[];
   supersededBy: Neighbour[];
   replaces: Neighbour[];
+  lapsingConstraints: string;
   /** Every other ticket, for the blocker picker. */
   others: { handle: string; title: string; wouldCycle: boolean }[];
   outcomes: Outcome['kind'][];

@@ -2,7 +2,6 @@ import { useEffect, useRef } from 'preact/hooks';
 import { followUpsIn, keeping } from '../../src/model/acceptance';
 import { commentKey } from '../../src/model/discussion';
 import { outcomeSchema, type Outcome } from '../../src/model/outcome';
-import { formerAnswerOf } from '../../src/model/ticket';
 import { oneLine } from '../../src/model/words';
 import type { TicketView } from './messages';
 import { Link, Notice } from '../shared/basics';
@@ -68,11 +67,11 @@ function RefusedPacket({ refusal, pasted, outcome, showOutcome }: Page & { outco
 
 /** A new answer would otherwise drop them unnoticed. */
 function FormerConstraints({ view, outcome, showOutcome }: Page & { outcome: Outcome }) {
-  const constraints = formerAnswerOf(view.ticket)?.constraints;
+  const constraints = view.lapsingConstraints;
   if (!constraints || outcome.kind !== 'decision' || outcome.constraints.trim() !== '') return null;
   return (
     <Notice level="info">
-      Its former answer had constraints, which lapse unless this one has them too.{' '}
+      The former answer had constraints, which lapse unless this one has them too.{' '}
       <Link
         onClick={() => {
           showOutcome({ ...outcome, constraints });

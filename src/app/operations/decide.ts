@@ -1,7 +1,7 @@
 import { whyWrongHandler } from '../../model/closing-gate';
-import { required } from '../../model/errors';
+import { Blocked, required } from '../../model/errors';
 import { outcomeSchema } from '../../model/outcome';
-import { describeStatus, type Ticket } from '../../model/ticket';
+import { describeStatus, lapsingConstraintsOf, type Ticket } from '../../model/ticket';
 import { ticketNamed } from '../find-ticket';
 import { executeLocked, refusedIf, type Operation } from '../operation';
 import { claim } from './claim';
@@ -11,7 +11,7 @@ const awaitsPerson = ({ status, proposal }: Ticket) => status === 'CLAIMED' && p
 const ownClaim = (ticket: Ticket, name: string) => (ticket.claim?.owner === name ? ticket.claim : undefined);
 
 /** A person's own decision, claimed and recorded in one step. A proposal that it passes over stays as history. */
-export const decide: Operation<{ ticket: string; value: string; why: string }> = {
+export const decide: Operation<{ ticket: string; value: string; why: string; constraints?: string }> = {
   check(route, actor, { ticket: name }) {
     if (actor.kind !== 'person')
       return { needsPerson: 'Only a person can decide. Ask them to run this in a terminal, or to use the editor.' };
@@ -26,10 +26,17 @@ export const decide: Operation<{ ticket: string; value: string; why: string }> =
     return claim.check?.(route, actor, { ticket: name, replaces: ownClaim(ticket, actor.name) });
   },
 
-  async run(work, { ticket: name, value, why }) {
+  async run(work, { ticket: name, value, why, constraints }) {
     const seen = ticketNamed(work.route, name);
     const { name: owner } = work.actor;
+    const lapsing = lapsingConstraintsOf(seen, work.route.effort.tickets);
+    if (lapsing && constraints === undefined)
+      throw new Blocked(
+        `The former answer had constraints. Say what holds now with --constraints, which can be “same” or “none”. They were:\n${lapsing}`,
+      );
+    const stated = constraints?.trim() ?? '';
     const outcome = outcomeSchema.parse({
+      constraints: /^same$/i.test(stated) ? lapsing : /^none$/i.test(stated) ? '' : stated,
       kind: 'decision',
       owner,
       value: required('value', value, 'Say what was decided.'),

@@ -223,6 +223,7 @@ export const WORK_COMMANDS: Record<string, Command> = {
       ticket,
       value: { about: 'What you decide', positional: true, required: true },
       why: { about: 'Your reason', required: true },
+      constraints: { about: 'What it requires or forbids in later work. “same” keeps the former answer’s' },
     },
     commandLineOnly: true,
     run: (input, call) => perform(call, input.map, decide, input),

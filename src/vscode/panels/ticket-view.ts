@@ -11,7 +11,7 @@ import { iconOf } from '../../model/icons';
 import type { Outcome } from '../../model/outcome';
 import type { Route } from '../../model/route';
 import { summariseRoute } from '../../model/route-summary';
-import { describeStatus, describeType, isFinished, type Ticket } from '../../model/ticket';
+import { describeStatus, describeType, isFinished, lapsingConstraintsOf, type Ticket } from '../../model/ticket';
 import { oneLine } from '../../model/words';
 import type { BuildView, Neighbour, RouteView, TicketView } from '../../../webview/ticket/messages';
 import { possibleBlockers } from '../../app/blockers';
@@ -80,6 +80,7 @@ export function ticketView(map: ReadMap, ticket: Ticket, { isMine, user, session
     blockers: neighbours(route.blockersOf(ticket)),
     unblocks: neighbours(route.dependentsOf(ticket)),
     supersededBy: neighbours(allTickets(effort).filter(({ handle }) => handle === ticket.successor)),
+    lapsingConstraints: lapsingConstraintsOf(ticket, effort.tickets),
     replaces: neighbours(allTickets(effort).filter(({ successor }) => successor === ticket.handle)),
     others: [...(isBuild(ticket) ? effort.builds : []), ...effort.tickets, ...effort.foreign]
       .filter((other) => other !== ticket && !other.isReadinessGate)

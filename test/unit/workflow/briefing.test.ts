@@ -70,6 +70,7 @@ onEveryBackend('the briefing', (test) => {
     await supersedeTicket(b.tracker, 'Oven', 'The main is cut.', draft('Stove'));
     const { replaces, constraints } = await shown(b, 'Stove');
     assert.deepEqual([replaces[0].old_answer, replaces[0].why_it_fell], ['Gas.', 'The main is cut.']);
+    assert.equal(replaces[0].old_constraints_which_lapse_unless_repeated, 'Keep the gas main.');
     assert.equal(constraints, undefined);
     await b.advance('Stove', 'decision', { value: 'Electric.' });
     assert.equal((await shown(b, 'Flue')).blockers[0].answer, 'Electric.');

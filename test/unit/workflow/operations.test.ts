@@ -7,6 +7,7 @@ import { dropFog } from '../../../src/app/operations/fog';
 import { reopen, ruleOut } from '../../../src/app/operations/restate';
 import { accept } from '../../../src/app/operations/review';
 import { supersede } from '../../../src/app/operations/supersede';
+import { supersedeTicket } from '../../support/operations';
 import { AGENT, draft, draftOf, onEveryBackend, titles } from './bakery';
 
 const GAS = { ticket: 'Oven', value: 'Gas, at 250 °C.', why: 'It heats fast.' };
@@ -74,6 +75,20 @@ onEveryBackend('operations', (test) => {
     assert.equal((await bakery.ticket('Oven')).passedGate, false);
     await person(decide, { ...GAS, value: 'Wood.' });
     assert.equal((await bakery.ticket('Oven')).answer, 'Wood.');
+  });
+
+  test('decide lets no constraint of a reopened or replaced answer lapse unasked', async (bakery) => {
+    await bakery.chart();
+    const person = as(bakery, bakery.person);
+    await person(decide, { ...GAS, constraints: '- At most 5 kW' });
+    await person(reopen, GAS);
+    await bakery.refuses(() => person(decide, GAS), /--constraints[^]*At most 5 kW/);
+    await person(decide, { ...GAS, constraints: 'same' });
+    assert.equal((await bakery.ticket('Oven')).constraints, '- At most 5 kW');
+    await supersedeTicket(bakery.tracker, 'Oven', 'The main is cut.', draft('Stove'));
+    await bakery.refuses(() => person(decide, { ...GAS, ticket: 'Stove' }), /At most 5 kW/);
+    await person(decide, { ...GAS, ticket: 'Stove', constraints: 'none' });
+    assert.equal((await bakery.ticket('Stove')).constraints, '');
   });
 
   test('an author cannot verify their own finding, whatever their name holds', async (bakery) => {
