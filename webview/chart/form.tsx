@@ -28,7 +28,7 @@ function Fold({ title, about, count, invalid = false, children }: FoldProps) {
       <summary>
         <Icon name="chevron-right" />
         <span class="fold-title">{title}</span>
-        {count > 0 && <span class="count">{count}</span>}
+        {count > 0 && <span class="badge">{count}</span>}
         <span class="muted">{about}</span>
       </summary>
       <div class="fold-body">{children}</div>

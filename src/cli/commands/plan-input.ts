@@ -1,19 +1,11 @@
 /** Reads a chart plan, or a list of new tickets, as people and agents really write them. */
-import { readType } from '../../format/read/field-values';
-import { isMapping, PacketFields, type PacketData } from '../../format/packets/packet-fields';
+import { fieldsOf, readDraft } from '../../format/packets/draft-packet';
+import { PacketFields, type PacketData } from '../../format/packets/packet-fields';
 import { findPacket, type PacketForm } from '../../format/packets/packets';
 import { isJson } from '../../format/packets/strict-yaml';
-import { acceptedDecisionSchema, chartInputSchema, draftTicketSchema, type ChartInput } from '../../model/chart-input';
-import { InputError } from '../../model/errors';
+import { acceptedDecisionSchema, chartInputSchema, type ChartInput } from '../../model/chart-input';
 import type { DraftTicket } from '../../model/plan';
-import { TICKET_TYPES } from '../../model/ticket';
 import { readRoutePacket, ROUTE_FORM, type RouteReading } from '../../app/route-packet';
-
-export function oneOf<Choice extends string>(choices: readonly Choice[], written: string, what: string): Choice {
-  const choice = choices.find((known) => known === written.toUpperCase().replace(/[ -]/g, '_'));
-  if (!choice) throw new InputError(`${what} is “${written}”. It must be one of ${choices.join(', ')}.`);
-  return choice;
-}
 
 const PLAN_FORM: PacketForm = {
   name: 'chart plan or grill-route-v1',
@@ -27,28 +19,6 @@ const TICKETS_FORM: PacketForm = {
   marks: ['tickets'],
   fits: (data) => 'tickets' in data,
 };
-
-/** Bare text is the value of `main`. */
-function fieldsOf(data: unknown, shape: object, what: string, main: string): PacketFields {
-  return new PacketFields(isMapping(data) ? data : { [main]: data }, Object.keys(shape), what);
-}
-
-export function readTypeAndMode({ type, mode }: { type?: string; mode?: string }, what: string) {
-  return {
-    type: type ? (readType(type).type ?? oneOf(TICKET_TYPES, type, `${what}’s type`)) : undefined,
-    mode: mode ? oneOf(['HITL', 'AFK'], mode, `${what}’s mode`) : undefined,
-  };
-}
-
-export function readDraft(data: unknown, what: string): DraftTicket {
-  const fields = fieldsOf(data, draftTicketSchema.shape, what, 'title');
-  return draftTicketSchema.parse({
-    title: fields.text('title'),
-    question: fields.text('question'),
-    ...readTypeAndMode({ type: fields.text('type'), mode: fields.text('mode') }, what),
-    blockers: fields.list('blockers'),
-  });
-}
 
 function draftsIn(fields: PacketFields): DraftTicket[] {
   return fields.items('tickets').map((item, at) => readDraft(item, `Ticket ${at + 1}`));
