@@ -1,7 +1,7 @@
 import { digestOf, textDigest } from './digest';
 import type { IndexEntry } from './effort';
 import type { Route } from './route';
-import type { Ticket } from './ticket';
+import { formerAnswerOf, isFinished, type Ticket } from './ticket';
 import { sameWordsKey } from './words';
 
 export interface Decision {
@@ -27,6 +27,15 @@ export function holdsDecision({ type, isReadinessGate }: Ticket): boolean {
 export function decisionOf(ticket: Ticket): Decision {
   const { handle, title, question, answer, constraints } = ticket;
   return { handle, title, question, answer, constraints: constraints || constraintsWrittenByHand(ticket), ticket };
+}
+
+/** Those of the answer that this ticket's next one replaces, which is its own or a superseded ticket's. */
+export function lapsingConstraintsOf(ticket: Ticket, tickets: readonly Ticket[]): string {
+  if (isFinished(ticket)) return '';
+  const replaced = tickets.filter(({ status, successor }) => status === 'SUPERSEDED' && successor === ticket.handle);
+  return (
+    formerAnswerOf(ticket)?.constraints ?? replaced.flatMap((old) => decisionOf(old).constraints || []).join('\n\n')
+  );
 }
 
 /** A heading, up to the next one. Or a lead-in, with its paragraph and the list below it. */

@@ -128,13 +128,6 @@ export function formerAnswerOf(ticket: Ticket): { answer: string; constraints: s
   return answer ? { answer, constraints: ticket.earlierConstraints ?? '' } : undefined;
 }
 
-/** Those of the answer that this ticket's next one replaces, which is its own or a superseded ticket's. */
-export function lapsingConstraintsOf(ticket: Ticket, tickets: readonly Ticket[]): string {
-  if (isFinished(ticket)) return '';
-  const replaced = tickets.filter(({ status, successor }) => status === 'SUPERSEDED' && successor === ticket.handle);
-  return formerAnswerOf(ticket)?.constraints ?? replaced.flatMap(({ constraints }) => constraints || []).join('\n\n');
-}
-
 export function rationaleOf({ details, constraints }: Pick<Ticket, 'details' | 'constraints'>): string {
   return details.slice(0, details.length - constraints.length).trimEnd();
 }

@@ -179,7 +179,7 @@ function replacedBy({ route, ticket }: Subject, room: Room) {
     handle: old.handle,
     ...stated({
       old_answer: text(old.answer || (old.earlierAnswers.at(-1) ?? ''), old),
-      old_constraints_which_lapse_unless_repeated: text(old.constraints, old),
+      old_constraints_which_lapse_unless_repeated: text(decisionOf(old).constraints, old),
       why_it_fell: text(old.reason, old),
     }),
   }));

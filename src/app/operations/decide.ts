@@ -1,7 +1,8 @@
 import { whyWrongHandler } from '../../model/closing-gate';
+import { lapsingConstraintsOf } from '../../model/decisions';
 import { Blocked, required } from '../../model/errors';
 import { outcomeSchema } from '../../model/outcome';
-import { describeStatus, lapsingConstraintsOf, type Ticket } from '../../model/ticket';
+import { describeStatus, type Ticket } from '../../model/ticket';
 import { ticketNamed } from '../find-ticket';
 import { executeLocked, refusedIf, type Operation } from '../operation';
 import { claim } from './claim';
