@@ -13,6 +13,7 @@ import { handOff } from '../../../src/app/operations/hand-off';
 import { reconcile } from '../../../src/app/operations/reconcile';
 import { reopen, ruleOut, stillHolds } from '../../../src/app/operations/restate';
 import { accept } from '../../../src/app/operations/review';
+import { exempt } from '../../../src/app/operations/trace';
 import { supersede } from '../../../src/app/operations/supersede';
 import { assess } from '../../../src/model/assessment';
 import { outcomeSchema } from '../../../src/model/outcome';
@@ -115,6 +116,7 @@ export const cases = ({ permit, counter }) => ({
       { personOnly: /Only a person can decide/ },
     ),
   ],
+  exempt: [same(exempt, { decision: 'Oven', from: 'tickets' }, { personOnly: /Only a person can say/ })],
   'add-ticket': [
     {
       input: { title: 'Flour', type: 'EVIDENCE', blocker: ['Site'] },

@@ -20,8 +20,9 @@ import { connect, PERSON } from './agent';
 import { cases, writeBakery } from './front-end-cases';
 import { atTerminal, skipWithoutTerminal } from './terminal';
 
-/** `answer` names a map, but writes only to a conversation. */
-const changesMap = ([name, { inputs, readOnly }]) => inputs.map && !readOnly && name !== 'answer';
+/** These name a map, but write only to a conversation or a draft. */
+const LEAVE_THE_MAP = ['answer', 'propose-spec', 'propose-tickets'];
+const changesMap = ([name, { inputs, readOnly }]) => inputs.map && !readOnly && !LEAVE_THE_MAP.includes(name);
 
 describe('the three front ends', () => {
   skipWithoutTerminal();
