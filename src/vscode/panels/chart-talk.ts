@@ -96,5 +96,7 @@ export class ChartTalk implements vscode.Disposable {
   private async remember(id: string | undefined): Promise<void> {
     await this.app.context.workspaceState.update(CHART_TALK, id);
     setContext({ isCharting: id !== undefined });
+    // The tree has a row for it.
+    for (const map of this.app.maps.all.slice(0, 1)) this.app.maps.put(map);
   }
 }

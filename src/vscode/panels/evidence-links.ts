@@ -26,7 +26,7 @@ export async function fileNamed(handle: string, { roots, worktree }: Places): Pr
 export async function followAgentsLink(target: string, places: Places): Promise<void> {
   if (isUrl(target)) await openEvidence(target, places);
   else if (/\.html?$/i.test(linkPath(target))) tryPrototype(await fileNamed(linkPath(target), places));
-  else await openEvidence(linkPath(target), places);
+  else await openEvidence(linkPath(target) + (/#L\d+$/.exec(target)?.[0] ?? ''), places);
 }
 
 /** Opens a web page, or a file at the line that is named. The agent wrote the handle, so nothing else is opened. */

@@ -3,11 +3,21 @@ import { hasMap } from '../../model/spec';
 import { isFinished } from '../../model/ticket';
 import type { App } from '../app';
 import { isRead, type OpenMap } from '../maps';
+import { CHART_TALK } from '../welcome';
 import { MapRows } from './map-rows';
 import { noticeRow } from './notice-row';
 import type { Row } from './row';
 import { tooltip } from './tooltips';
 import { mapTraits } from './traits';
+
+const CHARTING: Row = {
+  id: 'charting',
+  label: 'Continue Charting',
+  description: 'a conversation is open',
+  icon: 'bell-dot',
+  color: 'list.warningForeground',
+  command: 'wayfinder.chart',
+};
 
 /** A finished map stays in view while dispatch waits for the user in it. */
 export function isFolded({ maps, dispatch }: App, map: OpenMap): boolean {
@@ -18,7 +28,10 @@ export function rootRows(app: App): Row[] {
   const { maps } = app;
   const live = maps.all.filter((map) => !isFolded(app, map));
   const quiet = maps.all.filter((map) => isFolded(app, map));
+  // With no map, the empty view offers the same.
+  const isCharting = maps.all.length > 0 && app.context.workspaceState.get(CHART_TALK) !== undefined;
   const rows = [
+    ...(isCharting ? [CHARTING] : []),
     ...live.map((map) => mapRow(app, map, live.length <= 3)),
     ...app.trackers.flatMap((tracker) => tracker.rows?.() ?? []),
   ];
