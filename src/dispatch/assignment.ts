@@ -30,7 +30,7 @@ export async function findAssignment(dispatcher: Dispatcher, dispatchId: string)
   try {
     await source.check();
   } catch (error) {
-    throw new Blocked(`${messageOf(error)}`);
+    throw new Blocked(messageOf(error));
   }
   const { maps, unread } = await source.read([{ ...binding, phase: 'active' }]);
   const fault = unread.find(({ map }) => map === binding.map)?.message;

@@ -51,7 +51,13 @@ describe('A spec on GitHub', () => {
     const spec = addSpec(m, { parent: m.map });
     addBuild(m, 'List', { parent: spec, body: buildText(spec).replaceAll('\n', '\r\n') });
     const effort = await m.tracker.read();
-    assert.deepEqual(effort.spec, { handle: spec.url, title: 'Ordering', text: specText(), isTrusted: true });
+    assert.deepEqual(effort.spec, {
+      handle: spec.url,
+      title: 'Ordering',
+      text: specText(),
+      isTrusted: true,
+      writtenAt: '2026-01-01T00:00:03Z',
+    });
     const [{ type, question, criteria, otherText, text }] = effort.builds;
     assert.deepEqual(
       { type, question, criteria, otherText, text },
