@@ -137,6 +137,8 @@ describe('a map on GitHub', () => {
       'Show Map',
       'Assess',
       'Open Source',
+      'Show Brief',
+      'Show Trace',
       'Copy as Mermaid',
       'Hide Map',
       'Remove from List',

@@ -74,6 +74,7 @@ describe('the less travelled ways', () => {
       'Open source',
       'Release',
       'Discard Draft',
+      'Add a comment',
       'Oven',
     ]);
     await editor.close();
