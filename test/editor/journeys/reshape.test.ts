@@ -35,6 +35,8 @@ describe('reshaping a map', () => {
     await editor.screenshot('drop-fog');
     await editor.clickDialogButton('Drop');
     await holds('map.md', /## Not yet specified\s+## Out of scope/);
+    // The editor refocuses a tree when its redraw ends, which closes a palette that has only just opened.
+    await editor.row('Fog').waitFor({ state: 'detached' });
     await offers('Fog', ['Add Fog']);
 
     await editor.runCommand('Wayfinder: Edit Map');
@@ -56,6 +58,7 @@ describe('reshaping a map', () => {
     await editor.answerInput('Why does it no longer hold?', 'We bake at home.');
     await editor.pick('Nothing');
     await holds('issues/02-site.md', /Status: superseded[^]*We bake at home\./);
+    await editor.row('Superseded').waitFor();
     await offers('Supersede', ['Supersede Map', 'Supersede Ticket']);
     await offers('Rule Out', []);
     await editor.screenshot('superseded-open-ticket');
