@@ -122,6 +122,10 @@ export function isFinished(ticket: Pick<Ticket, 'status' | 'nonBlocking'>): bool
   return status === 'RESOLVED' || status === 'OUT_OF_SCOPE' || status === 'SUPERSEDED';
 }
 
+export function hasProposal(ticket: Ticket): boolean {
+  return ticket.proposal !== '' && !isFinished(ticket);
+}
+
 /** What an unfinished ticket said before it was reopened. */
 export function formerAnswerOf(ticket: Ticket): { answer: string; constraints: string } | undefined {
   const answer = isFinished(ticket) ? undefined : ticket.earlierAnswers.at(-1);

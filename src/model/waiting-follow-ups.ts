@@ -1,5 +1,5 @@
 import type { Effort } from './effort';
-import type { Ticket } from './ticket';
+import { hasProposal, type Ticket } from './ticket';
 
 /** They lapse with the answer that they came with. */
 export function hasFollowUps({ status, followUps }: Pick<Ticket, 'status' | 'followUps'>): boolean {
@@ -14,4 +14,8 @@ export function hasAcceptedFollowUps(ticket: Pick<Ticket, 'status' | 'followUps'
 /** The answered tickets whose follow-ups wait for a person. */
 export function ticketsWithFollowUps({ status, tickets }: Effort): Ticket[] {
   return status === 'SUPERSEDED' ? [] : tickets.filter(hasFollowUps);
+}
+
+export function awaitsReview(ticket: Ticket): boolean {
+  return hasProposal(ticket) || hasFollowUps(ticket);
 }

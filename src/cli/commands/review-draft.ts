@@ -8,8 +8,7 @@ import { Blocked, messageOf } from '../../model/errors';
 import { Route } from '../../model/route';
 import type { Draft } from '../../model/spec-draft';
 import { STAGE_KEYS, stageNamed, STAGES } from '../../model/stages';
-import { isFinished } from '../../model/ticket';
-import { hasFollowUps } from '../../model/waiting-follow-ups';
+import { awaitsReview } from '../../model/waiting-follow-ups';
 import { DraftStore, keyOfDraft } from '../../runners/builtin/draft-store';
 import { discardDraft, sessionOfDraft, tellOfChanges, writeDraft } from '../../runners/builtin/drafting';
 import { reply } from '../../runners/builtin/replies';
@@ -93,8 +92,7 @@ export async function reviewDraft(
     }
     if (!draft) continue;
     const route = new Route(await tracker.read());
-    if (!named && route.effort.tickets.some((one) => (one.proposal !== '' && !isFinished(one)) || hasFollowUps(one)))
-      return undefined;
+    if (!named && route.effort.tickets.some(awaitsReview)) return undefined;
     const done = await review(store, draft, tracker, route, services);
     // A map that is not settled has more to review.
     if (done ?? (!named && whatIsUnsettled(route).length > 0)) return done;

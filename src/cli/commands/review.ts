@@ -14,8 +14,8 @@ import { allTickets, type Effort } from '../../model/effort';
 import { Blocked, messageOf } from '../../model/errors';
 import { isClosedByOwner, isFinishing } from '../../model/finishing';
 import { followUpsOn } from '../../model/follow-ups';
-import { isFinished, type Ticket } from '../../model/ticket';
-import { hasFollowUps } from '../../model/waiting-follow-ups';
+import { hasProposal, type Ticket } from '../../model/ticket';
+import { awaitsReview, hasFollowUps } from '../../model/waiting-follow-ups';
 import { askChoice, atTerminal, type Ask } from './at-terminal';
 import type { Claimed } from './claimed';
 import type { Call, Reply, Services } from './command';
@@ -100,9 +100,6 @@ async function settleKeptResults(tracker: Tracker, handle: string | undefined, s
   }
   return false;
 }
-
-const hasProposal = (ticket: Ticket) => ticket.proposal !== '' && !isFinished(ticket);
-const awaitsReview = (ticket: Ticket) => hasProposal(ticket) || hasFollowUps(ticket);
 
 /** With nothing else to review, it is the route's turn. */
 async function reviewRoute(tracker: Tracker, effort: Effort, services: Services): Promise<Reply> {
