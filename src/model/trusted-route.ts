@@ -44,12 +44,8 @@ export function trustedRoute(route: Route, approved?: string): Route {
 /** For a reply that nobody approves: nothing is kept of a stranger's map, or of their spec. */
 export function withoutStrangers(given: Route): Route {
   const route = trustedRoute(given);
-  const { isTrusted, handle, spec } = route.effort;
-  if (isTrusted && spec?.isTrusted !== false) return route;
+  const { isTrusted, handle } = route.effort;
+  if (isTrusted) return route;
   const unsaid = { destination: '', goal: '', scope: [], acceptance: [], notes: '', outOfScope: [], acceptor: null };
-  return new Route({
-    ...route.effort,
-    ...(!isTrusted && { ...unsaid, title: handle }),
-    ...(spec?.isTrusted === false && { spec: { ...spec, title: spec.handle, text: '' } }),
-  });
+  return new Route({ ...route.effort, ...unsaid, title: handle });
 }
