@@ -138,7 +138,7 @@ export class Conversations implements vscode.Disposable {
       });
     }
     for (const one of vscode.workspace.isTrusted ? followed : []) {
-      await this.tend(one).catch((error: unknown) => {
+      await this.bringUpToDate(one).catch((error: unknown) => {
         this.parts.log.warn(`The session ${one.record.id} could not be brought up to date: ${messageOf(error)}`);
       });
     }
@@ -185,7 +185,7 @@ export class Conversations implements vscode.Disposable {
   }
 
   /** Does what a crash, an agent with no token or a teammate's rejection has left to do. No tick may be running. */
-  private async tend(found: Followed): Promise<void> {
+  private async bringUpToDate(found: Followed): Promise<void> {
     const { session, record, map, ticket } = found;
     const { id } = record;
     const store = conversationOf(session);
