@@ -1,9 +1,8 @@
 import type { ComponentChildren } from 'preact';
-import { openQuestionIn } from '../../src/model/conversation';
-import { Icon, Link, Notice } from '../shared/basics';
+import { Link, Notice } from '../shared/basics';
+import { AskForChange } from '../shared/conversation/ask-for-change';
 import { Conversation } from '../shared/conversation/conversation';
 import type { Talking } from '../shared/conversation/use-conversation';
-import { Unfolding } from '../shared/unfolding';
 import { send } from './send';
 
 function EndLink({ children }: { children: string }) {
@@ -33,10 +32,7 @@ export function Interview(props: { sentence: string; talking: Talking; banner: C
   );
 }
 
-/** Once there is a plan, the conversation is folded unless it needs the person. */
 export function BesidePlan({ isOffered, talking }: { isOffered: boolean; talking: Talking }) {
-  const { exchanges = [], permission, trouble } = talking.state ?? {};
-  const needsPerson = Boolean(openQuestionIn(exchanges) ?? permission ?? trouble) || talking.words !== '';
   return (
     <>
       {isOffered && (
@@ -51,16 +47,11 @@ export function BesidePlan({ isOffered, talking }: { isOffered: boolean; talking
           </Link>
         </Notice>
       )}
-      <Unfolding class="fold" when={needsPerson}>
-        <summary>
-          <Icon name="chevron-right" />
-          <span class="fold-title">Ask the agent for a change</span>
-        </summary>
-        <Conversation {...talking} />
+      <AskForChange talking={talking}>
         <p>
           <EndLink>End the conversation</EndLink>
         </p>
-      </Unfolding>
+      </AskForChange>
     </>
   );
 }

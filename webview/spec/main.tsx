@@ -1,15 +1,14 @@
 import { render } from 'preact';
 import { useState } from 'preact/hooks';
-import { openQuestionIn } from '../../src/model/conversation';
 import { STAGES } from '../../src/model/stages';
-import { Icon, Notice } from '../shared/basics';
+import { Notice } from '../shared/basics';
 import { Button } from '../shared/controls';
+import { AskForChange } from '../shared/conversation/ask-for-change';
 import { Conversation } from '../shared/conversation/conversation';
-import { isAboutConversation, useConversation, type Talking } from '../shared/conversation/use-conversation';
+import { isAboutConversation, useConversation } from '../shared/conversation/use-conversation';
 import { host, useHostMessages } from '../shared/host';
 import '../shared/page.css';
 import '../shared/folds.css';
-import { Unfolding } from '../shared/unfolding';
 import './spec.css';
 import { Parts, Warnings } from './draft';
 import type { SpecView, ToSpec } from './messages';
@@ -19,22 +18,7 @@ const LEADS = {
   spec: 'An agent drafts the spec from the map’s brief. It is asked to cite each decision and to quote its constraints.',
   tickets: 'An agent cuts the spec into build tickets, and gives each the decisions that bind it.',
 };
-
-/** Beside a draft, the conversation is folded unless it needs the person. */
-function AskForChange(talking: Talking) {
-  const { exchanges = [], permission, trouble, state } = talking.state ?? {};
-  const needsPerson = Boolean(openQuestionIn(exchanges) ?? permission ?? trouble) || talking.words !== '';
-  return (
-    <Unfolding class="fold" when={needsPerson}>
-      <summary>
-        <Icon name="chevron-right" />
-        <span class="fold-title">Ask the agent for a change</span>
-        {state === 'running' && <span class="muted">It is working, and may hand in another draft.</span>}
-      </summary>
-      <Conversation {...talking} />
-    </Unfolding>
-  );
-}
+const MAY_CHANGE = 'It is working, and may hand in another draft.';
 
 function Footer({ stage, draft, hasAgent, isTalking, isWriting, canDiscard }: SpecView) {
   const knowsUnsettled = draft !== undefined && draft.unsettled.length > 0;
@@ -87,7 +71,7 @@ function Page() {
         <>
           <Warnings draft={draft} isTalking={isTalking} />
           {isTalking ? (
-            <AskForChange {...talking} />
+            <AskForChange talking={talking} remark={talking.state?.state === 'running' ? MAY_CHANGE : undefined} />
           ) : (
             <p class="muted">For a change, ask the agent that made it. Its next draft replaces this one.</p>
           )}
