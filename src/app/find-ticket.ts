@@ -1,4 +1,4 @@
-import { allTickets, type Effort, type MapEntry } from '../model/effort';
+import { allTickets, seriesOf, type Effort, type MapEntry } from '../model/effort';
 import { InputError } from '../model/errors';
 import type { Route } from '../model/route';
 import type { Ticket } from '../model/ticket';
@@ -69,7 +69,7 @@ export function findFog({ fog }: Effort, name: string): MapEntry {
 export function findBlocker(effort: Effort, name: string, waiting?: Ticket): Ticket {
   const foreign = effort.foreign.find(({ handle }) => handle === name);
   if (foreign) return foreign;
-  const series = waiting?.type === 'BUILD' ? effort.builds : effort.tickets;
+  const series = waiting ? seriesOf(effort, waiting) : effort.tickets;
   const isInSeries = series.some(({ id, title }) => idKey(id) === idKey(name) || titleKey(title) === titleKey(name));
   return findTicket(isInSeries || !waiting ? { ...effort, tickets: series, builds: [] } : effort, name);
 }

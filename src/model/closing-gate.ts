@@ -1,6 +1,6 @@
 import { isAcceptor } from './acceptor';
 import { isSameRoute } from './digest';
-import type { Effort } from './effort';
+import { seriesOf, type Effort } from './effort';
 import { awaitsOnlyReadiness, checkExitGate } from './exit-gate';
 import type { Outcome, OutcomeOf, Resolution } from './outcome';
 import type { Route } from './route';
@@ -208,8 +208,6 @@ function namesTicket(effort: Effort, name: string, ticket: Ticket, path: string)
   if (ticket.aliases.includes(name)) return true;
   return (
     idKey(name) === idKey(ticket.id) &&
-    (ticket.type === 'BUILD' ? effort.builds : effort.tickets).every(
-      (other) => other === ticket || idKey(other.id) !== idKey(name),
-    )
+    seriesOf(effort, ticket).every((other) => other === ticket || idKey(other.id) !== idKey(name))
   );
 }

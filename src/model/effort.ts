@@ -103,5 +103,10 @@ export function allTickets({ tickets, builds }: Pick<Effort, 'tickets' | 'builds
   return builds.length === 0 ? tickets : [...tickets, ...builds];
 }
 
+/** The tickets among which its id and its title count. */
+export function seriesOf({ tickets, builds }: Effort, { type }: Ticket): Ticket[] {
+  return type === 'BUILD' ? builds : tickets;
+}
+
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;
 export const MAX_TICKETS = 20_000;

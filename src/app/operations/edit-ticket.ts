@@ -1,7 +1,7 @@
 import { tidy } from '../../format/write/protect';
 import type { TicketChange } from '../../model/changes';
 import { whyUnreadable } from '../../model/eligibility';
-import { allTickets, type Effort } from '../../model/effort';
+import { allTickets, seriesOf, type Effort } from '../../model/effort';
 import { refusal, required } from '../../model/errors';
 import { LONGEST_TITLE } from '../../model/plan';
 import type { Route } from '../../model/route';
@@ -99,8 +99,7 @@ function changesFor(
   const changes: TicketChange[] = [];
   if (title !== undefined && oneLine(title) !== ticket.title) {
     if (title.length > LONGEST_TITLE) throw refusal('title', `A title has at most ${LONGEST_TITLE} characters.`);
-    const series = ticket.type === 'BUILD' ? effort.builds : effort.tickets;
-    if (series.some((other) => other !== ticket && titleKey(other.title) === titleKey(title)))
+    if (seriesOf(effort, ticket).some((other) => other !== ticket && titleKey(other.title) === titleKey(title)))
       throw refusal('title', `There is already a ticket called “${title}”.`);
     changes.push({ kind: 'title', title: oneLine(required('title', title, 'A ticket needs a title.')) });
   }

@@ -1,16 +1,9 @@
 /** Recognises a ticket whose file has been renamed. */
 import { posix } from 'node:path';
-import type { Effort } from '../../model/effort';
-import { isBuild } from '../../model/spec';
 import type { Ticket } from '../../model/ticket';
 import { idKey, leadingId } from '../../model/ticket-id';
 import { oneLine } from '../../model/words';
 import type { TicketIdentity } from '../../../webview/ticket/messages';
-
-/** The tickets among which its id counts. */
-export function seriesOf({ tickets, builds }: Effort, ticket: Ticket): readonly Ticket[] {
-  return isBuild(ticket) ? builds : tickets;
-}
 
 export function identityOf({ handle, id, title, type }: Ticket, tickets: readonly Ticket[]): TicketIdentity {
   const key = idKey(id);

@@ -18,14 +18,14 @@ import type { BuildView, Neighbour, RouteView, TicketView } from '../../../webvi
 import { possibleBlockers } from '../../app/blockers';
 import { decisionsBinding } from '../../app/citations';
 import { staleCitationsIn } from '../../app/trace/trace';
-import { allTickets } from '../../model/effort';
+import { allTickets, seriesOf } from '../../model/effort';
 import { isBuild, type BuildTicket } from '../../model/spec';
 import { isOffered } from '../../app/operation';
 import { comment, pickAnswer } from '../../app/operations/discuss';
 import { looksLikeHandle } from '../../system/handles';
 import type { ReadMap } from '../maps';
 import { ticketTraits } from '../tree/traits';
-import { identityOf, seriesOf } from './ticket-identity';
+import { identityOf } from './ticket-identity';
 
 export function neighbour(route: Route, ticket: Ticket): Neighbour {
   const { handle, title, answer, reason, status } = ticket;
