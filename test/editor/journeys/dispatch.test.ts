@@ -132,6 +132,28 @@ describe('dispatch', () => {
     await editor.close();
   });
 
+  it('shows a session’s state in its ticket, and opens it in Paseo', async () => {
+    editor = await open({ folder: scratchRepository(FILES) });
+    await editor.openView();
+    await setUp();
+    await editor.clickDialogButton('Turn On');
+    await started('bakery#01', 'bakery#02');
+    await toggle('running 2 of 2').waitFor();
+    await session(/^Shop rents, session running/).waitFor();
+    await editor.clickRow('Shop rents');
+    const working = await ticketPage(editor, 'Shop rents');
+    await working.getByText('Its agent works in Paseo: session running').waitFor();
+    await editor.screenshot('dispatch-in-paseo');
+    const browser = await editor.page.context().newCDPSession(editor.page);
+    const opened = [];
+    browser.on('Page.frameRequestedNavigation', ({ url }) => opened.push(url));
+    await browser.send('Page.enable');
+    await press(working, 'Open in Paseo');
+    await eventually(() =>
+      assert.ok(opened.some((url) => url.startsWith('paseo://') && url.endsWith(paseo.agents[1].id))),
+    );
+  });
+
   it('guides the user out of a leftover branch and a damaged ledger, and rests after a release', async function () {
     this.timeout(400_000);
     editor = await open({ folder: scratchRepository(FILES), theme: 'light' });
